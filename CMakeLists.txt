@@ -1,0 +1,8 @@
+# Inside OpenCV's build this folder is a module; on its own it is a project.
+if(COMMAND ocv_add_module)
+  include(${CMAKE_CURRENT_LIST_DIR}/cmake/module.cmake)
+else()
+  cmake_minimum_required(VERSION 3.22)
+  project(xaccel VERSION 0.1.0 LANGUAGES C CXX)
+  include(cmake/standalone.cmake)
+endif()

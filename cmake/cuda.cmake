@@ -1,0 +1,42 @@
+# Adds the CUDA back end to the standalone build's core, as XACCEL_CUDA asks.
+if(XACCEL_CUDA STREQUAL "AUTO")
+  include(CheckLanguage)
+  check_language(CUDA)
+  set(XACCEL_CUDA ${CMAKE_CUDA_COMPILER})
+endif()
+if(NOT XACCEL_CUDA)
+  message(STATUS "xaccel: building without CUDA")
+  return()
+endif()
+
+target_sources(xaccel_core PRIVATE ${XACCEL_CUDA_HOST_SOURCES} ${XACCEL_CUDA_SOURCES})
+list(APPEND XACCEL_DEFINITIONS XA_HAVE_CUDA)
+
+if(XACCEL_CUDA STREQUAL "EMULATED")
+  find_package(Boost REQUIRED COMPONENTS context)
+  xaccel_glob(emulator test/emulator/*.cpp)
+  set_source_files_properties(${XACCEL_CUDA_SOURCES} PROPERTIES
+    LANGUAGE CXX COMPILE_OPTIONS "-Wno-unknown-pragmas;$<$<CXX_COMPILER_ID:GNU>:-fno-extern-tls-init>")
+  target_sources(xaccel_core PRIVATE ${emulator})
+  target_include_directories(xaccel_core PRIVATE ${XACCEL_ROOT}/test/emulator)
+  target_link_libraries(xaccel_core PRIVATE Boost::context)
+  list(APPEND XACCEL_DEFINITIONS XA_CUDA_EMULATED)
+  return()
+endif()
+
+set(architectures_given ${CMAKE_CUDA_ARCHITECTURES} $ENV{CUDAARCHS})
+enable_language(CUDA)
+find_package(CUDAToolkit 12 REQUIRED)
+target_link_libraries(xaccel_core PRIVATE CUDA::cudart_static)
+
+# Code for x.0 runs on every x.y, and the newest PTX on whatever comes later.
+if(NOT architectures_given)
+  execute_process(COMMAND ${CMAKE_CUDA_COMPILER} --list-gpu-code OUTPUT_VARIABLE known)
+  string(REGEX MATCHALL "75|[89]0|1[0-9]0" architectures "${known}")
+  list(SORT architectures COMPARE NATURAL)
+  list(POP_BACK architectures newest)
+  list(TRANSFORM architectures APPEND -real)
+  set(CMAKE_CUDA_ARCHITECTURES ${architectures} ${newest} CACHE STRING "CUDA architectures" FORCE)
+endif()
+set_target_properties(xaccel_core PROPERTIES CUDA_ARCHITECTURES "${CMAKE_CUDA_ARCHITECTURES}")
+message(STATUS "xaccel: building with CUDA for ${CMAKE_CUDA_ARCHITECTURES}")

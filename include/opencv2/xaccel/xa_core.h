@@ -1,0 +1,176 @@
+/** @file
+Images, contexts and statuses: what every operation of the core API shares. It needs no OpenCV.
+
+Every struct ends in reserved words that must be zero, so that it can grow. Start options from
+their defaults function, and other structs from a designated initialiser.
+*/
+#ifndef OPENCV_XACCEL_XA_CORE_H
+#define OPENCV_XACCEL_XA_CORE_H
+#ifndef OPENCV_BINDING_PARSER
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define XA_API __attribute__((visibility("default")))
+
+#define XA_VERSION_MAJOR 0
+#define XA_VERSION_MINOR 1
+#define XA_VERSION_PATCH 0
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/** @addtogroup xaccel_core
+@{ */
+
+/** How a call ended. xa_context_message() has the details. */
+typedef enum xa_status {
+    XA_OK = 0,
+    XA_ERROR_ARGUMENT,    /**< an argument breaks a rule; the outputs are untouched */
+    XA_ERROR_LIMIT,       /**< the input is past a stated limit; the outputs are untouched */
+    XA_ERROR_UNSUPPORTED, /**< the device does not offer the operation */
+    XA_ERROR_NO_DEVICE,   /**< the device is missing, or not in this build */
+    XA_ERROR_MEMORY,      /**< host or device memory ran out */
+    XA_ERROR_DEVICE,      /**< CUDA or OpenCL reported a failure */
+    XA_ERROR_DATA         /**< a fault that only the data shows; the outputs are unspecified */
+} xa_status;
+
+/** The type of one channel of a pixel. */
+typedef enum xa_type {
+    XA_U8,
+    XA_I8,
+    XA_U16,
+    XA_I16,
+    XA_U32,
+    XA_I32,
+    XA_U64,
+    XA_I64,
+    XA_F16,
+    XA_F32,
+    XA_F64
+} xa_type;
+
+/** Where data lives. */
+typedef enum xa_memory { XA_MEMORY_HOST, XA_MEMORY_CUDA, XA_MEMORY_OPENCL } xa_memory;
+
+/** What computes. Every device gives the same bits. */
+typedef enum xa_device {
+    XA_DEVICE_AUTO, /**< where the data is; for host data, the faster one, transfers included */
+    XA_DEVICE_CPU,
+    XA_DEVICE_CUDA,
+    XA_DEVICE_OPENCL,
+    XA_DEVICE_REFERENCE /**< the slow, plain C that defines each result */
+} xa_device;
+
+/** A view of an image or table that the caller owns. With null `data` it is absent.
+
+Any stride and alignment is right. A view whose rows run upwards or are not aligned to its type
+is copied first, and rows aligned to 16 bytes are the fastest.
+*/
+typedef struct xa_image {
+    void* data;       /**< a host or CUDA pointer, or a `cl_mem` */
+    size_t offset;    /**< bytes from `data` to the first pixel */
+    ptrdiff_t stride; /**< bytes from one row to the next */
+    int32_t width, height;
+    int32_t channels; /**< interleaved */
+    xa_type type;
+    xa_memory memory;
+    uint32_t reserved[7];
+} xa_image;
+
+/** Where a small result goes. One on the host makes the call wait; one on the device does not. */
+typedef struct xa_place {
+    void* data;    /**< a host or CUDA pointer, or a `cl_mem`; null if the result is not wanted */
+    size_t offset; /**< bytes from `data` to the result */
+    xa_memory memory;
+} xa_place;
+
+/** How many regions an operation found. */
+typedef struct xa_count {
+    int32_t count;
+    int32_t status; /**< #XA_OK, or #XA_ERROR_DATA: how a call that does not wait reports it */
+} xa_count;
+
+/** One of `count` independent pieces of work. */
+typedef void (*xa_task)(void* work, int index);
+
+/** Runs `task(work, i)` for each i in [0, count), in any order, and returns when all are done. */
+typedef void (*xa_parallel_for)(void* pool, int count, xa_task task, void* work);
+
+typedef struct xa_context_options {
+    xa_device device;
+    int32_t device_index; /**< -1: CUDA's current device; OpenCL's first GPU, or any it has */
+    void* cuda_stream;    /**< a `cudaStream_t`; null is the default stream */
+    void* opencl_queue;   /**< an in-order `cl_command_queue`; null lets the context make one */
+    int32_t threads;      /**< CPU threads; 0 is OpenMP's default */
+    xa_parallel_for parallel_for; /**< the caller's threads; null uses OpenMP */
+    void* pool;                   /**< passed to `parallel_for` */
+    uint64_t reserved[8];
+} xa_context_options;
+
+/** Holds the device, stream or queue, thread count and scratch. One thread uses it at a time.
+
+Scratch grows to the largest call so far and is kept. A CUDA graph that captured a call stays valid
+until the context is destroyed or its scratch grows.
+*/
+typedef struct xa_context xa_context;
+
+XA_API xa_context_options xa_context_defaults(void);
+
+/** Returns null only if memory ran out. Devices are opened, and the options checked, by the first
+call that needs them. Null `options` are the defaults. */
+XA_API xa_context* xa_context_create(const xa_context_options* options);
+
+/** Waits for the context's work and frees all that it holds. Null is allowed. */
+XA_API void xa_context_destroy(xa_context* context);
+
+/** Changes xa_context_options::threads for later calls. */
+XA_API void xa_context_set_threads(xa_context* context, int32_t threads);
+
+/** Waits until all that the context has enqueued is complete. */
+XA_API xa_status xa_context_wait(xa_context* context);
+
+/** Why the last call failed, or "" if it did not. Valid until the next call. */
+XA_API const char* xa_context_message(const xa_context* context);
+
+/** The device that ran the last operation, or #XA_DEVICE_AUTO before the first. */
+XA_API xa_device xa_context_last_device(const xa_context* context);
+
+/** The bytes of scratch that the context holds, copies of the caller's views aside. */
+XA_API size_t xa_context_scratch_size(const xa_context* context);
+
+/** Writes the model of the `index`-th device of a kind to `text`, or else why there is none and
+returns #XA_ERROR_NO_DEVICE. */
+XA_API xa_status xa_device_describe(xa_device device, int32_t index, char* text, size_t size);
+
+/** "auto", "cpu", "cuda", "opencl" or "reference". */
+XA_API const char* xa_device_name(xa_device device);
+
+/** The bytes of one channel, or 0 for an unknown type. */
+XA_API size_t xa_type_size(xa_type type);
+
+/** A view of rows that follow each other without a gap. */
+XA_API xa_image xa_packed_image(void* data, int32_t width, int32_t height, xa_type type,
+                                int32_t channels, xa_memory memory);
+
+static inline xa_place xa_on_host(void* result)
+{
+    const xa_place place = {result, 0, XA_MEMORY_HOST};
+    return place;
+}
+
+static inline xa_place xa_on_cuda(void* result)
+{
+    const xa_place place = {result, 0, XA_MEMORY_CUDA};
+    return place;
+}
+
+/** @} */
+
+#ifdef __cplusplus
+}
+#endif
+#endif
+#endif

@@ -1,0 +1,165 @@
+// The checks that all operations make of their arguments.
+#include "call.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+// No view spans more than an address space, and below this no offset overflows.
+static const uint64_t max_extent = UINT64_C(1) << 48;
+
+xa_status xa_call_begin(xa_call* call, xa_context* context, xa_operation operation,
+                        const char* function)
+{
+    if (!context)
+        return XA_ERROR_ARGUMENT;
+    *call = (xa_call){.context = context, .error = &context->error, .operation = operation};
+    context->error.function = function;
+    context->error.message[0] = '\0';
+
+    const xa_context_options* options = &context->options;
+    XA_REQUIRE(call, (unsigned)options->device < XA_DEVICE_COUNT,
+               "the context's device must be an xa_device, not %d", (int)options->device);
+    XA_REQUIRE(call, options->device_index >= -1,
+               "the context's device_index must be at least -1, not %d", options->device_index);
+    XA_REQUIRE(call, options->threads >= 0, "the context's threads must be at least 0, not %d",
+               options->threads);
+    return XA_CALL_RESERVED(call, "the context's options", options);
+}
+
+xa_status xa_call_reserved(xa_call* call, const char* name, const void* reserved, size_t size)
+{
+    unsigned char any = 0;
+    for (size_t i = 0; i < size; i++)
+        any |= ((const unsigned char*)reserved)[i];
+    XA_REQUIRE(call, !any, "the reserved words of %s must be zero", name);
+    return XA_OK;
+}
+
+xa_status xa_call_limit_pixels(xa_call* call, const char* name, const xa_image* image,
+                               int64_t limit)
+{
+    if (xa_pixel_count(image) <= limit)
+        return XA_OK;
+    return XA_FAIL(call->error, XA_ERROR_LIMIT, "%s is %dx%d, past the limit of %" PRId64 " pixels",
+                   name, image->width, image->height, limit);
+}
+
+static bool is_among(unsigned allowed, int value)
+{
+    return value >= 0 && value < 32 && (allowed >> value & 1);
+}
+
+// Writes "a, b or c" for the bits of `allowed`, as types or as numbers.
+static const char* list_choices(char text[static 128], unsigned allowed, bool as_types)
+{
+    text[0] = '\0';
+    for (unsigned rest = allowed; rest; rest &= rest - 1) {
+        const int choice = __builtin_ctz(rest);
+        const char* separator = rest == allowed ? "" : rest & (rest - 1) ? ", " : " or ";
+        const size_t used = strlen(text);
+        if (as_types)
+            snprintf(text + used, 128 - used, "%s%s", separator, xa_type_name((xa_type)choice));
+        else
+            snprintf(text + used, 128 - used, "%s%d", separator, choice);
+    }
+    return text;
+}
+
+static xa_status check_shape(xa_call* call, const char* name, const xa_image* image, xa_rule rule)
+{
+    char choices[128];
+    const unsigned channels = rule.channels ? rule.channels : XA_BIT(1);
+    XA_REQUIRE(call, is_among(rule.types, (int)image->type), "%s must be of type %s, not %s", name,
+               list_choices(choices, rule.types, true), xa_type_name(image->type));
+    XA_REQUIRE(call, is_among(channels, image->channels), "%s must have %s channel%s, not %d", name,
+               list_choices(choices, channels, false), rule.channels > 2 ? "s" : "",
+               image->channels);
+    XA_REQUIRE(call, image->width > 0 && image->height > 0, "%s must not be empty, but is %dx%d",
+               name, image->width, image->height);
+    const int32_t width = rule.width ? rule.width : image->width;
+    const int32_t height = rule.height ? rule.height : image->height;
+    XA_REQUIRE(call, image->width == width && image->height == height,
+               "%s must be %dx%d, not %dx%d", name, width, height, image->width, image->height);
+    return XA_OK;
+}
+
+static xa_status check_layout(xa_call* call, const char* name, const xa_image* image)
+{
+    XA_REQUIRE(call, (unsigned)image->memory <= XA_MEMORY_OPENCL,
+               "the memory of %s must be an xa_memory, not %d", name, (int)image->memory);
+    const uint64_t step = image->stride < 0 ? -(uint64_t)image->stride : (uint64_t)image->stride;
+    XA_REQUIRE(call, step >= xa_row_bytes(image),
+               "the stride of %s must span its rows of %zu bytes, but is %td", name,
+               xa_row_bytes(image), image->stride);
+    if (step > max_extent / (uint64_t)image->height || image->offset > max_extent)
+        return XA_FAIL(call->error, XA_ERROR_LIMIT, "%s is past the limit of 2^48 bytes", name);
+    return XA_CALL_RESERVED(call, name, image);
+}
+
+static xa_status add_argument(xa_call* call, xa_argument argument)
+{
+    xa_image* given = &argument.given;
+    if (given->data && given->memory != XA_MEMORY_OPENCL) {
+        given->data = (char*)given->data + given->offset;
+        given->offset = 0;
+    }
+    *argument.view = *given;
+    call->arguments[call->argument_count++] = argument;
+    return XA_OK;
+}
+
+static xa_status add_image(xa_call* call, xa_argument argument, const xa_image* given, xa_rule rule)
+{
+    if (!given || !given->data) {
+        XA_REQUIRE(call, rule.optional, "%s must not be null", argument.name);
+        *argument.view = (xa_image){0};
+        return XA_OK;
+    }
+    XA_TRY(check_shape(call, argument.name, given, rule));
+    argument.given = *given;
+    if (given->height == 1)
+        argument.given.stride = (ptrdiff_t)xa_row_bytes(given);
+    XA_TRY(check_layout(call, argument.name, &argument.given));
+    argument.row_per_label = rule.row_per_label;
+    return add_argument(call, argument);
+}
+
+xa_status xa_call_input(xa_call* call, const char* name, const xa_image* given, xa_image* view,
+                        xa_rule rule)
+{
+    return add_image(call, (xa_argument){.name = name, .view = view}, given, rule);
+}
+
+xa_status xa_call_output(xa_call* call, const char* name, const xa_image* given, xa_image* view,
+                         xa_rule rule)
+{
+    return add_image(call, (xa_argument){.name = name, .view = view, .is_output = true}, given,
+                     rule);
+}
+
+static xa_status add_record(xa_call* call, const char* name, xa_place given, xa_image* view,
+                            size_t size)
+{
+    xa_image bytes = xa_packed_image(given.data, (int32_t)size, 1, XA_U8, 1, given.memory);
+    bytes.offset = given.offset;
+    XA_TRY(check_layout(call, name, &bytes));
+    return add_argument(
+        call,
+        (xa_argument){
+            .name = name, .view = view, .given = bytes, .is_output = true, .is_record = true});
+}
+
+xa_status xa_call_record(xa_call* call, const char* name, xa_place given, xa_image* view,
+                         size_t size)
+{
+    XA_REQUIRE(call, given.data, "%s must not be null", name);
+    return add_record(call, name, given, view, size);
+}
+
+xa_status xa_call_count(xa_call* call, xa_place given, xa_image* view, const char* data_fault)
+{
+    call->data_fault = data_fault;
+    call->count_argument = &call->arguments[call->argument_count];
+    return add_record(call, "count", given.data ? given : xa_on_host(NULL), view, sizeof(xa_count));
+}

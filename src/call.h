@@ -1,0 +1,85 @@
+// The steps that every operation's entry point takes:
+//     xa_call_begin     start the call
+//     xa_call_input, xa_call_output, xa_call_record, xa_call_count
+//                       check each argument and remember the job's view of it
+//     xa_call_start     pick the back end, and point the job's views at memory that it can use
+//     xa_call_finish    bring the results to where the caller asked for them
+#ifndef XA_CALL_H
+#define XA_CALL_H
+
+#include "context.h"
+
+#define XA_BIT(n) (1u << (n))
+
+// What a view must be.
+typedef struct xa_rule {
+    unsigned types;        // XA_BIT of each type allowed
+    unsigned channels;     // XA_BIT of each channel count allowed; 0 means one channel
+    int32_t width, height; // 0 allows any
+    bool optional;
+    bool row_per_label; // an output of which only rows 0 … count are written
+} xa_rule;
+
+typedef struct xa_argument {
+    const char* name;
+    xa_image* view; // the job's, which staging redirects
+    xa_image given; // the caller's; null data for a count that nobody wants
+    bool is_output, is_record, row_per_label, is_staged, in_mailbox;
+} xa_argument;
+
+enum { XA_MAX_ARGUMENTS = 16 };
+
+typedef struct xa_call {
+    xa_context* context;
+    xa_error* error;
+    xa_operation operation;
+    xa_engine* engine; // set by xa_call_start
+    xa_argument arguments[XA_MAX_ARGUMENTS];
+    int argument_count;
+    xa_argument* count_argument;
+    xa_count count;         // on the host, once a call that waits has finished
+    const char* data_fault; // the message for a count whose status is XA_ERROR_DATA
+} xa_call;
+
+// Returns XA_ERROR_ARGUMENT from the calling function, with a message, unless `condition` holds.
+#define XA_REQUIRE(call, condition, ...)                                                           \
+    do {                                                                                           \
+        if (!(condition))                                                                          \
+            return XA_FAIL((call)->error, XA_ERROR_ARGUMENT, __VA_ARGS__);                         \
+    } while (0)
+
+xa_status xa_call_begin(xa_call* call, xa_context* context, xa_operation operation,
+                        const char* function);
+
+// Each checks `given`, which may be null, and copies it to `view`, a member of the job.
+xa_status xa_call_input(xa_call* call, const char* name, const xa_image* given, xa_image* view,
+                        xa_rule rule);
+xa_status xa_call_output(xa_call* call, const char* name, const xa_image* given, xa_image* view,
+                         xa_rule rule);
+
+// A required result of `size` bytes. Back ends get it aligned to 8 bytes, and only write to it.
+xa_status xa_call_record(xa_call* call, const char* name, xa_place given, xa_image* view,
+                         size_t size);
+
+// An optional xa_count. Back ends always get a place for it, and only write to it.
+xa_status xa_call_count(xa_call* call, xa_place given, xa_image* view, const char* data_fault);
+
+// Refuses an image of more than `limit` pixels.
+xa_status xa_call_limit_pixels(xa_call* call, const char* name, const xa_image* image,
+                               int64_t limit);
+
+// Refuses a struct whose reserved words are not zero.
+#define XA_CALL_RESERVED(call, name, structure)                                                    \
+    xa_call_reserved(call, name, (structure)->reserved, sizeof(structure)->reserved)
+xa_status xa_call_reserved(xa_call* call, const char* name, const void* reserved, size_t size);
+
+// `cpu_seconds` estimates the work on one CPU thread, and guides XA_DEVICE_AUTO for host data.
+xa_status xa_call_start(xa_call* call, double cpu_seconds);
+
+// Follows every xa_call_start that succeeded, with the status of the back end's work.
+xa_status xa_call_finish(xa_call* call, xa_status status);
+
+// Chooses and opens the engine for xa_call_start.
+xa_status xa_choose_engine(xa_call* call, double cpu_seconds);
+
+#endif

@@ -1,0 +1,142 @@
+#include "context.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+static const char* const device_names[XA_DEVICE_COUNT] = {"auto", "cpu", "cuda", "opencl",
+                                                          "reference"};
+
+const char* xa_device_name(xa_device device)
+{
+    return (unsigned)device < XA_DEVICE_COUNT ? device_names[device] : "unknown";
+}
+
+const xa_backend* xa_backend_of(xa_device device)
+{
+    static const xa_backend* const backends[XA_DEVICE_COUNT] = {
+        [XA_DEVICE_CPU] = &xa_cpu_backend,
+        [XA_DEVICE_REFERENCE] = &xa_reference_backend,
+#ifdef XA_HAVE_CUDA
+        [XA_DEVICE_CUDA] = &xa_cuda_backend,
+#endif
+#ifdef XA_HAVE_OPENCL
+        [XA_DEVICE_OPENCL] = &xa_opencl_backend,
+#endif
+    };
+    return (unsigned)device < XA_DEVICE_COUNT ? backends[device] : NULL;
+}
+
+static xa_status refuse_unbuilt(xa_error* error, xa_device device)
+{
+    return XA_FAIL(error, XA_ERROR_NO_DEVICE, "this build of xaccel has no %s back end",
+                   xa_device_name(device));
+}
+
+xa_status xa_device_describe(xa_device device, int32_t index, char* text, size_t size)
+{
+    xa_error description = {0};
+    const xa_backend* backend = xa_backend_of(device);
+    const xa_status status =
+        backend ? backend->describe(index, &description) : refuse_unbuilt(&description, device);
+    if (text)
+        snprintf(text, size, "%s", description.message);
+    return status;
+}
+
+static void close_engine(xa_engine* engine)
+{
+    for (int i = 0; i < XA_OPERATION_COUNT; i++)
+        if (engine->kept[i].state)
+            engine->kept[i].release(engine->kept[i].state);
+    if (engine->scratch.data)
+        engine->backend->release(engine, engine->scratch.data);
+    if (engine->staging.data)
+        engine->backend->release(engine, engine->staging.data);
+    if (engine->backend->close)
+        engine->backend->close(engine);
+    *engine = (xa_engine){0};
+}
+
+xa_status xa_open_engine(xa_context* context, xa_device device, xa_engine** engine)
+{
+    const xa_backend* backend = xa_backend_of(device);
+    if (!backend)
+        return refuse_unbuilt(&context->error, device);
+    xa_engine* slot = &context->engines[device];
+    if (!slot->backend) {
+        *slot =
+            (xa_engine){.backend = backend, .options = &context->options, .error = &context->error};
+        const xa_status status = backend->open ? backend->open(slot) : XA_OK;
+        if (status != XA_OK) {
+            close_engine(slot);
+            return status;
+        }
+    }
+    *engine = slot;
+    return XA_OK;
+}
+
+xa_context_options xa_context_defaults(void)
+{
+    return (xa_context_options){.device = XA_DEVICE_AUTO, .device_index = -1};
+}
+
+xa_context* xa_context_create(const xa_context_options* options)
+{
+    xa_context* context = calloc(1, sizeof *context);
+    if (context)
+        context->options = options ? *options : xa_context_defaults();
+    return context;
+}
+
+void xa_context_destroy(xa_context* context)
+{
+    if (!context)
+        return;
+    for (int i = 0; i < XA_DEVICE_COUNT; i++)
+        if (context->engines[i].backend)
+            close_engine(&context->engines[i]);
+    free(context);
+}
+
+void xa_context_set_threads(xa_context* context, int32_t threads)
+{
+    if (context)
+        context->options.threads = threads;
+}
+
+xa_status xa_context_wait(xa_context* context)
+{
+    if (!context)
+        return XA_ERROR_ARGUMENT;
+    context->error.function = "xa_context_wait";
+    context->error.message[0] = '\0';
+    for (int i = 0; i < XA_DEVICE_COUNT; i++) {
+        xa_engine* engine = &context->engines[i];
+        if (!engine->backend)
+            continue;
+        XA_TRY(xa_enter(engine));
+        const xa_status status = engine->backend->wait(engine);
+        xa_leave(engine);
+        XA_TRY(status);
+    }
+    return XA_OK;
+}
+
+const char* xa_context_message(const xa_context* context)
+{
+    return context ? context->error.message : "context is null";
+}
+
+xa_device xa_context_last_device(const xa_context* context)
+{
+    return context ? context->last_device : XA_DEVICE_AUTO;
+}
+
+size_t xa_context_scratch_size(const xa_context* context)
+{
+    size_t size = 0;
+    for (int i = 0; context && i < XA_DEVICE_COUNT; i++)
+        size += context->engines[i].scratch.size;
+    return size;
+}

@@ -1,0 +1,32 @@
+#ifndef XA_CONTEXT_H
+#define XA_CONTEXT_H
+
+#include "backend.h"
+
+enum { XA_DEVICE_COUNT = XA_DEVICE_REFERENCE + 1 };
+
+struct xa_context {
+    xa_context_options options;
+    xa_error error;
+    xa_engine engines[XA_DEVICE_COUNT]; // by xa_device, opened on first use
+    xa_device last_device;
+    bool lacks_cuda; // so that `auto` looks for a GPU only once
+};
+
+// Null for a device that this build lacks.
+const xa_backend* xa_backend_of(xa_device device);
+
+xa_status xa_open_engine(xa_context* context, xa_device device, xa_engine** engine);
+
+static inline xa_status xa_enter(xa_engine* engine)
+{
+    return engine->backend->enter ? engine->backend->enter(engine) : XA_OK;
+}
+
+static inline void xa_leave(xa_engine* engine)
+{
+    if (engine->backend->leave)
+        engine->backend->leave(engine);
+}
+
+#endif

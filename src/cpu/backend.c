@@ -1,0 +1,105 @@
+// The two back ends that work in host memory: the reference, and the tuned CPU code.
+#include "backend.h"
+
+#if __has_include("label.h")
+#include "label.h"
+#endif
+#if __has_include("distance.h")
+#include "distance.h"
+#endif
+#if __has_include("superpixels.h")
+#include "superpixels.h"
+#endif
+#if __has_include("stereo.h")
+#include "stereo.h"
+#endif
+#if __has_include("minmax.h")
+#include "minmax.h"
+#endif
+#include "maths/portable.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static xa_status describe(int32_t index, xa_error* text)
+{
+    if (index > 0)
+        return XA_FAIL(text, XA_ERROR_NO_DEVICE, "there is no CPU %d", index);
+#ifdef __x86_64__
+    xa_explain(text, "x86-64 with %s", __builtin_cpu_supports("avx2") ? "AVX2" : "SSE2");
+#else
+    xa_explain(text, "host processor");
+#endif
+    return XA_OK;
+}
+
+static xa_status allocate(xa_engine* engine, size_t size, void** data)
+{
+    *data = aligned_alloc(XA_ALIGNMENT, xa_align_up(size, XA_ALIGNMENT));
+    if (!*data)
+        return XA_FAIL(engine->error, XA_ERROR_MEMORY, "no host memory for %zu bytes", size);
+    return XA_OK;
+}
+
+static void release(xa_engine* engine, void* data)
+{
+    (void)engine;
+    free(data);
+}
+
+static xa_status copy(xa_engine* engine, const xa_image* to, const xa_image* from)
+{
+    (void)engine;
+    for (int32_t y = 0; y < to->height; y++)
+        memcpy(XA_ROW(char, *to, y), XA_ROW(char, *from, y), xa_row_bytes(to));
+    return XA_OK;
+}
+
+static xa_status wait_for_nothing(xa_engine* engine)
+{
+    (void)engine;
+    return XA_OK;
+}
+
+#define HOST_ENTRIES                                                                               \
+    .memory = XA_MEMORY_HOST, .operations = XA_EVERY_OPERATION, .describe = describe,              \
+    .allocate = allocate, .release = release, .copy = copy, .wait = wait_for_nothing
+
+const xa_backend xa_reference_backend = {
+    .device = XA_DEVICE_REFERENCE,
+    HOST_ENTRIES,
+#if __has_include("label.h")
+    .label = xa_reference_label,
+#endif
+#if __has_include("distance.h")
+    .distance = xa_reference_distance,
+#endif
+#if __has_include("superpixels.h")
+    .superpixels = xa_reference_superpixels,
+#endif
+#if __has_include("stereo.h")
+    .stereo = xa_reference_stereo,
+#endif
+#if __has_include("minmax.h")
+    .minmax = xa_reference_minmax,
+#endif
+};
+
+const xa_backend xa_cpu_backend = {
+    .device = XA_DEVICE_CPU,
+    HOST_ENTRIES,
+#if __has_include("label.h")
+#endif
+#if __has_include("distance.h")
+    .distance = xa_cpu_distance,
+#endif
+#if __has_include("superpixels.h")
+    .superpixels = xa_cpu_superpixels,
+#endif
+#if __has_include("stereo.h")
+    .stereo = xa_cpu_stereo,
+#endif
+#if __has_include("minmax.h")
+    .minmax = xa_cpu_minmax,
+#endif
+};

@@ -1,0 +1,25 @@
+#include "cpu/parallel.h"
+
+#include "maths/portable.h"
+
+#include <omp.h>
+
+int xa_thread_count(const xa_context_options* options)
+{
+    return xa_min(options->threads ? options->threads : omp_get_max_threads(), XA_MAX_THREADS);
+}
+
+void xa_run_tasks(const xa_context_options* options, int count, xa_task task, void* work)
+{
+    const int threads = xa_thread_count(options);
+    if (threads == 1 || count <= 1) {
+        for (int i = 0; i < count; i++)
+            task(work, i);
+    } else if (options->parallel_for) {
+        options->parallel_for(options->pool, count, task, work);
+    } else {
+#pragma omp parallel for schedule(dynamic) num_threads(threads)
+        for (int i = 0; i < count; i++)
+            task(work, i);
+    }
+}

@@ -1,0 +1,82 @@
+// Launching kernels on an engine's stream.
+#ifndef XA_CUDA_LAUNCH_CUH
+#define XA_CUDA_LAUNCH_CUH
+
+#include "cuda/runtime.h"
+#include "maths/portable.h"
+
+#include <cuda_runtime.h>
+
+namespace xa {
+
+constexpr int warp_size = 32;
+constexpr unsigned all_lanes = 0xffffffffu;
+
+inline xa_cuda& device_of(const xa_engine* engine)
+{
+    return *static_cast<xa_cuda*>(engine->state);
+}
+
+inline cudaStream_t stream_of(const xa_engine* engine)
+{
+    return static_cast<cudaStream_t>(engine->options->cuda_stream);
+}
+
+// Turns the runtime's result into a status, with a message that says what was being done.
+xa_status check(xa_engine* engine, cudaError_t result, const char* action);
+
+// From sm_90 on, a kernel is set up while the one before it still runs, which hides most of the gap
+// between them. So every thread of every kernel calls this before it touches global memory.
+__device__ __forceinline__ void await_previous_kernel()
+{
+#if __CUDA_ARCH__ >= 900
+    cudaGridDependencySynchronize();
+    cudaTriggerProgrammaticLaunchCompletion();
+#endif
+}
+
+template <typename T>
+__device__ __forceinline__ T* dynamic_shared()
+{
+    extern __shared__ uint4 xa_dynamic_shared[]; // NOLINT(readability-redundant-declaration)
+    return reinterpret_cast<T*>(xa_dynamic_shared);
+}
+
+struct Grid {
+    dim3 blocks, threads;
+    size_t shared_bytes = 0;
+};
+
+template <typename... Parameters, typename... Arguments>
+xa_status launch(xa_engine* engine, void (*kernel)(Parameters...), const Grid& grid,
+                 const Arguments&... arguments)
+{
+    constexpr size_t shared_bytes_without_asking = 32 << 10; // 48 KiB, less room for static arrays
+    if (grid.shared_bytes > shared_bytes_without_asking) {
+        // The limit belongs to the kernel, so all threads must set the same one: the largest.
+        cudaFuncAttributes fixed = {};
+        XA_TRY(check(engine, cudaFuncGetAttributes(&fixed, kernel), "inspecting a kernel"));
+        const int most =
+            device_of(engine).max_shared_bytes - static_cast<int>(fixed.sharedSizeBytes);
+        if (fixed.maxDynamicSharedSizeBytes < most)
+            XA_TRY(check(
+                engine,
+                cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, most),
+                "reserving shared memory"));
+    }
+    cudaLaunchAttribute overlap = {};
+    overlap.id = cudaLaunchAttributeProgrammaticStreamSerialization;
+    overlap.val.programmaticStreamSerializationAllowed = 1;
+    cudaLaunchConfig_t config = {};
+    config.gridDim = grid.blocks;
+    config.blockDim = grid.threads;
+    config.dynamicSmemBytes = grid.shared_bytes;
+    config.stream = stream_of(engine);
+    config.attrs = &overlap;
+    config.numAttrs = device_of(engine).overlaps_launches ? 1 : 0;
+    return check(engine, cudaLaunchKernelEx(&config, kernel, arguments...), "launching a kernel");
+}
+
+} // namespace xa
+
+#endif

@@ -1,0 +1,35 @@
+// The CUDA back end's state, and its use of the runtime.
+#ifndef XA_CUDA_RUNTIME_H
+#define XA_CUDA_RUNTIME_H
+
+#include "backend.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+enum { XA_CUDA_COUNTERS = 64 };
+
+typedef struct xa_cuda {
+    int device, callers_device;
+    int multiprocessors;
+    int max_shared_bytes; // for one block
+    bool overlaps_launches;
+    unsigned* counters; // XA_CUDA_COUNTERS words on the device, which every call leaves at zero
+} xa_cuda;
+
+xa_status xa_cuda_describe(int32_t index, xa_error* text);
+xa_status xa_cuda_open(xa_engine* engine);
+void xa_cuda_close(xa_engine* engine);
+xa_status xa_cuda_enter(xa_engine* engine);
+void xa_cuda_leave(xa_engine* engine);
+xa_status xa_cuda_allocate(xa_engine* engine, size_t size, void** data);
+void xa_cuda_release(xa_engine* engine, void* data);
+xa_status xa_cuda_check_view(xa_engine* engine, const char* name, const xa_image* view);
+xa_status xa_cuda_copy(xa_engine* engine, const xa_image* to, const xa_image* from);
+xa_status xa_cuda_wait(xa_engine* engine);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

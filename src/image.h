@@ -1,0 +1,40 @@
+// The geometry of views.
+#ifndef XA_IMAGE_H
+#define XA_IMAGE_H
+
+#include <opencv2/xaccel/xa_core.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+// "XA_U8" and so on.
+const char* xa_type_name(xa_type type);
+
+static inline size_t xa_row_bytes(const xa_image* image)
+{
+    return (size_t)image->width * (size_t)image->channels * xa_type_size(image->type);
+}
+
+static inline int64_t xa_pixel_count(const xa_image* image)
+{
+    return (int64_t)image->width * image->height;
+}
+
+// Whether every row starts at a multiple of `bytes`.
+static inline bool xa_is_aligned(const xa_image* image, size_t bytes)
+{
+    const uintptr_t base = image->memory == XA_MEMORY_OPENCL ? 0 : (uintptr_t)image->data;
+    return ((base + image->offset) | (uintptr_t)image->stride) % bytes == 0;
+}
+
+// A view of `count` rows from row `first`.
+xa_image xa_rows_of(const xa_image* image, int32_t first, int32_t count);
+
+// Whether two views share a byte. Exact for equal strides, so two parts of one image pass.
+bool xa_overlap(const xa_image* a, const xa_image* b);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

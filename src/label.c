@@ -1,0 +1,128 @@
+#include "label.h"
+
+#include "call.h"
+
+#include <inttypes.h>
+
+static const double cpu_seconds_per_pixel = 0.8e-9;
+
+static const unsigned integer_types = XA_BIT(XA_U8) | XA_BIT(XA_I8) | XA_BIT(XA_U16) |
+                                      XA_BIT(XA_I16) | XA_BIT(XA_U32) | XA_BIT(XA_I32);
+
+xa_label_options xa_label_defaults(void)
+{
+    return (xa_label_options){.connectivity = 8, .has_background = true, .max_area = INT32_MAX};
+}
+
+static xa_status read_background(xa_call* call, const xa_label_options* options, xa_label_job* job)
+{
+    XA_REQUIRE(call, options->has_background || options->by_value,
+               "a mask needs a background: set has_background or by_value");
+    job->has_background = options->has_background;
+    job->first_pixel_base = options->has_background;
+    if (!options->has_background)
+        return XA_OK;
+    const xa_type type = job->image.type;
+    const int64_t values = INT64_C(1) << 8 * xa_type_size(type);
+    const int64_t lowest = type == XA_I8 || type == XA_I16 || type == XA_I32 ? -values / 2 : 0;
+    XA_REQUIRE(call, options->background >= lowest && options->background < lowest + values,
+               "background must be a value of the image's type %s, not %" PRId64,
+               xa_type_name(type), options->background);
+    job->background = (uint32_t)(options->background & (values - 1));
+    return XA_OK;
+}
+
+static xa_status read_options(xa_call* call, const xa_label_options* options, xa_label_job* job)
+{
+    XA_TRY(XA_CALL_RESERVED(call, "options", options));
+    XA_REQUIRE(call, options->connectivity == 4 || options->connectivity == 8,
+               "connectivity must be 4 or 8, not %d", options->connectivity);
+    XA_REQUIRE(call, (unsigned)options->numbering <= XA_NUMBERING_FIRST_PIXEL,
+               "numbering must be an xa_numbering, not %d", (int)options->numbering);
+    XA_REQUIRE(call, (unsigned)options->method <= XA_LABEL_NAIVE_PROP,
+               "method must be an xa_label_method, not %d", (int)options->method);
+    XA_REQUIRE(call, options->min_area >= 0 && options->min_area <= options->max_area,
+               "min_area must be from 0 to max_area (%d), not %d", options->max_area,
+               options->min_area);
+    job->method = options->method;
+    job->diagonal = options->connectivity == 8;
+    job->by_value = options->by_value;
+    job->consecutive = options->numbering == XA_NUMBERING_CONSECUTIVE;
+    job->min_area = options->min_area;
+    job->max_area = options->max_area;
+    job->filters = options->min_area > 1 || options->max_area < INT32_MAX;
+    XA_REQUIRE(call, job->consecutive || !job->filters,
+               "min_area and max_area need consecutive numbering");
+    XA_REQUIRE(
+        call,
+        job->method == XA_LABEL_AUTO ||
+            (!job->diagonal && job->by_value && !options->has_background && !job->consecutive),
+        "a named method needs connectivity 4, by value, no background and first-pixel numbering");
+    return read_background(call, options, job);
+}
+
+static xa_status add_table(xa_call* call, const char* name, const xa_image* given, xa_image* view,
+                           xa_type type, int32_t columns, xa_label_job* job)
+{
+    const xa_rule rule = {.types = XA_BIT(type),
+                          .width = columns,
+                          .height = job->tables.rows,
+                          .optional = true,
+                          .row_per_label = true};
+    XA_TRY(xa_call_output(call, name, given, view, rule));
+    if (view->data) {
+        XA_REQUIRE(call, job->consecutive, "%s needs consecutive numbering", name);
+        job->tables.rows = view->height;
+    }
+    return XA_OK;
+}
+
+static xa_status add_tables(xa_call* call, const xa_label_outputs* outputs, xa_label_job* job)
+{
+    xa_label_tables* tables = &job->tables;
+    XA_TRY(add_table(call, "stats", &outputs->stats, &tables->stats, XA_I32, XA_STAT_COLUMNS, job));
+    XA_TRY(add_table(call, "centroids", &outputs->centroids, &tables->centroids, XA_F64, 2, job));
+    XA_TRY(add_table(call, "moments", &outputs->moments, &tables->moments, XA_F64, 3, job));
+    XA_TRY(add_table(call, "intensity", &outputs->intensity, &tables->intensity, XA_F64, 3, job));
+    XA_REQUIRE(call, !tables->intensity.data == !job->values.data,
+               "values and intensity must be given together");
+
+    const int64_t pixels = xa_pixel_count(&job->image);
+    const double side = job->image.width > job->image.height ? job->image.width : job->image.height;
+    if (tables->moments.data && side * side * (double)pixels > 0x1p64)
+        return XA_FAIL(call->error, XA_ERROR_LIMIT,
+                       "for moments, image is past the limit of 2^64 for pixels * longer side^2");
+    if (tables->rows > pixels)
+        tables->rows = (int32_t)(pixels + 1);
+    return XA_OK;
+}
+
+xa_status xa_label(xa_context* context, const xa_image* image, const xa_image* values,
+                   const xa_label_options* options, const xa_label_outputs* outputs)
+{
+    xa_call call;
+    xa_label_job job = {0};
+    const xa_label_options defaults = xa_label_defaults();
+    XA_TRY(xa_call_begin(&call, context, XA_OPERATION_LABEL, "xa_label"));
+    XA_TRY(xa_call_input(&call, "image", image, &job.image, (xa_rule){.types = integer_types}));
+    XA_TRY(xa_call_limit_pixels(&call, "image", image, INT32_MAX));
+    XA_TRY(read_options(&call, options ? options : &defaults, &job));
+    XA_REQUIRE(&call, outputs, "outputs must not be null");
+    XA_TRY(XA_CALL_RESERVED(&call, "outputs", outputs));
+
+    xa_rule rule = {
+        .types = XA_BIT(XA_I32) | XA_BIT(XA_U16), .width = image->width, .height = image->height};
+    XA_TRY(xa_call_output(&call, "labels", &outputs->labels, &job.labels, rule));
+    XA_REQUIRE(&call, job.consecutive || job.labels.type == XA_I32,
+               "labels must be of type XA_I32 for first-pixel numbering");
+    rule.types = integer_types | XA_BIT(XA_F32);
+    rule.optional = true;
+    XA_TRY(xa_call_input(&call, "values", values, &job.values, rule));
+    XA_TRY(add_tables(&call, outputs, &job));
+    XA_TRY(xa_call_count(&call, outputs->count, &job.count,
+                         "more than 65535 components do not fit in 16-bit labels"));
+    job.wants_count = outputs->count.data;
+
+    XA_TRY(xa_call_start(&call, cpu_seconds_per_pixel * (double)xa_pixel_count(image)));
+    return xa_call_finish(&call, call.engine->backend->label(call.engine, &job));
+}

@@ -1,0 +1,36 @@
+#ifndef XA_LABEL_JOB_H
+#define XA_LABEL_JOB_H
+
+#include "backend.h"
+
+#include <opencv2/xaccel/xa_label.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct xa_label_tables {
+    xa_image stats, centroids, moments, intensity;
+    int32_t rows; // to describe at most; 0 without tables
+} xa_label_tables;
+
+typedef struct xa_label_job {
+    xa_image image, values, labels, count;
+    xa_label_tables tables;
+    xa_label_method method;
+    bool diagonal, by_value, has_background, consecutive;
+    uint32_t background;        // its bits, as an unsigned pixel of the image's size
+    uint32_t first_pixel_base;  // added to a first-pixel label
+    int32_t min_area, max_area; // of the components to keep
+    bool filters;               // whether that range can drop any
+    bool wants_count;           // otherwise a back end may report 0 for first-pixel labels
+} xa_label_job;
+
+xa_status xa_reference_label(xa_engine* engine, const xa_label_job* job);
+xa_status xa_cpu_label(xa_engine* engine, const xa_label_job* job);
+xa_status xa_cuda_label(xa_engine* engine, const xa_label_job* job);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

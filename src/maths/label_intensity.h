@@ -1,0 +1,128 @@
+// The minimum, maximum and mean of a second image over a component.
+//
+// A sum of floats depends on its order, so it is kept exactly instead (Kulisch's accumulator), as
+// Σ digits[i] · 2^(32 (i − 5)). A value adds less than 2^32 to each of two digits, so 2^31 values
+// cannot overflow them. Extremes are compared as integer keys that have the values' order.
+#ifndef XA_MATHS_LABEL_INTENSITY_H
+#define XA_MATHS_LABEL_INTENSITY_H
+
+#include "maths/label_sums.h"
+
+enum { XA_DIGITS = 10, XA_UNITS_DIGIT = 5, XA_INFINITY_KEY = 0x7f800000 };
+
+typedef struct xa_intensity_sums {
+    int64_t min_key, max_key;
+    int64_t digits[XA_DIGITS];
+} xa_intensity_sums;
+
+XA_INLINE xa_intensity_sums xa_no_intensity(void)
+{
+    const xa_intensity_sums sums = {INT64_MAX, INT64_MIN, {0}};
+    return sums;
+}
+
+XA_INLINE void xa_widen_intensity(xa_intensity_sums* sums, int64_t min_key, int64_t max_key)
+{
+    sums->min_key = min_key < sums->min_key ? min_key : sums->min_key;
+    sums->max_key = max_key > sums->max_key ? max_key : sums->max_key;
+}
+
+XA_INLINE void xa_merge_intensities(xa_intensity_sums* sums, const xa_intensity_sums* more)
+{
+    xa_widen_intensity(sums, more->min_key, more->max_key);
+    for (int i = 0; i < XA_DIGITS; i++)
+        sums->digits[i] += more->digits[i];
+}
+
+// A float's key is its signed magnitude, which makes −0 equal +0. Any NaN lies above infinity.
+XA_INLINE void xa_add_float(xa_intensity_sums* sums, uint32_t bits)
+{
+    const int64_t magnitude = bits & 0x7fffffff;
+    const int64_t sign = bits >> 31 && magnitude <= XA_INFINITY_KEY ? -1 : 1;
+    xa_widen_intensity(sums, sign * magnitude, sign * magnitude);
+
+    // The value is mantissa · 2^(max(exponent, 1) − 150).
+    const int32_t exponent = (int32_t)(magnitude >> 23);
+    const int64_t mantissa = (magnitude & 0x7fffff) | (exponent ? 0x800000 : 0);
+    const int32_t place = xa_max(exponent, 1) - 150 + 32 * XA_UNITS_DIGIT;
+    const int64_t shifted = mantissa << place % 32;
+    sums->digits[place / 32] += sign * (shifted & 0xffffffff);
+    sums->digits[place / 32 + 1] += sign * (shifted >> 32);
+}
+
+XA_INLINE int64_t xa_integer_at(const xa_image* image, int32_t x, int32_t y)
+{
+    switch (image->type) {
+    case XA_U8:
+        return XA_ROW(uint8_t, *image, y)[x];
+    case XA_I8:
+        return XA_ROW(int8_t, *image, y)[x];
+    case XA_U16:
+        return XA_ROW(uint16_t, *image, y)[x];
+    case XA_I16:
+        return XA_ROW(int16_t, *image, y)[x];
+    case XA_I32:
+        return XA_ROW(int32_t, *image, y)[x];
+    default:
+        return XA_ROW(uint32_t, *image, y)[x];
+    }
+}
+
+XA_INLINE void xa_add_intensity(xa_intensity_sums* sums, const xa_image* values, int32_t x,
+                                int32_t y)
+{
+    const int64_t value = xa_integer_at(values, x, y);
+    if (values->type == XA_F32) {
+        xa_add_float(sums, (uint32_t)value);
+    } else {
+        xa_widen_intensity(sums, value, value);
+        sums->digits[XA_UNITS_DIGIT] += value;
+    }
+}
+
+XA_INLINE double xa_value_of_key(int64_t key, xa_type type)
+{
+    if (type != XA_F32)
+        return (double)key;
+    const uint32_t bits = key < 0 ? (uint32_t)-key | 0x80000000u : (uint32_t)key;
+    float value;
+    memcpy(&value, &bits, sizeof value);
+    return value;
+}
+
+// Carrying first leaves digits in [0, 2^32), so that huge values that cancel lose nothing.
+XA_INLINE double xa_total_of_digits(const int64_t digits[XA_DIGITS])
+{
+    uint32_t carried[XA_DIGITS];
+    int64_t carry = 0;
+    for (int i = 0; i < XA_DIGITS; i++) {
+        carry += digits[i];
+        carried[i] = (uint32_t)carry;
+        carry >>= 32;
+    }
+    double total = (double)carry;
+    for (int i = XA_DIGITS - 1; i >= 0; i--)
+        total = total * 0x1p32 + carried[i];
+    return total * 0x1p-160;
+}
+
+XA_INLINE void xa_describe_intensity(const xa_label_tables* tables, int32_t label,
+                                     const xa_intensity_sums* sums, uint64_t area, xa_type type)
+{
+    double* row = XA_ROW(double, tables->intensity, label);
+    const bool is_float = type == XA_F32;
+    if (!area || (is_float && sums->max_key > XA_INFINITY_KEY)) {
+        row[0] = row[1] = row[2] = xa_nan();
+        return;
+    }
+    row[0] = xa_value_of_key(sums->min_key, type);
+    row[1] = xa_value_of_key(sums->max_key, type);
+    const bool sinks = is_float && sums->min_key == -XA_INFINITY_KEY;
+    const bool soars = is_float && sums->max_key == XA_INFINITY_KEY;
+    if (sinks && soars)
+        row[2] = xa_nan();
+    else
+        row[2] = sinks ? row[0] : soars ? row[1] : xa_mean(xa_total_of_digits(sums->digits), area);
+}
+
+#endif

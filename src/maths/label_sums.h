@@ -1,0 +1,114 @@
+// The integer sums behind a component's statistics, and the table rows made from them.
+//
+// Integer addition has no order, so any split of the work gives the same bits. With n < 2^31
+// pixels, the sums of x and y stay below 2^62, and xa_label's limit keeps the squares below 2^64.
+//     centroid = Σx / n        covariance = (n Σxy − Σx Σy) / n², its numerator exact
+#ifndef XA_MATHS_LABEL_SUMS_H
+#define XA_MATHS_LABEL_SUMS_H
+
+#include "label.h"
+#include "maths/portable.h"
+
+#include <string.h>
+
+typedef struct xa_shape_sums {
+    int32_t left, top, right, bottom; // all included
+    uint64_t area, x, y, xx, xy, yy;
+} xa_shape_sums;
+
+XA_INLINE xa_shape_sums xa_no_shape(void)
+{
+    const xa_shape_sums sums = {INT32_MAX, INT32_MAX, -1, -1, 0, 0, 0, 0, 0, 0};
+    return sums;
+}
+
+XA_INLINE void xa_merge_shapes(xa_shape_sums* sums, const xa_shape_sums* more)
+{
+    sums->left = xa_min(sums->left, more->left);
+    sums->top = xa_min(sums->top, more->top);
+    sums->right = xa_max(sums->right, more->right);
+    sums->bottom = xa_max(sums->bottom, more->bottom);
+    sums->area += more->area;
+    sums->x += more->x;
+    sums->y += more->y;
+    sums->xx += more->xx;
+    sums->xy += more->xy;
+    sums->yy += more->yy;
+}
+
+// Moves a shape that is not empty by (dx, dy): Σ(x + dx)² = Σx² + 2 dx Σx + n dx².
+XA_INLINE void xa_move_shape(xa_shape_sums* sums, int32_t dx, int32_t dy)
+{
+    const uint64_t x = sums->x, y = sums->y;
+    sums->left += dx;
+    sums->right += dx;
+    sums->top += dy;
+    sums->bottom += dy;
+    sums->x += sums->area * (uint64_t)dx;
+    sums->y += sums->area * (uint64_t)dy;
+    sums->xx += (x + sums->x) * (uint64_t)dx;
+    sums->yy += (y + sums->y) * (uint64_t)dy;
+    sums->xy += x * (uint64_t)dy + sums->y * (uint64_t)dx;
+}
+
+// Processors disagree on the bits of the NaN that 0/0 gives, so it is spelled out.
+XA_INLINE double xa_nan(void)
+{
+    const uint64_t bits = UINT64_C(0x7ff8000000000000);
+    double nan;
+    memcpy(&nan, &bits, sizeof nan);
+    return nan;
+}
+
+XA_INLINE double xa_mean(double sum, uint64_t count)
+{
+    return count ? sum / (double)count : xa_nan();
+}
+
+XA_INLINE double xa_covariance(uint64_t n, uint64_t a, uint64_t b, uint64_t ab)
+{
+    const __uint128_t plus = (__uint128_t)n * ab, minus = (__uint128_t)a * b;
+    const __uint128_t size = plus < minus ? minus - plus : plus - minus;
+    const double numerator = (double)(uint64_t)(size >> 64) * 0x1p64 + (double)(uint64_t)size;
+    return xa_mean(plus < minus ? -numerator : numerator, n * n);
+}
+
+XA_INLINE void xa_describe_shape(const xa_label_tables* tables, int32_t label,
+                                 const xa_shape_sums* sums)
+{
+    const uint64_t n = sums->area;
+    if (tables->stats.data) {
+        int32_t* row = XA_ROW(int32_t, tables->stats, label);
+        row[XA_STAT_LEFT] = n ? sums->left : 0;
+        row[XA_STAT_TOP] = n ? sums->top : 0;
+        row[XA_STAT_WIDTH] = n ? sums->right - sums->left + 1 : 0;
+        row[XA_STAT_HEIGHT] = n ? sums->bottom - sums->top + 1 : 0;
+        row[XA_STAT_AREA] = (int32_t)n;
+    }
+    if (tables->centroids.data) {
+        double* row = XA_ROW(double, tables->centroids, label);
+        row[0] = xa_mean((double)sums->x, n);
+        row[1] = xa_mean((double)sums->y, n);
+    }
+    if (tables->moments.data) {
+        double* row = XA_ROW(double, tables->moments, label);
+        row[0] = xa_covariance(n, sums->x, sums->x, sums->xx);
+        row[1] = xa_covariance(n, sums->x, sums->y, sums->xy);
+        row[2] = xa_covariance(n, sums->y, sums->y, sums->yy);
+    }
+}
+
+// The rows of the tables that a result with `count` components fills.
+XA_INLINE int32_t xa_rows_to_describe(const xa_label_tables* tables, int32_t count)
+{
+    return count < tables->rows ? count + 1 : tables->rows;
+}
+
+XA_INLINE xa_count xa_label_count(int32_t count, xa_type label_type)
+{
+    const xa_count result = {count,
+                             label_type == XA_U16 && count > UINT16_MAX ? XA_ERROR_DATA : XA_OK};
+    return result;
+}
+
+#endif

@@ -1,0 +1,40 @@
+// What lets one header serve as C on the host and as CUDA on the device.
+#ifndef XA_MATHS_PORTABLE_H
+#define XA_MATHS_PORTABLE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __CUDACC__
+#define XA_INLINE static __host__ __device__ __forceinline__
+#else
+#define XA_INLINE static inline __attribute__((always_inline))
+#endif
+
+XA_INLINE int32_t xa_min(int32_t a, int32_t b)
+{
+    return a < b ? a : b;
+}
+
+XA_INLINE int32_t xa_max(int32_t a, int32_t b)
+{
+    return a > b ? a : b;
+}
+
+XA_INLINE int32_t xa_clamp(int32_t value, int32_t low, int32_t high)
+{
+    return xa_min(xa_max(value, low), high);
+}
+
+// For a count of at least 0. Does not overflow near INT32_MAX.
+XA_INLINE int32_t xa_divide_up(int32_t count, int32_t divisor)
+{
+    return (int32_t)(((uint32_t)count + (uint32_t)divisor - 1) / (uint32_t)divisor);
+}
+
+// Row y of an xa_image in host or CUDA memory, as a back end gets it: with no offset.
+// NOLINTNEXTLINE(bugprone-macro-parentheses): a type cannot be parenthesised
+#define XA_ROW(type, image, y) ((type*)((char*)(image).data + (ptrdiff_t)(y) * (image).stride))
+
+#endif

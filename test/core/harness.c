@@ -1,0 +1,163 @@
+#include "harness.h"
+
+#include <fnmatch.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct back_end {
+    const char* name;
+    xa_device device;
+    xa_memory memory;
+    int32_t threads;
+} back_end;
+
+static const back_end back_ends[] = {
+    {"reference", XA_DEVICE_REFERENCE, XA_MEMORY_HOST, 1},
+    {"cpu", XA_DEVICE_CPU, XA_MEMORY_HOST, 1},
+    {"cpu-threads", XA_DEVICE_CPU, XA_MEMORY_HOST, 5},
+    {"cuda", XA_DEVICE_CUDA, XA_MEMORY_CUDA, 1},
+    {"cuda-from-host", XA_DEVICE_CUDA, XA_MEMORY_HOST, 1},
+    {"opencl", XA_DEVICE_OPENCL, XA_MEMORY_OPENCL, 1},
+    {"opencl-from-host", XA_DEVICE_OPENCL, XA_MEMORY_HOST, 1},
+};
+
+static int set_up(void** state)
+{
+    const back_end* chosen = *state;
+    fixture* f = *state = calloc(1, sizeof *f);
+    xa_context_options options = xa_context_defaults();
+    options.device = XA_DEVICE_REFERENCE;
+    f->reference = xa_context_create(&options);
+    options.device = f->device = chosen->device;
+    options.threads = chosen->threads;
+    f->context = xa_context_create(&options);
+    f->memory = chosen->memory;
+    f->random_state = (uint64_t)(chosen - back_ends);
+    return 0;
+}
+
+static int tear_down(void** state)
+{
+    fixture* f = *state;
+    free_images(f);
+    xa_context_destroy(f->context);
+    xa_context_destroy(f->reference);
+    free(f);
+    return 0;
+}
+
+int run_on_every_back_end(xa_operation operation, const struct CMUnitTest* tests, size_t count,
+                          int argc, char** argv)
+{
+    int failures = 0;
+    struct CMUnitTest* bound = calloc(count, sizeof *bound);
+    if (argc > 2)
+        cmocka_set_test_filter(argv[2]);
+    for (size_t b = 0; b < sizeof back_ends / sizeof *back_ends; b++) {
+        const xa_backend* table = xa_backend_of(back_ends[b].device);
+        if ((argc > 1 && fnmatch(argv[1], back_ends[b].name, 0) != 0) ||
+            (table && !(table->operations >> operation & 1)))
+            continue;
+        for (size_t i = 0; i < count; i++)
+            bound[i] = (struct CMUnitTest){tests[i].name, tests[i].test_func, set_up, tear_down,
+                                           (void*)&back_ends[b]};
+        printf("Back end: %s\n", back_ends[b].name);
+        failures += _cmocka_run_group_tests(back_ends[b].name, bound, count, NULL, NULL);
+    }
+    free(bound);
+    return failures != 0;
+}
+
+fixture* begin_test(void** state)
+{
+    fixture* f = *state;
+    const xa_status status = xa_open_engine(f->context, f->device, &f->engine);
+    if (status == XA_ERROR_NO_DEVICE)
+        skip();
+    assert_ok(f, status);
+    return f;
+}
+
+int case_count(int usual)
+{
+    const char* repeat = getenv("XACCEL_TEST_REPEAT");
+    return usual * (repeat ? xa_max(1, (int)strtol(repeat, NULL, 10)) : 1);
+}
+
+bool is_emulated(const fixture* f)
+{
+    char model[64];
+    xa_device_describe(f->device, 0, model, sizeof model);
+    return strstr(model, "emulator");
+}
+
+// SplitMix64 (Steele, Lea and Flood 2014), so that a case is the same under every C library.
+uint64_t random_bits(fixture* f)
+{
+    uint64_t bits = f->random_state += UINT64_C(0x9e3779b97f4a7c15);
+    bits = (bits ^ bits >> 30) * UINT64_C(0xbf58476d1ce4e5b9);
+    bits = (bits ^ bits >> 27) * UINT64_C(0x94d049bb133111eb);
+    return bits ^ bits >> 31;
+}
+
+int32_t random_between(fixture* f, int32_t low, int32_t high)
+{
+    return (int32_t)(low + (int64_t)(random_bits(f) % (uint64_t)((int64_t)high - low + 1)));
+}
+
+static void poison_scratch(fixture* f)
+{
+    const xa_buffer scratch = f->engine->scratch;
+    const int32_t size = scratch.size < 64 << 20 ? (int32_t)scratch.size : 64 << 20;
+    if (!size)
+        return;
+    void* poison = memset(malloc((size_t)size), random_between(f, 1, 255), (size_t)size);
+    const xa_image from = xa_packed_image(poison, size, 1, XA_U8, 1, XA_MEMORY_HOST);
+    const xa_image to =
+        xa_packed_image(scratch.data, size, 1, XA_U8, 1, f->engine->backend->memory);
+    assert_int_equal(f->engine->backend->copy(f->engine, &to, &from), XA_OK);
+    assert_int_equal(f->engine->backend->wait(f->engine), XA_OK);
+    free(poison);
+}
+
+void assert_ok(fixture* f, xa_status status)
+{
+    if (status != XA_OK)
+        fail_msg("status %d: %s%s", (int)status, xa_context_message(f->context),
+                 xa_context_message(f->reference));
+    poison_scratch(f);
+}
+
+void assert_refused(fixture* f, xa_status status, xa_status expected, const char* words)
+{
+    const char* message = xa_context_message(f->context);
+    if (status != expected || !strstr(message, words))
+        fail_msg("expected status %d with \"%s\", got %d with \"%s\"", (int)expected, words,
+                 (int)status, message);
+}
+
+void assert_same_image(const xa_image* actual, const xa_image* expected, const char* format, ...)
+{
+    assert_int_equal(actual->type, expected->type);
+    assert_int_equal(xa_row_bytes(actual), xa_row_bytes(expected));
+    assert_int_equal(actual->height, expected->height);
+    const size_t size = xa_type_size(actual->type);
+    for (int32_t y = 0; y < actual->height; y++) {
+        const char *got = XA_ROW(char, *actual, y), *wanted = XA_ROW(char, *expected, y);
+        if (memcmp(got, wanted, xa_row_bytes(actual)) == 0)
+            continue;
+        size_t i = 0;
+        while (memcmp(got + i * size, wanted + i * size, size) == 0)
+            i++;
+        unsigned long long got_bits = 0, wanted_bits = 0;
+        memcpy(&got_bits, got + i * size, size);
+        memcpy(&wanted_bits, wanted + i * size, size);
+        va_list arguments;
+        va_start(arguments, format);
+        vprint_error(format, arguments);
+        va_end(arguments);
+        fail_msg(": at (%zu, %d) of %dx%d, got %#llx, expected %#llx", i / (size_t)actual->channels,
+                 y, actual->width, actual->height, got_bits, wanted_bits);
+    }
+}

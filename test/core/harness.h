@@ -1,0 +1,70 @@
+// Runs each test on every back end, with views at odd offsets and strides between guard bytes.
+#ifndef XA_TEST_HARNESS_H
+#define XA_TEST_HARNESS_H
+
+#include "context.h"
+#include "maths/portable.h"
+
+#include <setjmp.h>
+#include <stdarg.h>
+
+#include <cmocka.h>
+
+typedef struct fixture {
+    xa_context* context;   // on the back end under test
+    xa_context* reference; // on the reference, which takes host images
+    xa_device device;
+    xa_memory memory; // where the place_* functions put things
+    uint64_t random_state;
+    xa_engine* engine;
+    struct allocation* allocations;
+} fixture;
+
+// A test program's main. Its arguments are [BACK_END [TEST]], patterns with * and ?.
+#define RUN_ON_EVERY_BACK_END(operation, tests, argc, argv)                                        \
+    run_on_every_back_end(operation, tests, sizeof(tests) / sizeof *(tests), argc, argv)
+int run_on_every_back_end(xa_operation operation, const struct CMUnitTest* tests, size_t count,
+                          int argc, char** argv);
+
+// Begins every test, and skips it if the back end is missing.
+fixture* begin_test(void** state);
+
+// `usual`, or more where the environment's XACCEL_TEST_REPEAT multiplies it.
+int case_count(int usual);
+
+// Whether CUDA is the emulator, for which large images are too slow.
+bool is_emulated(const fixture* f);
+
+uint64_t random_bits(fixture* f);
+// From `low` to `high`, both included.
+int32_t random_between(fixture* f, int32_t low, int32_t high);
+
+// All images live until the test ends or calls free_images.
+void free_images(fixture* f);
+
+// Packed, zeroed and on the host.
+xa_image new_image(fixture* f, int32_t width, int32_t height, xa_type type, int32_t channels);
+
+// A copy of a host image, or a poisoned output, in the back end's memory with a random layout.
+xa_image place_input(fixture* f, const xa_image* host);
+xa_image place_output(fixture* f, int32_t width, int32_t height, xa_type type, int32_t channels);
+xa_place place_record(fixture* f, size_t size);
+
+// A host copy of what was placed. Fails if a byte round it has changed.
+xa_image fetch(fixture* f, const xa_image* placed);
+void fetch_record(fixture* f, xa_place placed, void* record, size_t size);
+
+// Fails unless the call succeeded. Then poisons the scratch, so the next call cannot rely on it.
+void assert_ok(fixture* f, xa_status status);
+
+// Fails unless the call ended with `expected` and a message that holds `words`.
+void assert_refused(fixture* f, xa_status status, xa_status expected, const char* words);
+
+// Fails unless a placed output still holds its poison.
+void assert_untouched(fixture* f, const xa_image* placed);
+
+// Compares host images bit for bit. A failure prints the first difference and the description.
+__attribute__((format(printf, 3, 4))) void
+assert_same_image(const xa_image* actual, const xa_image* expected, const char* format, ...);
+
+#endif

@@ -1,0 +1,154 @@
+// The harness's images: random layouts in any memory, with guard bytes.
+#include "harness.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { GUARD_BYTES = 256, POISON = 0xcd };
+
+typedef struct allocation {
+    struct allocation* next;
+    xa_image bytes; // the whole of it, as one row
+} allocation;
+
+static xa_image allocate(fixture* f, size_t size, xa_memory memory)
+{
+    assert_true(size <= INT32_MAX);
+    void* data = NULL;
+    const xa_backend* backend = memory == XA_MEMORY_HOST ? &xa_cpu_backend : f->engine->backend;
+    assert_int_equal(backend->allocate(f->engine, size, &data), XA_OK);
+    allocation* entry = malloc(sizeof *entry);
+    *entry =
+        (allocation){f->allocations, xa_packed_image(data, (int32_t)size, 1, XA_U8, 1, memory)};
+    f->allocations = entry;
+    return entry->bytes;
+}
+
+void free_images(fixture* f)
+{
+    while (f->allocations) {
+        allocation* entry = f->allocations;
+        const bool on_host = entry->bytes.memory == XA_MEMORY_HOST;
+        (on_host ? &xa_cpu_backend : f->engine->backend)->release(f->engine, entry->bytes.data);
+        f->allocations = entry->next;
+        free(entry);
+    }
+}
+
+static void transfer(fixture* f, const xa_image* to, const xa_image* from)
+{
+    const xa_backend* backend = f->memory == XA_MEMORY_HOST ? &xa_cpu_backend : f->engine->backend;
+    assert_int_equal(backend->copy(f->engine, to, from), XA_OK);
+    if (backend->wait(f->engine) != XA_OK)
+        fail_msg("%s", xa_context_message(f->context));
+}
+
+xa_image new_image(fixture* f, int32_t width, int32_t height, xa_type type, int32_t channels)
+{
+    xa_image image = xa_packed_image(NULL, width, height, type, channels, XA_MEMORY_HOST);
+    const size_t size = (size_t)image.stride * (size_t)height;
+    image.data = memset(allocate(f, size, XA_MEMORY_HOST).data, 0, size);
+    return image;
+}
+
+// Packed, aligned for vectors, aligned to the type alone, or now and then unaligned or upside down.
+static void choose_layout(fixture* f, xa_image* image)
+{
+    const int kind = random_between(f, 0, 15);
+    const int32_t unit = kind == 0 ? 1 : (int32_t)xa_type_size(image->type);
+    image->offset = GUARD_BYTES;
+    if (kind >= 10) {
+        image->stride = (ptrdiff_t)xa_align_up((size_t)image->stride, 64);
+    } else if (kind < 6) {
+        image->offset += (size_t)(unit * random_between(f, 0, 15));
+        image->stride += unit * random_between(f, 0, 15);
+    }
+    if (kind == 1) {
+        image->offset += (size_t)(image->stride * (image->height - 1));
+        image->stride = -image->stride;
+    }
+}
+
+static char* row_within(const xa_image* bytes, const xa_image* placed, int32_t y)
+{
+    return (char*)bytes->data + placed->offset + y * placed->stride;
+}
+
+static xa_image place(fixture* f, xa_image image, const xa_image* content)
+{
+    const size_t size = (size_t)labs(image.stride) * (size_t)image.height + 3 * GUARD_BYTES;
+    const xa_image bytes = allocate(f, size, f->memory);
+    const xa_image host = allocate(f, size, XA_MEMORY_HOST);
+    memset(host.data, POISON, size);
+    for (int32_t y = 0; content && y < image.height; y++)
+        memcpy(row_within(&host, &image, y), XA_ROW(char, *content, y), xa_row_bytes(content));
+    transfer(f, &bytes, &host);
+    image.data = bytes.data;
+    return image;
+}
+
+xa_image place_input(fixture* f, const xa_image* host)
+{
+    xa_image image =
+        xa_packed_image(NULL, host->width, host->height, host->type, host->channels, f->memory);
+    choose_layout(f, &image);
+    return place(f, image, host);
+}
+
+xa_image place_output(fixture* f, int32_t width, int32_t height, xa_type type, int32_t channels)
+{
+    xa_image image = xa_packed_image(NULL, width, height, type, channels, f->memory);
+    choose_layout(f, &image);
+    return place(f, image, NULL);
+}
+
+static xa_image view_of_record(xa_place record, size_t size)
+{
+    xa_image image = xa_packed_image(record.data, (int32_t)size, 1, XA_U8, 1, record.memory);
+    image.offset = record.offset;
+    return image;
+}
+
+xa_place place_record(fixture* f, size_t size)
+{
+    xa_place record = {NULL, GUARD_BYTES + 4 * (size_t)random_between(f, 0, 2), f->memory};
+    record.data = place(f, view_of_record(record, size), NULL).data;
+    return record;
+}
+
+static void assert_poisoned(const xa_image* host, const char* what)
+{
+    const uint8_t* bytes = host->data;
+    for (ptrdiff_t i = 0; i < host->stride * host->height; i++)
+        if (bytes[i] != POISON)
+            fail_msg("byte %td %s was written", i, what);
+}
+
+xa_image fetch(fixture* f, const xa_image* placed)
+{
+    const allocation* entry = f->allocations;
+    while (entry->bytes.data != placed->data)
+        entry = entry->next;
+    const xa_image host = allocate(f, (size_t)entry->bytes.width, XA_MEMORY_HOST);
+    transfer(f, &host, &entry->bytes);
+    const xa_image image =
+        new_image(f, placed->width, placed->height, placed->type, placed->channels);
+    for (int32_t y = 0; y < image.height; y++) {
+        memcpy(XA_ROW(char, image, y), row_within(&host, placed, y), xa_row_bytes(&image));
+        memset(row_within(&host, placed, y), POISON, xa_row_bytes(&image));
+    }
+    assert_poisoned(&host, "of the allocation, outside the view,");
+    return image;
+}
+
+void fetch_record(fixture* f, xa_place placed, void* record, size_t size)
+{
+    const xa_image view = view_of_record(placed, size);
+    memcpy(record, fetch(f, &view).data, size);
+}
+
+void assert_untouched(fixture* f, const xa_image* placed)
+{
+    const xa_image image = fetch(f, placed);
+    assert_poisoned(&image, "of a refused call's output");
+}
