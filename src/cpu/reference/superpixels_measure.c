@@ -1,0 +1,37 @@
+// Measures regions on the host, with the passes of maths/superpixels_measure.h.
+#include "cpu/reference/superpixels_parts.h"
+
+static void write_tables(const xa_sp_survey* s)
+{
+    for (int32_t strip = 0; strip * XA_SP_STRIP < s->labels.height; strip++)
+        for (int32_t x = 0; x < s->labels.width; x++)
+            xa_sp_total_strip(s, x, strip);
+    for (int32_t label = 0; label < s->regions; label++)
+        xa_sp_write_tables(s, label);
+}
+
+static void write_edges(const xa_sp_survey* s)
+{
+    for (int32_t label = 0, start = 0; label < s->regions; start += s->degrees[label++])
+        s->cursors[label] = start;
+    for (int32_t bucket = 0; bucket < s->buckets; bucket++)
+        xa_sp_list_edge(s, bucket);
+    for (int32_t bucket = 0; bucket < s->buckets; bucket++)
+        xa_sp_write_edge(s, bucket);
+}
+
+xa_status xa_sp_reference_measure(xa_engine* engine, const xa_sp_survey* survey)
+{
+    (void)engine;
+    for (int32_t i = 0; i < xa_max(survey->regions, survey->buckets); i++)
+        xa_sp_clear_survey(survey, i);
+    if (xa_sp_needs_totals(survey))
+        write_tables(survey);
+    if (xa_sp_needs_trace(survey))
+        XA_SP_EACH_CELL(survey->labels, x, y)
+    xa_sp_trace(survey, x, y);
+    if (survey->edges.data)
+        write_edges(survey);
+    xa_sp_report_survey(survey);
+    return XA_OK;
+}

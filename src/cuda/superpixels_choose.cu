@@ -1,0 +1,106 @@
+// Accepts the best proposals of a round, in one block: a histogram of ranks finds the cutoff, and
+// a scan settles the ties at it and gives out new labels.
+#include "cuda/superpixels.cuh"
+
+namespace xa::superpixels {
+namespace {
+
+using Scan = cub::BlockScan<int, scan_threads, cub::BLOCK_SCAN_WARP_SCANS>;
+constexpr int ranks_per_thread = XA_SP_RANKS / scan_threads;
+
+// All proposals below `rank` are accepted, and the first `ties` at it.
+struct Cutoff {
+    int rank, ties;
+};
+
+struct Shared {
+    int histogram[XA_SP_RANKS];
+    int regions;
+    Cutoff cutoff;
+    Scan::TempStorage scan;
+};
+
+__device__ __forceinline__ void count_ranks(const xa_sp_state& s, const xa_sp_round& round,
+                                            int slots, Shared& shared)
+{
+    int regions = 0;
+#pragma unroll 4
+    for (int label = threadIdx.x; label < slots; label += scan_threads) {
+        const int rank = s.ranks[label];
+        regions += s.models[label].area > 0;
+        if (rank < round.rank_limit)
+            atomicAdd(&shared.histogram[rank], 1);
+    }
+    atomicAdd(&shared.regions, regions);
+}
+
+__device__ __forceinline__ void find_cutoff(int quota, Shared& shared)
+{
+    const int first = threadIdx.x * ranks_per_thread;
+    int count = 0, below = 0;
+    for (int rank = first; rank < first + ranks_per_thread; rank++)
+        count += shared.histogram[rank];
+    Scan(shared.scan).ExclusiveSum(count, below);
+    for (int rank = first; rank < first + ranks_per_thread; below += shared.histogram[rank++])
+        if (below <= quota && below + shared.histogram[rank] > quota)
+            shared.cutoff = {rank, quota - below};
+}
+
+// Returns how many it accepted.
+__device__ __forceinline__ int accept_proposals(const xa_sp_state& s, const xa_sp_round& round,
+                                                int slots, Shared& shared)
+{
+    const Cutoff cutoff = shared.cutoff;
+    int better = 0, tied = 0;
+    for (int first = 0; first < slots; first += scan_threads) {
+        const int label = first + threadIdx.x;
+        const int rank = label < slots ? s.ranks[label] : XA_SP_NO_PROPOSAL;
+        const bool is_better = rank < cutoff.rank, is_tied = rank == cutoff.rank;
+        int before = 0, sum = 0; // each holds two counts
+        Scan(shared.scan).ExclusiveSum(int{is_better} << 16 | int{is_tied}, before, sum);
+        const int ties_before = tied + (before & 0xffff);
+        if (is_better || (is_tied && ties_before < cutoff.ties))
+            xa_sp_accept(&s, &round, label,
+                         slots + better + (before >> 16) + min(ties_before, cutoff.ties));
+        else if (label < slots)
+            s.targets[label] = XA_SP_NONE;
+        better += sum >> 16;
+        tied += sum & 0xffff;
+        __syncthreads();
+    }
+    return better + cutoff.ties;
+}
+
+__global__ void __launch_bounds__(scan_threads)
+    choose_proposals(const xa_sp_state s, const xa_sp_round round)
+{
+    __shared__ Shared shared;
+    for (int rank = threadIdx.x; rank < XA_SP_RANKS; rank += scan_threads)
+        shared.histogram[rank] = 0;
+    if (threadIdx.x == 0) {
+        shared.regions = 0;
+        shared.cutoff = {round.rank_limit, 0};
+    }
+    await_previous_kernel();
+    const int slots = s.tally->slots;
+    __syncthreads();
+    if (!round.splits)
+        for (int label = threadIdx.x; label < slots; label += scan_threads)
+            s.ranks[label] = xa_sp_merge_proposal(&s, label);
+    count_ranks(s, round, slots, shared);
+    __syncthreads();
+    find_cutoff(xa_sp_quota(&s, &round, shared.regions, slots), shared);
+    __syncthreads();
+    const int accepted = accept_proposals(s, round, slots, shared);
+    if (threadIdx.x == 0)
+        xa_sp_close_round(&s, &round, shared.regions, accepted);
+}
+
+} // namespace
+
+xa_status choose(xa_engine* engine, const xa_sp_state* s, const xa_sp_round* round)
+{
+    return launch(engine, choose_proposals, {1, scan_threads}, *s, *round);
+}
+
+} // namespace xa::superpixels

@@ -1,0 +1,65 @@
+// Measures regions, with the passes of maths/superpixels_measure.h.
+#include "cuda/superpixels.cuh"
+
+namespace xa::superpixels {
+namespace {
+
+template <void (*Pass)(const xa_sp_survey*, int32_t)>
+__global__ void visit_indices(const xa_sp_survey s, int count)
+{
+    await_previous_kernel();
+    if (thread_index() < count)
+        Pass(&s, thread_index());
+}
+
+template <void (*Pass)(const xa_sp_survey*, int32_t, int32_t)>
+__global__ void visit_columns(const xa_sp_survey s, int rows)
+{
+    await_previous_kernel();
+    if (thread_x() < s.labels.width && thread_y() < rows)
+        Pass(&s, thread_x(), thread_y());
+}
+
+__global__ void __launch_bounds__(scan_threads) sum_degrees(const xa_sp_survey s)
+{
+    await_previous_kernel();
+    scan_in_block(
+        s.regions, [&](int label) { return s.degrees[label]; },
+        [&](int label, int start) { s.cursors[label] = start; });
+}
+
+__global__ void report(const xa_sp_survey s)
+{
+    await_previous_kernel();
+    xa_sp_report_survey(&s);
+}
+
+} // namespace
+
+xa_status measure(xa_engine* engine, const xa_sp_survey* survey)
+{
+    const xa_sp_survey& s = *survey;
+    const auto for_indices = [&](auto kernel, int count) {
+        return launch(engine, kernel, over_indices(count), s, count);
+    };
+    const auto for_rows = [&](auto kernel, int rows) {
+        return launch(engine, kernel, over_cells(s.labels.width, rows), s, rows);
+    };
+
+    XA_TRY(for_indices(visit_indices<xa_sp_clear_survey>, xa_max(s.regions, s.buckets)));
+    if (xa_sp_needs_totals(survey)) {
+        XA_TRY(
+            for_rows(visit_columns<xa_sp_total_strip>, xa_divide_up(s.labels.height, XA_SP_STRIP)));
+        XA_TRY(for_indices(visit_indices<xa_sp_write_tables>, s.regions));
+    }
+    if (xa_sp_needs_trace(survey))
+        XA_TRY(for_rows(visit_columns<xa_sp_trace>, s.labels.height));
+    if (s.edges.data) {
+        XA_TRY(launch(engine, sum_degrees, {1, scan_threads}, s));
+        XA_TRY(for_indices(visit_indices<xa_sp_list_edge>, s.buckets));
+        XA_TRY(for_indices(visit_indices<xa_sp_write_edge>, s.buckets));
+    }
+    return launch(engine, report, {1, 1}, s);
+}
+
+} // namespace xa::superpixels

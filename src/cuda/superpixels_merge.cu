@@ -1,0 +1,57 @@
+// Merges regions.
+#include "cuda/superpixels.cuh"
+
+namespace xa::superpixels {
+namespace {
+
+constexpr int cells_per_thread = 4;
+
+__global__ void propose_merges(const xa_sp_state s, int target)
+{
+    await_previous_kernel();
+    const int x = thread_x(), y = thread_y();
+    const int32_t a = xa_sp_label_at(&s, x, y);
+    const int32_t right = xa_sp_label_at(&s, x + 1, y), below = xa_sp_label_at(&s, x, y + 1);
+    if (s.tally->regions <= target || a == XA_SP_NONE)
+        return;
+    const auto is_other = [a](int32_t label) { return label != a && label != XA_SP_NONE; };
+    // One call serves both directions, so that a warp mostly makes it once.
+    for (int32_t b = is_other(right) ? right : below; is_other(b); b = b == below ? a : below)
+        xa_sp_exchange_offers(&s, a, b);
+}
+
+// The first blocks take the regions, which are slow, and the others the cells.
+__global__ void __launch_bounds__(block_threads)
+    apply_merges(const xa_sp_state s, int region_blocks)
+{
+    await_previous_kernel();
+    const int block = blockIdx.x;
+    if (block < region_blocks) {
+        if (thread_index() < s.capacity)
+            xa_sp_finish_merge(&s, thread_index());
+        return;
+    }
+    const int first = (block - region_blocks) * block_threads * cells_per_thread + threadIdx.x;
+    int32_t targets[cells_per_thread];
+    for (int i = 0; i < cells_per_thread; i++) {
+        const int cell = first + i * block_threads;
+        targets[i] = xa_sp_target_of(&s, cell < s.width * s.height ? s.labels[cell] : XA_SP_NONE);
+    }
+    for (int i = 0; i < cells_per_thread; i++)
+        if (targets[i] != XA_SP_NONE)
+            s.labels[first + i * block_threads] = targets[i];
+}
+
+} // namespace
+
+xa_status merge(xa_engine* engine, const xa_sp_state* s, const xa_sp_round* round)
+{
+    XA_TRY(launch(engine, propose_merges, over_cells(s->width, s->height), *s, round->target));
+    XA_TRY(choose(engine, s, round));
+    const unsigned region_blocks = blocks_for(s->capacity, block_threads);
+    const unsigned cell_blocks = blocks_for(s->width * s->height, block_threads * cells_per_thread);
+    return launch(engine, apply_merges, {region_blocks + cell_blocks, block_threads}, *s,
+                  static_cast<int>(region_blocks));
+}
+
+} // namespace xa::superpixels

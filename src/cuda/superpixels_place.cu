@@ -1,0 +1,103 @@
+// Labels the cells of a new level, and sums up its regions.
+#include "cuda/superpixels_ledger.cuh"
+
+namespace xa::superpixels {
+namespace {
+
+// A thread takes two columns of `rows` cells, and adds each run of a label at once.
+constexpr int columns = 2;
+
+struct FromGrid {
+    static constexpr int rows = 1; // the coarsest level has too few cells to fill the device
+    xa_sp_grid grid;
+    xa_image previous;
+
+    __device__ int32_t operator()(const xa_sp_state& s, int x, int y) const
+    {
+        return xa_sp_first_label(&s, &grid, &previous, x, y);
+    }
+};
+
+struct FromAbove {
+    static constexpr int rows = 4;
+
+    __device__ int32_t operator()(const xa_sp_state& s, int x, int y) const
+    {
+        return xa_sp_inherited_label(&s, x, y);
+    }
+};
+
+template <typename Source>
+__global__ void __launch_bounds__(block_threads)
+    place_cells(const xa_sp_state s, const Source source)
+{
+    constexpr int cells = columns * Source::rows;
+    __shared__ Ledger ledger;
+    const int rank = threadIdx.y * warp_size + threadIdx.x;
+    const int left = blockIdx.x * warp_size * columns, top = blockIdx.y * block_rows * Source::rows;
+    const int own_x = threadIdx.x * columns, own_y = threadIdx.y * Source::rows;
+    ledger.open(rank);
+    await_previous_kernel();
+
+    int32_t colours[cells], labels[cells];
+#pragma unroll
+    for (int i = 0; i < cells; i++) {
+        const int x = min(left + own_x + i % columns, s.width - 1),
+                  y = min(top + own_y + i / columns, s.height - 1);
+        colours[i] = s.colours[y * s.width + x];
+        labels[i] = source(s, x, y);
+    }
+#pragma unroll
+    for (int i = 0; i < cells; i++) {
+        const int x = left + own_x + i % columns, y = top + own_y + i / columns;
+        const bool is_inside = x < s.width && y < s.height;
+        labels[i] = is_inside && colours[i] != XA_SP_MASKED ? labels[i] : XA_SP_NONE;
+        if (is_inside)
+            s.labels[y * s.width + x] = labels[i];
+    }
+    __syncthreads();
+
+    TileSums run = {};
+#pragma unroll
+    for (int i = 0; i < cells; i++) {
+        run.add(colours[i], own_x + i % columns, own_y + i / columns, 1);
+        if (i + 1 < cells && labels[(i + 1) % cells] == labels[i])
+            continue;
+        if (labels[i] != XA_SP_NONE)
+            ledger.add(s.sums, labels[i], run, left, top);
+        run = {};
+    }
+    __syncthreads();
+    ledger.close(s.sums, rank, left, top);
+}
+
+__global__ void clear_sums(const xa_sp_state s)
+{
+    await_previous_kernel();
+    if (thread_index() < s.capacity)
+        xa_sp_clear_sums(&s, thread_index());
+}
+
+template <typename Source>
+xa_status place(xa_engine* engine, const xa_sp_state* s, const Source& source)
+{
+    const Grid grid =
+        over_cells(xa_divide_up(s->width, columns), xa_divide_up(s->height, Source::rows));
+    return launch(engine, place_cells<Source>, grid, *s, source);
+}
+
+} // namespace
+
+xa_status start(xa_engine* engine, const xa_sp_state* s, const xa_sp_grid* grid,
+                const xa_image* previous)
+{
+    return place(engine, s, FromGrid{*grid, *previous});
+}
+
+xa_status inherit(xa_engine* engine, const xa_sp_state* s)
+{
+    XA_TRY(launch(engine, clear_sums, over_indices(s->capacity), *s));
+    return place(engine, s, FromAbove{});
+}
+
+} // namespace xa::superpixels

@@ -1,0 +1,74 @@
+// The colours of the cells at each level.
+#include "cuda/superpixels.cuh"
+
+namespace xa::superpixels {
+namespace {
+
+constexpr int rows_per_thread = 4;
+
+__global__ void reset_tables(const xa_sp_state s, const xa_sp_grid grid)
+{
+    await_previous_kernel();
+    const int label = thread_index();
+    if (label == 0)
+        xa_sp_reset_tally(&s, &grid);
+    if (label < s.capacity)
+        xa_sp_reset_region(&s, &grid, label);
+}
+
+template <xa_type Type>
+__global__ void convert_pixels(const xa_sp_state s, const xa_image image, const xa_image mask,
+                               xa_channel_order order)
+{
+    await_previous_kernel();
+    const int x = thread_x(), top = thread_y() * rows_per_thread;
+    if (x >= s.width || top >= s.height)
+        return;
+    bool fault = false;
+    int32_t colours[rows_per_thread];
+    for (int i = 0; i < rows_per_thread; i++) {
+        const int y = min(top + i, s.height - 1);
+        const bool counts = !mask.data || XA_ROW(const uint8_t, mask, y)[x];
+        bool is_bad = false;
+        const int32_t colour = xa_sp_pixel_colour(XA_ROW(const char, image, y), Type,
+                                                  image.channels, order, x, &is_bad);
+        colours[i] = counts ? colour : XA_SP_MASKED;
+        fault |= counts && is_bad;
+    }
+    for (int i = 0; i < rows_per_thread; i++)
+        if (top + i < s.height)
+            s.colours[(top + i) * s.width + x] = colours[i];
+    if (fault)
+        s.tally->fault = 1;
+}
+
+__global__ void halve_cells(const xa_sp_state s, int32_t* coarse)
+{
+    await_previous_kernel();
+    const int x = thread_x(), y = thread_y();
+    if (2 * x < s.width && 2 * y < s.height)
+        coarse[y * xa_divide_up(s.width, 2) + x] =
+            xa_sp_coarse_colour(s.colours, s.width, s.height, x, y);
+}
+
+} // namespace
+
+xa_status convert(xa_engine* engine, const xa_sp_state* s, const xa_sp_grid* grid,
+                  const xa_superpixels_job* job)
+{
+    XA_TRY(launch(engine, reset_tables, over_indices(s->capacity), *s, *grid));
+    const xa_type type = job->image.type;
+    const auto kernel = type == XA_U8    ? convert_pixels<XA_U8>
+                        : type == XA_U16 ? convert_pixels<XA_U16>
+                                         : convert_pixels<XA_F32>;
+    return launch(engine, kernel, over_cells(s->width, xa_divide_up(s->height, rows_per_thread)),
+                  *s, job->image, job->mask, job->options.order);
+}
+
+xa_status halve(xa_engine* engine, const xa_sp_state* s, int32_t* coarse)
+{
+    return launch(engine, halve_cells,
+                  over_cells(xa_divide_up(s->width, 2), xa_divide_up(s->height, 2)), *s, coarse);
+}
+
+} // namespace xa::superpixels

@@ -1,0 +1,122 @@
+// The colour of a cell: CIELAB (sRGB, D65) in quarter units, as three 10-bit fields of one word.
+//
+// Chroma counts double up to a knee, since objects often differ by little of it.
+#ifndef XA_MATHS_SUPERPIXELS_COLOUR_H
+#define XA_MATHS_SUPERPIXELS_COLOUR_H
+
+#include "maths/superpixels_tables.h"
+
+#include <opencv2/xaccel/xa_superpixels.h>
+
+enum {
+    XA_SP_MASKED = 1 << 30, // the colour of a cell outside the mask
+    XA_SP_COLOUR_UNIT = 4,
+    XA_SP_CHROMA_ZERO = 512,
+    XA_SP_CHROMA_KNEE = 12 * XA_SP_COLOUR_UNIT,
+    XA_SP_WHITE = 255 << 8, // full scale for the tables
+    XA_SP_FLOAT_ONE = 1 << 24
+};
+
+XA_INLINE int32_t xa_sp_pack(int32_t l, int32_t a, int32_t b)
+{
+    return l | a << 10 | b << 20;
+}
+
+XA_INLINE int32_t xa_sp_channel(int32_t colour, int channel)
+{
+    return colour >> 10 * channel & 1023;
+}
+
+XA_INLINE int32_t xa_sp_colour_distance(int32_t p, int32_t q)
+{
+    int32_t squares = 0;
+    for (int c = 0; c < 3; c++) {
+        const int32_t difference = xa_sp_channel(p, c) - xa_sp_channel(q, c);
+        squares += difference * difference;
+    }
+    return squares;
+}
+
+// Element i of a row as an integer, floats in units of 1 / XA_SP_FLOAT_ONE. A bad float sets
+// `fault`.
+XA_INLINE int32_t xa_sp_sample(const void* row, xa_type type, int32_t i, bool* fault)
+{
+    if (type == XA_U8)
+        return ((const uint8_t*)row)[i];
+    if (type == XA_U16)
+        return ((const uint16_t*)row)[i];
+    const float value = ((const float*)row)[i];
+    *fault |= !(value >= -1 && value <= 2);
+    return value > 0 ? value < 1 ? (int32_t)(value * XA_SP_FLOAT_ONE) : XA_SP_FLOAT_ONE : 0;
+}
+
+XA_INLINE int32_t xa_sp_interpolate(const uint16_t* table, int32_t at)
+{
+    const int32_t low = table[at >> 8], high = table[(at >> 8) + 1];
+    return low + ((high - low) * (at & 255) >> 8);
+}
+
+// The 8-bit v, the 16-bit 257 v and the float v / 255 give the same light.
+XA_INLINE int32_t xa_sp_light(const void* row, xa_type type, int32_t i, bool* fault)
+{
+    const int32_t sample = xa_sp_sample(row, type, i, fault);
+    if (type == XA_U8)
+        return xa_sp_linear_table()[sample];
+    const int32_t scaled =
+        type == XA_U16 ? sample - (sample >> 8) : (sample - (sample >> 8) + 128) >> 8;
+    return xa_sp_interpolate(xa_sp_linear_table(), scaled);
+}
+
+// Every sRGB colour stays within 10 bits.
+XA_INLINE int32_t xa_sp_stretch(int32_t chroma)
+{
+    return XA_SP_CHROMA_ZERO + chroma + xa_clamp(chroma, -XA_SP_CHROMA_KNEE, XA_SP_CHROMA_KNEE);
+}
+
+// From linear light. The matrix to XYZ over the white point has 12 fractional bits, and f has 15.
+XA_INLINE int32_t xa_sp_lab(int32_t r, int32_t g, int32_t b)
+{
+    const uint16_t* f = xa_sp_cube_root_table();
+    const int32_t fx = xa_sp_interpolate(f, (1777 * r + 1541 * g + 778 * b) >> 12);
+    const int32_t fy = xa_sp_interpolate(f, (871 * r + 2929 * g + 296 * b) >> 12);
+    const int32_t fz = xa_sp_interpolate(f, (73 * r + 448 * g + 3575 * b) >> 12);
+    const int32_t unit = XA_SP_COLOUR_UNIT, half = 1 << 14;
+    return xa_sp_pack(((116 * unit * fy + half) >> 15) - 16 * unit,
+                      xa_sp_stretch((500 * unit * (fx - fy) + half) >> 15),
+                      xa_sp_stretch((200 * unit * (fy - fz) + half) >> 15));
+}
+
+XA_INLINE int32_t xa_sp_pixel_colour(const void* row, xa_type type, int32_t channels,
+                                     xa_channel_order order, int32_t x, bool* fault)
+{
+    const int32_t step = channels > 1, first = x * channels;
+    const int32_t red = order == XA_ORDER_RGB ? 0 : 2 * step;
+    return xa_sp_lab(xa_sp_light(row, type, first + red, fault),
+                     xa_sp_light(row, type, first + step, fault),
+                     xa_sp_light(row, type, first + 2 * step - red, fault));
+}
+
+// The mean of those that are not masked.
+XA_INLINE int32_t xa_sp_mean_of_four(int32_t p, int32_t q, int32_t r, int32_t s)
+{
+    const int32_t masked = (p >> 30) + (q >> 30) + (r >> 30) + (s >> 30);
+    const int32_t share = 1024 + (masked > 0) * 341 + (masked > 1) * 683 + (masked > 2) * 2048;
+    int32_t means[3];
+    for (int c = 0; c < 3; c++) {
+        const int32_t sum =
+            xa_sp_channel(p, c) + xa_sp_channel(q, c) + xa_sp_channel(r, c) + xa_sp_channel(s, c);
+        means[c] = (sum * share + 2048) >> 12;
+    }
+    return xa_sp_pack(means[0], means[1], means[2]) | (masked == 4) * XA_SP_MASKED;
+}
+
+// The colour of cell (x, y) one level above `fine`, whose last row and column repeat.
+XA_INLINE int32_t xa_sp_coarse_colour(const int32_t* fine, int32_t width, int32_t height, int32_t x,
+                                      int32_t y)
+{
+    const int32_t *top = &fine[2 * y * width], *bottom = 2 * y + 1 < height ? top + width : top;
+    const int32_t left = 2 * x, right = xa_min(left + 1, width - 1);
+    return xa_sp_mean_of_four(top[left], top[right], bottom[left], bottom[right]);
+}
+
+#endif

@@ -1,0 +1,250 @@
+// Measures regions: integer sums by label, and the borders between labels in a hash table.
+//
+// Each function is a pass over its elements in any order, listed in the order of use.
+#ifndef XA_MATHS_SUPERPIXELS_MEASURE_H
+#define XA_MATHS_SUPERPIXELS_MEASURE_H
+
+#include "maths/superpixels_atomics.h"
+#include "maths/superpixels_state.h"
+
+#include <math.h>
+
+enum { XA_SP_MAX_CHANNELS = 4, XA_SP_STRIP = 16 };
+
+typedef struct xa_sp_totals {
+    int64_t n, x, y, xx, xy, yy, channels[XA_SP_MAX_CHANNELS];
+} xa_sp_totals;
+
+typedef struct xa_sp_survey {
+    xa_image labels, image;
+    xa_image areas, colours, centroids, covariances, edges, edge_count;
+    xa_image contours, thick_contours, mean_image;
+    int32_t regions;
+
+    // Scratch.
+    xa_sp_totals* totals; // by label
+    int32_t* degrees;     // by label: its neighbours with a higher one
+    int32_t* cursors;     // by label: where its edges start, and once they are listed, end
+    int32_t buckets;      // a power of two, more than the rows of `edges`; 0 without them
+    uint64_t* pairs;      // by bucket: the lower label above the higher one
+    int32_t* lengths;     // by bucket
+    int32_t* neighbours;  // by edge: the higher labels, grouped by the lower but not yet sorted
+    xa_count* found;      // edges, and whether the data has a fault
+} xa_sp_survey;
+
+#define XA_SP_NO_PAIR UINT64_MAX
+
+// Over the labels or the buckets, whichever are more.
+XA_INLINE void xa_sp_clear_survey(const xa_sp_survey* s, int32_t i)
+{
+    const xa_sp_totals zero = {0, 0, 0, 0, 0, 0, {0, 0, 0, 0}};
+    if (i == 0)
+        s->found->count = s->found->status = 0;
+    if (i < s->regions) {
+        s->totals[i] = zero;
+        s->degrees[i] = 0;
+    }
+    if (i < s->buckets) {
+        s->pairs[i] = XA_SP_NO_PAIR;
+        s->lengths[i] = 0;
+    }
+}
+
+// Whether `label` names a region. One past the tables is a fault.
+XA_INLINE bool xa_sp_is_region(const xa_sp_survey* s, int32_t label)
+{
+    if (label >= s->regions)
+        s->found->status = XA_ERROR_DATA;
+    return label >= 0 && label < s->regions;
+}
+
+// Adds the pixels from (x, top) down to the next other label or `bottom`, and returns that row.
+XA_INLINE int32_t xa_sp_total_run(const xa_sp_survey* s, int32_t x, int32_t top, int32_t bottom)
+{
+    const int32_t label = XA_ROW(const int32_t, s->labels, top)[x];
+    if (!xa_sp_is_region(s, label))
+        return top + 1;
+    int64_t sum_y = 0, sum_yy = 0, channels[XA_SP_MAX_CHANNELS] = {0, 0, 0, 0};
+    bool fault = false;
+    int32_t y = top;
+    for (; y < bottom && XA_ROW(const int32_t, s->labels, y)[x] == label; y++) {
+        sum_y += y;
+        sum_yy += (int64_t)y * y;
+        for (int c = 0; c < XA_SP_MAX_CHANNELS; c++)
+            if (c < s->image.channels)
+                channels[c] += xa_sp_sample(XA_ROW(const char, s->image, y), s->image.type,
+                                            x * s->image.channels + c, &fault);
+    }
+    if (fault)
+        s->found->status = XA_ERROR_DATA;
+    xa_sp_totals* totals = &s->totals[label];
+    const int64_t n = y - top;
+    xa_sp_add64(&totals->n, n);
+    xa_sp_add64(&totals->x, n * x);
+    xa_sp_add64(&totals->y, sum_y);
+    xa_sp_add64(&totals->xx, n * x * x);
+    xa_sp_add64(&totals->xy, sum_y * x);
+    xa_sp_add64(&totals->yy, sum_yy);
+    for (int c = 0; c < XA_SP_MAX_CHANNELS; c++)
+        if (c < s->image.channels)
+            xa_sp_add64(&totals->channels[c], channels[c]);
+    return y;
+}
+
+// Over the columns of each strip of XA_SP_STRIP rows.
+XA_INLINE void xa_sp_total_strip(const xa_sp_survey* s, int32_t x, int32_t strip)
+{
+    const int32_t bottom = xa_min((strip + 1) * XA_SP_STRIP, s->labels.height);
+    for (int32_t y = strip * XA_SP_STRIP; y < bottom;)
+        y = xa_sp_total_run(s, x, y, bottom);
+}
+
+XA_INLINE double xa_sp_average(int64_t sum, int64_t n)
+{
+    return n ? (double)sum / (double)n : (double)NAN;
+}
+
+// Moments are taken about the whole part of the mean, exactly, so that nothing large cancels.
+XA_INLINE double xa_sp_central_moment(int64_t u, int64_t v, int64_t uv, int64_t n)
+{
+    if (n == 0)
+        return (double)NAN;
+    const int64_t about_whole = uv - u / n * v - v / n * (u % n);
+    return xa_sp_average(about_whole, n) - xa_sp_average(u % n, n) * xa_sp_average(v % n, n);
+}
+
+// Over the labels.
+XA_INLINE void xa_sp_write_tables(const xa_sp_survey* s, int32_t label)
+{
+    const xa_sp_totals* t = &s->totals[label];
+    if (s->areas.data)
+        *XA_ROW(int32_t, s->areas, label) = (int32_t)t->n;
+    const int64_t unit = s->image.type == XA_F32 ? XA_SP_FLOAT_ONE : 1;
+    for (int c = 0; c < s->colours.width; c++)
+        XA_ROW(double, s->colours, label)[c] = xa_sp_average(t->channels[c], t->n * unit);
+    if (s->centroids.data) {
+        double* row = XA_ROW(double, s->centroids, label);
+        row[0] = xa_sp_average(t->x, t->n);
+        row[1] = xa_sp_average(t->y, t->n);
+    }
+    if (s->covariances.data) {
+        double* row = XA_ROW(double, s->covariances, label);
+        row[0] = xa_sp_central_moment(t->x, t->x, t->xx, t->n);
+        row[1] = xa_sp_central_moment(t->x, t->y, t->xy, t->n);
+        row[2] = xa_sp_central_moment(t->y, t->y, t->yy, t->n);
+    }
+    // From here on the channels hold their rounded means, for the mean image.
+    for (int c = 0; c < s->mean_image.channels && t->n; c++)
+        s->totals[label].channels[c] = xa_sp_rounded_mean(t->channels[c], t->n);
+}
+
+XA_INLINE void xa_sp_paint_mean(const xa_sp_survey* s, int32_t x, int32_t y, int32_t label)
+{
+    const xa_image* image = &s->mean_image;
+    for (int c = 0; c < image->channels; c++) {
+        const int32_t mean = xa_sp_is_region(s, label) ? (int32_t)s->totals[label].channels[c] : 0;
+        const int32_t i = x * image->channels + c;
+        if (image->type == XA_U8)
+            XA_ROW(uint8_t, *image, y)[i] = (uint8_t)mean;
+        else if (image->type == XA_U16)
+            XA_ROW(uint16_t, *image, y)[i] = (uint16_t)mean;
+        else
+            XA_ROW(float, *image, y)[i] = (float)mean / XA_SP_FLOAT_ONE;
+    }
+}
+
+// Once there are more edges than rows, further ones are dropped, so that buckets stay free.
+XA_INLINE void xa_sp_count_border(const xa_sp_survey* s, int32_t a, int32_t b)
+{
+    if (a == b || !xa_sp_is_region(s, a) || !xa_sp_is_region(s, b))
+        return;
+    const uint64_t pair = (uint64_t)xa_min(a, b) << 32 | (uint64_t)xa_max(a, b);
+    const int32_t hash = (int32_t)(pair * UINT64_C(0x9e3779b97f4a7c15) >> 34);
+    for (int32_t probe = 0; probe < s->buckets; probe++) {
+        const int32_t bucket = (hash + probe) & (s->buckets - 1);
+        uint64_t held = s->pairs[bucket];
+        if (held != pair && *(volatile int32_t*)&s->found->count > s->edges.height)
+            return;
+        if (held == XA_SP_NO_PAIR)
+            held = xa_sp_replace64(&s->pairs[bucket], XA_SP_NO_PAIR, pair);
+        if (held == XA_SP_NO_PAIR) {
+            xa_sp_add32(&s->found->count, 1);
+            xa_sp_add32(&s->degrees[xa_min(a, b)], 1);
+        }
+        if (held == XA_SP_NO_PAIR || held == pair) {
+            xa_sp_add32(&s->lengths[bucket], 1);
+            return;
+        }
+    }
+}
+
+// Over the pixels: draws the images and counts the borders.
+XA_INLINE void xa_sp_trace(const xa_sp_survey* s, int32_t x, int32_t y)
+{
+    const int32_t* row = XA_ROW(const int32_t, s->labels, y);
+    const int32_t label = row[x], right = row[xa_min(x + 1, s->labels.width - 1)];
+    const int32_t below = XA_ROW(const int32_t, s->labels, xa_min(y + 1, s->labels.height - 1))[x];
+    const bool is_thin = right != label || below != label;
+    if (s->contours.data)
+        XA_ROW(uint8_t, s->contours, y)[x] = is_thin ? 255 : 0;
+    if (s->thick_contours.data) {
+        const int32_t above = XA_ROW(const int32_t, s->labels, xa_max(y - 1, 0))[x];
+        const bool is_thick = is_thin || row[xa_max(x - 1, 0)] != label || above != label;
+        XA_ROW(uint8_t, s->thick_contours, y)[x] = is_thick ? 255 : 0;
+    }
+    if (label >= s->regions)
+        s->found->status = XA_ERROR_DATA;
+    xa_sp_paint_mean(s, x, y, label);
+    if (s->buckets && is_thin) {
+        xa_sp_count_border(s, label, right);
+        xa_sp_count_border(s, label, below);
+    }
+}
+
+XA_INLINE bool xa_sp_holds_edge(const xa_sp_survey* s, int32_t bucket)
+{
+    return s->pairs[bucket] != XA_SP_NO_PAIR && s->found->count <= s->edges.height;
+}
+
+// Over the buckets, once `cursors` holds the running sum of `degrees`.
+XA_INLINE void xa_sp_list_edge(const xa_sp_survey* s, int32_t bucket)
+{
+    const uint64_t pair = s->pairs[bucket];
+    if (xa_sp_holds_edge(s, bucket))
+        s->neighbours[xa_sp_add32(&s->cursors[pair >> 32], 1)] = (int32_t)(uint32_t)pair;
+}
+
+// Over the buckets. A region has few neighbours, so an edge finds its row by counting.
+XA_INLINE void xa_sp_write_edge(const xa_sp_survey* s, int32_t bucket)
+{
+    if (!xa_sp_holds_edge(s, bucket))
+        return;
+    const int32_t a = (int32_t)(s->pairs[bucket] >> 32), b = (int32_t)(uint32_t)s->pairs[bucket];
+    int32_t index = s->cursors[a] - s->degrees[a];
+    for (int32_t i = index; i < s->cursors[a]; i++)
+        index += s->neighbours[i] < b;
+    int32_t* row = XA_ROW(int32_t, s->edges, index);
+    row[0] = a;
+    row[1] = b;
+    row[2] = s->lengths[bucket];
+}
+
+XA_INLINE void xa_sp_report_survey(const xa_sp_survey* s)
+{
+    const int32_t rows = s->edges.height, edges = s->found->count;
+    xa_sp_report(&s->edge_count, xa_min(edges, rows), s->found->status != XA_OK || edges > rows);
+}
+
+// Whether any output needs the totals, and whether any needs xa_sp_trace.
+XA_INLINE bool xa_sp_needs_totals(const xa_sp_survey* s)
+{
+    return s->areas.data || s->colours.data || s->centroids.data || s->covariances.data ||
+           s->mean_image.data;
+}
+
+XA_INLINE bool xa_sp_needs_trace(const xa_sp_survey* s)
+{
+    return s->edges.data || s->contours.data || s->thick_contours.data || s->mean_image.data;
+}
+
+#endif

@@ -1,0 +1,262 @@
+// BASS's model of a region, and the move of a cell from one region to another.
+// Uziel, Ronen and Freifeld, "Bayesian Adaptive Superpixel Segmentation", ICCV 2019.
+//
+// A region of n cells has a colour Gaussian (mean mu, covariance sigma^2 I) and a spatial one with
+// mean m. With the scatter matrix C and an inverse-Wishart prior worth the region's prior area A,
+//     Sigma = (A^2 / 16 I + C) / (n + A).
+// Giving a cell of colour c at p to region k costs
+//     |c - mu|^2 / sigma^2 + w ((p - m)' Sigma^-1 (p - m) + log det Sigma) + beta d(k),
+// where d(k) counts those of the 8 neighbours that are not in k. Costs here are multiplied by
+// sigma^2, so their unit is that of a squared colour distance.
+//
+// A cell moves to the cheapest region among its edge neighbours, if its own stays 4-connected and
+// not empty. Ties go to its own region, then north, east, south, west.
+//
+// Ranges: coordinates are below 2^16 and n is at most 2^30, so sums and 16 C stay below 2^63.
+#ifndef XA_MATHS_SUPERPIXELS_MODEL_H
+#define XA_MATHS_SUPERPIXELS_MODEL_H
+
+#include "maths/superpixels_colour.h"
+
+#include <stdalign.h>
+
+enum { XA_SP_NONE = -1 }; // the label of a cell outside the mask or the image
+
+enum {
+    XA_SP_N,
+    XA_SP_L,
+    XA_SP_A,
+    XA_SP_B,
+    XA_SP_X,
+    XA_SP_Y,
+    XA_SP_XX,
+    XA_SP_XY,
+    XA_SP_YY,
+    XA_SP_SUMS
+};
+
+typedef struct xa_sp_sums {
+    int64_t of[XA_SP_SUMS];
+} xa_sp_sums;
+
+// All that prices a cell, packed for one load.
+typedef struct xa_sp_gaussians {
+    alignas(16) int32_t colour;
+    uint32_t centre; // the low 16 bits of m's x and y
+    uint32_t form;   // the bytes xx, xy (signed), yy and shift: w Sigma^-1 times 2^shift
+    int32_t bias;    // w log det Sigma
+} xa_sp_gaussians;
+
+typedef struct xa_sp_model {
+    xa_sp_gaussians gaussians;
+    int32_t x, y; // m, in quarter cells
+    int32_t area; // n
+} xa_sp_model;
+
+enum {
+    XA_SP_LOG_UNIT = 64,  // of xa_sp_log2
+    XA_SP_FORM_BITS = 20, // fractional, before a form is cut to bytes
+    XA_SP_MAX_COEFFICIENT = 1 << 24,
+    XA_SP_MAX_OFFSET = 2047,     // from m, so that a form of 7-bit coefficients stays below 2^31
+    XA_SP_MAX_VARIANCE = 1 << 20 // in sixteenths
+};
+
+XA_INLINE void xa_sp_add_cell(xa_sp_sums* sums, int32_t colour, int64_t x, int64_t y, int64_t sign)
+{
+    sums->of[XA_SP_N] += sign;
+    for (int c = 0; c < 3; c++)
+        sums->of[XA_SP_L + c] += sign * xa_sp_channel(colour, c);
+    sums->of[XA_SP_X] += sign * x;
+    sums->of[XA_SP_Y] += sign * y;
+    sums->of[XA_SP_XX] += sign * x * x;
+    sums->of[XA_SP_XY] += sign * x * y;
+    sums->of[XA_SP_YY] += sign * y * y;
+}
+
+// XA_SP_LOG_UNIT times log2 of a positive value, to within about one unit.
+XA_INLINE int32_t xa_sp_log2(uint64_t value)
+{
+#ifdef __CUDA_ARCH__
+    const int zeros = __clzll(value);
+#else
+    const int zeros = __builtin_clzll(value);
+#endif
+    const int32_t fraction = (int32_t)(value << zeros >> 55) & 255;
+    const int32_t bow = fraction * (256 - fraction) * 89 >> 16;
+    return (63 - zeros) * XA_SP_LOG_UNIT + ((fraction + bow) >> 2);
+}
+
+XA_INLINE int32_t xa_sp_rounded_mean(int64_t sum, int64_t n)
+{
+    return (int32_t)((uint64_t)(sum + n / 2) / (uint64_t)n);
+}
+
+// The colour, place and area of a region that is not empty.
+XA_INLINE xa_sp_model xa_sp_means(const xa_sp_sums* sums)
+{
+    const int64_t* of = sums->of;
+    const int64_t n = of[XA_SP_N];
+    const int32_t colour =
+        xa_sp_pack(xa_sp_rounded_mean(of[XA_SP_L], n), xa_sp_rounded_mean(of[XA_SP_A], n),
+                   xa_sp_rounded_mean(of[XA_SP_B], n));
+    const xa_sp_model model = {{colour, 0, 0, 0},
+                               xa_sp_rounded_mean(4 * of[XA_SP_X], n),
+                               xa_sp_rounded_mean(4 * of[XA_SP_Y], n),
+                               (int32_t)n};
+    return model;
+}
+
+// An entry of 16 Sigma, from the sums of u, v and uv and the means of u and v in quarters.
+XA_INLINE int64_t xa_sp_covariance(int64_t u, int64_t v, int64_t uv, int64_t mean_u, int64_t mean_v,
+                                   int64_t n, int64_t prior_area, bool is_diagonal)
+{
+    // The terms may wrap; the scatter, which is their sum, does not.
+    const uint64_t scatter = 16 * (uint64_t)uv - 4 * (uint64_t)mean_u * (uint64_t)v -
+                             (uint64_t)mean_v * (uint64_t)(4 * u - n * mean_u);
+    const int64_t total = (int64_t)scatter + (is_diagonal ? prior_area * prior_area : 0);
+    const uint64_t size = (uint64_t)(total < 0 ? -total : total) / (uint64_t)(n + prior_area);
+    const int64_t bounded = size < XA_SP_MAX_VARIANCE ? (int64_t)size : (int64_t)XA_SP_MAX_VARIANCE;
+    return total < 0 ? -bounded : bounded + is_diagonal;
+}
+
+XA_INLINE int32_t xa_sp_coefficient(int64_t gain, int64_t cofactor)
+{
+    const int64_t value = gain * cofactor >> 20, most = XA_SP_MAX_COEFFICIENT;
+    return (int32_t)(value > most ? most : value < -most ? -most : value);
+}
+
+XA_INLINE uint32_t xa_sp_pack_form(int32_t xx, int32_t xy, int32_t yy)
+{
+    const int dropped = xa_sp_log2((uint64_t)(xx | yy | 127)) / XA_SP_LOG_UNIT - 6;
+    const int32_t mixed = xa_clamp((2 * xy + (1 << dropped)) >> (dropped + 1), -127, 127);
+    return (uint32_t)(xx >> dropped | (mixed & 255) << 8 | yy >> dropped << 16 |
+                      (XA_SP_FORM_BITS - dropped) << 24);
+}
+
+XA_INLINE bool xa_sp_is_wide(const xa_sp_model* model)
+{
+    return (model->gaussians.form & 255) <= (model->gaussians.form >> 16 & 255);
+}
+
+// `prior_area` is in cells, and `weight` is 16 w, below 2^26.
+XA_INLINE xa_sp_model xa_sp_fit(const xa_sp_sums* sums, int32_t prior_area, int32_t weight)
+{
+    const int64_t* of = sums->of;
+    const int64_t n = of[XA_SP_N], x = of[XA_SP_X], y = of[XA_SP_Y];
+    if (n == 0) {
+        const xa_sp_model empty = {{0, 0, 0, 0}, 0, 0, 0};
+        return empty;
+    }
+    xa_sp_model model = xa_sp_means(sums);
+    const int64_t xx = xa_sp_covariance(x, x, of[XA_SP_XX], model.x, model.x, n, prior_area, true);
+    const int64_t xy = xa_sp_covariance(x, y, of[XA_SP_XY], model.x, model.y, n, prior_area, false);
+    const int64_t yy = xa_sp_covariance(y, y, of[XA_SP_YY], model.y, model.y, n, prior_area, true);
+    const int64_t determinant = xx * yy - xy * xy > xx + yy ? xx * yy - xy * xy : xx + yy;
+    const int64_t gain =
+        (int64_t)(((uint64_t)weight << (16 + XA_SP_FORM_BITS)) / (uint64_t)determinant);
+    model.gaussians.centre = ((uint32_t)model.x & 0xffff) | (uint32_t)model.y << 16;
+    model.gaussians.form = xa_sp_pack_form(
+        xa_sp_coefficient(gain, yy), xa_sp_coefficient(gain, -xy), xa_sp_coefficient(gain, xx));
+    // 44 / 2^16 is log(2) / (16 XA_SP_LOG_UNIT).
+    model.gaussians.bias =
+        (int32_t)((int64_t)weight * xa_sp_log2((uint64_t)determinant) * 44 >> 16);
+    return model;
+}
+
+// Which of the 8 neighbours have `label`: bit 0 is north, and the rest follow clockwise.
+XA_INLINE int32_t xa_sp_ring(const int32_t* above, const int32_t* at, const int32_t* below,
+                             int32_t label)
+{
+    return (above[0] == label) | (above[1] == label) << 1 | (at[1] == label) << 2 |
+           (below[1] == label) << 3 | (below[0] == label) << 4 | (below[-1] == label) << 5 |
+           (at[-1] == label) << 6 | (above[-1] == label) << 7;
+}
+
+enum { XA_SP_EDGE_NEIGHBOURS = 0x55 };
+
+// Whether a cell with this ring of its own label may leave: the edge neighbours that share its
+// label are not all four, and form exactly one chain round the ring.
+XA_INLINE bool xa_sp_may_leave(int32_t ring)
+{
+    const int32_t twice = ring | ring << 8, edges = ring & XA_SP_EDGE_NEIGHBOURS;
+    const int32_t chain_ends = edges & ~(twice >> 1 & twice >> 2);
+    return (edges != XA_SP_EDGE_NEIGHBOURS) & (chain_ends != 0) &
+           ((chain_ends & (chain_ends - 1)) == 0);
+}
+
+XA_INLINE int xa_sp_count_bits(uint32_t bits)
+{
+#ifdef __CUDA_ARCH__
+    return __popc(bits);
+#else
+    return __builtin_popcount(bits);
+#endif
+}
+
+// From m to a cell along one axis. Both may have anything above their low 16 bits.
+XA_INLINE int32_t xa_sp_offset(uint32_t cell, uint32_t centre)
+{
+    return xa_clamp((int32_t)((4 * cell - centre) << 16) >> 16, -XA_SP_MAX_OFFSET,
+                    XA_SP_MAX_OFFSET);
+}
+
+// The cost of a cell in a region, but for the Potts term.
+XA_INLINE int32_t xa_sp_cost(xa_sp_gaussians g, int32_t colour, int32_t x, int32_t y)
+{
+    const int32_t dx = xa_sp_offset((uint32_t)x, g.centre),
+                  dy = xa_sp_offset((uint32_t)y, g.centre >> 16);
+    const int32_t xx = (int32_t)(g.form & 255), yy = (int32_t)(g.form >> 16 & 255);
+    const int32_t xy = (int32_t)(g.form << 16) >> 24;
+    const int32_t form = (xx * dx + 2 * xy * dy) * dx + yy * dy * dy;
+    return xa_sp_colour_distance(colour, g.colour) + (form >> (g.form >> 24)) + g.bias;
+}
+
+// The first edge neighbour among the bits of a ring, as a step in rows of `stride`.
+XA_INLINE int32_t xa_sp_first_neighbour(int32_t ring, int32_t stride)
+{
+    return ring & 1 ? -stride : ring & 4 ? 1 : ring & 16 ? stride : -1;
+}
+
+// A cell's label, and what xa_sp_cost asks for it.
+typedef struct xa_sp_choice {
+    int32_t label, cost;
+} xa_sp_choice;
+
+// What cell (x, y) chooses. `at` points to its label in rows of `stride`, with all 8 neighbours.
+XA_INLINE xa_sp_choice xa_sp_choose(const xa_sp_model* models, const int32_t* at, int32_t stride,
+                                    xa_sp_choice best, int32_t colour, int32_t x, int32_t y,
+                                    int32_t potts)
+{
+    int32_t ring = xa_sp_ring(at - stride, at, at + stride, best.label);
+    if (best.label == XA_SP_NONE || !xa_sp_may_leave(ring))
+        return best;
+    int32_t lowest = best.cost - potts * xa_sp_count_bits((uint32_t)ring);
+    for (int32_t untried = XA_SP_EDGE_NEIGHBOURS & ~ring; untried; untried &= ~ring) {
+        const int32_t label = at[xa_sp_first_neighbour(untried, stride)];
+        const xa_sp_choice other = {label,
+                                    xa_sp_cost(models[xa_max(label, 0)].gaussians, colour, x, y)};
+        ring = xa_sp_ring(at - stride, at, at + stride, label);
+        const int32_t total = other.cost - potts * xa_sp_count_bits((uint32_t)ring);
+        if (total < lowest && label != XA_SP_NONE) {
+            best = other;
+            lowest = total;
+        }
+    }
+    return best;
+}
+
+// A sweep updates the cells in four phases by the parities of x and y: (0, 0), (1, 0), (1, 1),
+// (0, 1). Cells of one phase are not neighbours, so their order does not matter.
+enum { XA_SP_PHASES = 4, XA_SP_SWEEPS_PER_FIT = 2 };
+
+XA_INLINE int xa_sp_phase_x(int phase)
+{
+    return (phase ^ phase >> 1) & 1;
+}
+
+XA_INLINE int xa_sp_phase_y(int phase)
+{
+    return phase >> 1 & 1;
+}
+
+#endif

@@ -1,0 +1,150 @@
+// Repairs what a mask or a previous frame has cut in pieces, and enforces the minimum area.
+//
+// The 4-connected pieces of each label are found by union-find. A piece is weak if it is too small
+// or not the largest of its label. In each round, every weak piece joins the neighbour whose region
+// is nearest in colour, the earliest on ties. That at least doubles the area of the smallest, so
+// log2(min_area) rounds suffice. What remains is numbered in the raster order of its root pixels.
+//
+// Each function is a pass over all pixels in any order, listed in the order of use. `spare` holds
+// the parents, and `colours`, no longer needed, the areas of the roots and at last their numbers.
+// Where a pass reads a parent that it also writes, the old and the new one lead to the same root.
+#ifndef XA_MATHS_SUPERPIXELS_REPAIR_H
+#define XA_MATHS_SUPERPIXELS_REPAIR_H
+
+#include "maths/superpixels_atomics.h"
+#include "maths/superpixels_proposals.h"
+
+enum { XA_SP_RUN = 16 }; // equal labels in a row start as one tree, in runs of up to so many
+
+XA_INLINE int32_t xa_sp_root(const int32_t* parents, int32_t pixel)
+{
+    for (int32_t parent = 0; (parent = xa_sp_load(&parents[pixel])) != pixel;)
+        pixel = parent;
+    return pixel;
+}
+
+XA_INLINE void xa_sp_unite(int32_t* parents, int32_t a, int32_t b)
+{
+    while (a != b) {
+        const int32_t root_a = xa_sp_root(parents, a), root_b = xa_sp_root(parents, b);
+        xa_sp_lower32(&parents[a], root_a); // shortens the way for others
+        a = xa_min(root_a, root_b);
+        b = xa_max(root_a, root_b);
+        const int32_t parent = a == b ? b : xa_sp_lower32(&parents[b], a);
+        b = parent == b ? a : parent;
+    }
+}
+
+XA_INLINE bool xa_sp_is_root(const xa_sp_state* s, int32_t pixel)
+{
+    return s->spare[pixel] == pixel && s->labels[pixel] != XA_SP_NONE;
+}
+
+XA_INLINE bool xa_sp_starts_run(const xa_sp_state* s, int32_t x, int32_t pixel)
+{
+    return x % XA_SP_RUN == 0 || s->labels[pixel - 1] != s->labels[pixel];
+}
+
+XA_INLINE void xa_sp_plant_runs(const xa_sp_state* s, int32_t x, int32_t y)
+{
+    const int32_t pixel = y * s->width + x;
+    s->spare[pixel] = xa_sp_starts_run(s, x, pixel) ? pixel : pixel - 1;
+    s->colours[pixel] = 0;
+}
+
+XA_INLINE void xa_sp_link_runs(const xa_sp_state* s, int32_t x, int32_t y)
+{
+    const int32_t pixel = y * s->width + x, label = s->labels[pixel];
+    if (label == XA_SP_NONE)
+        return;
+    const bool left = xa_sp_label_at(s, x - 1, y) == label;
+    if (left && x % XA_SP_RUN == 0)
+        xa_sp_unite(s->spare, pixel - 1, pixel);
+    if (xa_sp_label_at(s, x, y - 1) == label && !(left && xa_sp_label_at(s, x - 1, y - 1) == label))
+        xa_sp_unite(s->spare, pixel - s->width, pixel);
+}
+
+XA_INLINE void xa_sp_measure_pieces(const xa_sp_state* s, int32_t x, int32_t y)
+{
+    const int32_t pixel = y * s->width + x;
+    if (s->labels[pixel] == XA_SP_NONE || !xa_sp_starts_run(s, x, pixel))
+        return;
+    const int32_t root = xa_sp_root(s->spare, pixel);
+    int32_t length = 0;
+    do
+        xa_sp_store(&s->spare[pixel + length++], root);
+    while (x + length < s->width && !xa_sp_starts_run(s, x + length, pixel + length));
+    xa_sp_add32(&s->colours[root], length);
+}
+
+XA_INLINE void xa_sp_find_largest_pieces(const xa_sp_state* s, int32_t x, int32_t y)
+{
+    const int32_t pixel = y * s->width + x;
+    if (!xa_sp_is_root(s, pixel))
+        return;
+    s->piece_offers[pixel] = XA_SP_NO_OFFER;
+    xa_sp_lower64(&s->offers[s->labels[pixel]], xa_sp_offer(INT32_MAX - s->colours[pixel], pixel));
+}
+
+XA_INLINE void xa_sp_offer_if_weak(const xa_sp_state* s, int32_t root, int32_t other, int32_t round)
+{
+    const int32_t label = s->labels[root];
+    if (s->colours[root] >= s->min_area && xa_sp_offered(s->offers[label]) == root)
+        return;
+    const int32_t distance = xa_sp_colour_distance(s->models[label].gaussians.colour,
+                                                   s->models[s->labels[other]].gaussians.colour);
+    xa_sp_lower64(&s->piece_offers[root], xa_sp_offer(distance, other));
+    xa_sp_store(&s->tally->repairs, round + 1);
+}
+
+// The three passes of a round. Later ones have nothing to do unless `repairs` has passed `round`.
+
+XA_INLINE void xa_sp_offer_pieces(const xa_sp_state* s, int32_t x, int32_t y, int32_t round)
+{
+    const int32_t pixel = y * s->width + x;
+    for (int down = 0; down < 2 && s->labels[pixel] != XA_SP_NONE; down++) {
+        if (xa_sp_label_at(s, x + 1 - down, y + down) == XA_SP_NONE)
+            continue;
+        const int32_t a = s->spare[pixel], b = s->spare[pixel + (down ? s->width : 1)];
+        if (a != b) {
+            xa_sp_offer_if_weak(s, a, b, round);
+            xa_sp_offer_if_weak(s, b, a, round);
+        }
+    }
+}
+
+XA_INLINE void xa_sp_join_pieces(const xa_sp_state* s, int32_t x, int32_t y)
+{
+    const int32_t pixel = y * s->width + x;
+    if (!xa_sp_is_root(s, pixel) || s->piece_offers[pixel] == XA_SP_NO_OFFER)
+        return;
+    const int32_t other = xa_sp_offered(s->piece_offers[pixel]);
+    if (xa_sp_offered(s->piece_offers[other]) != pixel ||
+        xa_sp_yields(pixel, s->colours[pixel], other, s->colours[other]))
+        s->spare[pixel] = other;
+}
+
+XA_INLINE void xa_sp_settle_pieces(const xa_sp_state* s, int32_t x, int32_t y)
+{
+    const int32_t pixel = y * s->width + x;
+    if (s->labels[pixel] == XA_SP_NONE)
+        return;
+    const int32_t root = xa_sp_root(s->spare, pixel);
+    xa_sp_store(&s->spare[pixel], root);
+    if (root == pixel) {
+        s->piece_offers[pixel] = XA_SP_NO_OFFER;
+    } else if (s->colours[pixel]) {
+        xa_sp_add32(&s->colours[root], s->colours[pixel]);
+        s->colours[pixel] = 0;
+    }
+}
+
+// Once the roots hold their numbers.
+XA_INLINE void xa_sp_write_piece(const xa_sp_state* s, int32_t x, int32_t y, const xa_image* labels)
+{
+    const int32_t pixel = y * s->width + x;
+    XA_ROW(int32_t, *labels, y)
+    [x] = s->labels[pixel] == XA_SP_NONE ? XA_SP_NONE : s->colours[s->spare[pixel]];
+}
+
+#endif

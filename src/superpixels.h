@@ -1,0 +1,67 @@
+// The jobs of the superpixel functions, and the stages that each back end supplies for them.
+#ifndef XA_SUPERPIXELS_H
+#define XA_SUPERPIXELS_H
+
+#include "backend.h"
+#include "maths/superpixels_measure.h"
+#include "maths/superpixels_proposals.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct xa_superpixels_job {
+    xa_superpixels_options options;
+    xa_image image, mask, previous;
+    xa_image labels, count, origins;
+    const xa_sp_survey* survey; // if set, the job is to measure, and the rest is unused
+} xa_superpixels_job;
+
+// On a device a stage only enqueues. `models` are up to date where a stage says that it needs them.
+typedef struct xa_sp_stages {
+    // Resets the tables, and fills `colours` from the image.
+    xa_status (*convert)(xa_engine* engine, const xa_sp_state* s, const xa_sp_grid* grid,
+                         const xa_superpixels_job* job);
+    // Fills `coarse` with the colours of the next level up.
+    xa_status (*halve)(xa_engine* engine, const xa_sp_state* s, int32_t* coarse);
+    // Each fills `labels` and `sums`: with the first partition, or from the level above in `spare`.
+    xa_status (*start)(xa_engine* engine, const xa_sp_state* s, const xa_sp_grid* grid,
+                       const xa_image* previous);
+    xa_status (*inherit)(xa_engine* engine, const xa_sp_state* s);
+    // Fills `models` from `sums`.
+    xa_status (*fit)(xa_engine* engine, const xa_sp_state* s);
+    // These three need the models, and keep `sums` in step with `labels`. Sweeping, which is done
+    // XA_SP_SWEEPS_PER_FIT times, may exchange `labels` with `spare`. Merging keeps the models.
+    xa_status (*sweep)(xa_engine* engine, xa_sp_state* s);
+    xa_status (*split)(xa_engine* engine, const xa_sp_state* s, const xa_sp_round* round);
+    xa_status (*merge)(xa_engine* engine, const xa_sp_state* s, const xa_sp_round* round);
+    // One of these two writes the outputs. Repairing needs the models.
+    xa_status (*number)(xa_engine* engine, const xa_sp_state* s, const xa_superpixels_job* job);
+    xa_status (*repair)(xa_engine* engine, const xa_sp_state* s, const xa_superpixels_job* job,
+                        int rounds);
+
+    xa_status (*measure)(xa_engine* engine, const xa_sp_survey* survey);
+} xa_sp_stages;
+
+extern const xa_sp_stages xa_sp_reference_stages, xa_sp_cpu_stages, xa_sp_cuda_stages;
+
+// Each lays out the scratch and runs the stages.
+xa_status xa_sp_segment(xa_engine* engine, const xa_superpixels_job* job,
+                        const xa_sp_stages* stages);
+xa_status xa_sp_measure(xa_engine* engine, const xa_sp_survey* survey, const xa_sp_stages* stages);
+
+xa_status xa_reference_superpixels(xa_engine* engine, const xa_superpixels_job* job);
+xa_status xa_cpu_superpixels(xa_engine* engine, const xa_superpixels_job* job);
+xa_status xa_cuda_superpixels(xa_engine* engine, const xa_superpixels_job* job);
+
+static inline xa_status xa_sp_run(xa_engine* engine, const xa_superpixels_job* job,
+                                  const xa_sp_stages* stages)
+{
+    return job->survey ? xa_sp_measure(engine, job->survey, stages)
+                       : xa_sp_segment(engine, job, stages);
+}
+
+#ifdef __cplusplus
+}
+#endif
+#endif
