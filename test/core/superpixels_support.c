@@ -1,0 +1,130 @@
+#include "superpixels_support.h"
+
+xa_image patchwork(fixture* f, int32_t width, int32_t height)
+{
+    enum { PATCHES = 24 };
+    int32_t patches[PATCHES][5]; // x, y and colour
+    for (int i = 0; i < PATCHES; i++)
+        for (int j = 0; j < 5; j++)
+            patches[i][j] = random_between(f, 0, j == 0 ? width : j == 1 ? height : 255);
+    const xa_image image = new_image(f, width, height, XA_U8, 3);
+    for (int32_t y = 0; y < height; y++)
+        for (int32_t x = 0; x < width; x++) {
+            int nearest = 0;
+            int64_t least = INT64_MAX;
+            for (int i = 0; i < PATCHES; i++) {
+                const int64_t dx = x - patches[i][0], dy = y - patches[i][1];
+                nearest = dx * dx + dy * dy < least ? i : nearest;
+                least = nearest == i ? dx * dx + dy * dy : least;
+            }
+            for (int c = 0; c < 3; c++)
+                XA_ROW(uint8_t, image, y)
+                [3 * x + c] = (uint8_t)xa_clamp(
+                    patches[nearest][2 + c] + random_between(f, -nearest, nearest), 0, 255);
+        }
+    return image;
+}
+
+xa_image recast(fixture* f, const xa_image* image, xa_type type, int32_t channels)
+{
+    const xa_image result = new_image(f, image->width, image->height, type, channels);
+    for (int32_t y = 0; y < image->height; y++)
+        for (int32_t i = 0; i < image->width * channels; i++) {
+            const int32_t c = i % channels,
+                          from = i / channels * image->channels + c % image->channels;
+            const int32_t value =
+                c == 3 ? random_between(f, 0, 255) : XA_ROW(uint8_t, *image, y)[from];
+            if (type == XA_U8)
+                XA_ROW(uint8_t, result, y)[i] = (uint8_t)value;
+            else if (type == XA_U16)
+                XA_ROW(uint16_t, result, y)[i] = (uint16_t)(value * 257);
+            else
+                XA_ROW(float, result, y)[i] = (float)value / 255;
+        }
+    return result;
+}
+
+// Marks the 4-connected piece that holds `start`.
+static void fill_piece(const xa_image* labels, int32_t start, uint8_t* seen, int32_t* stack)
+{
+    const int32_t width = labels->width, *flat = labels->data;
+    int32_t depth = 0;
+    seen[stack[depth++] = start] = 1;
+    while (depth) {
+        const int32_t pixel = stack[--depth], x = pixel % width, y = pixel / width;
+        const int32_t neighbours[] = {pixel - (x > 0), pixel + (x + 1 < width),
+                                      y > 0 ? pixel - width : pixel,
+                                      y + 1 < labels->height ? pixel + width : pixel};
+        for (int i = 0; i < 4; i++)
+            if (!seen[neighbours[i]] && flat[neighbours[i]] == flat[start])
+                seen[stack[depth++] = neighbours[i]] = 1;
+    }
+}
+
+static void assert_partition(fixture* f, const segmentation* result, const xa_image* mask)
+{
+    const int32_t pixels = result->labels.width * result->labels.height,
+                  *flat = result->labels.data;
+    uint8_t* seen = new_image(f, pixels, 1, XA_U8, 1).data;
+    uint8_t* has_piece = new_image(f, result->count + 1, 1, XA_U8, 1).data;
+    int32_t *stack = new_image(f, pixels, 1, XA_I32, 1).data, pieces = 0;
+    for (int32_t pixel = 0; pixel < pixels; pixel++) {
+        if (mask->data && !((const uint8_t*)mask->data)[pixel]) {
+            assert_int_equal(flat[pixel], -1);
+        } else if (!seen[pixel]) {
+            assert_in_range(flat[pixel], 0, result->count - 1);
+            assert_false(has_piece[flat[pixel]]++);
+            fill_piece(&result->labels, pixel, seen, stack);
+            pieces++;
+        }
+    }
+    assert_int_equal(pieces, result->count);
+}
+
+segmentation segment(fixture* f, xa_superpixels_inputs inputs, xa_superpixels_options options)
+{
+    const int32_t width = inputs.image.width, height = inputs.image.height;
+    xa_superpixels_inputs placed = {.image = place_input(f, &inputs.image)};
+    if (inputs.mask.data)
+        placed.mask = place_input(f, &inputs.mask);
+    if (inputs.previous.data)
+        placed.previous = place_input(f, &inputs.previous);
+    xa_superpixels_outputs outputs = {.labels = place_output(f, width, height, XA_I32, 1),
+                                      .count = place_record(f, sizeof(xa_count))};
+    if (inputs.previous.data)
+        outputs.origins = place_output(f, 1, width * height, XA_I32, 1);
+    assert_ok(f, xa_superpixels(f->context, &placed, &options, &outputs));
+
+    xa_count count;
+    fetch_record(f, outputs.count, &count, sizeof count);
+    assert_int_equal(count.status, XA_OK);
+    segmentation result = {.labels = fetch(f, &outputs.labels), .count = count.count};
+    if (inputs.previous.data)
+        result.origins = fetch(f, &outputs.origins);
+    assert_partition(f, &result, &inputs.mask);
+    return result;
+}
+
+xa_image areas_of(fixture* f, const segmentation* result)
+{
+    const xa_image areas = new_image(f, 1, xa_max(result->count, 1), XA_I32, 1);
+    for (int32_t y = 0; y < result->labels.height; y++)
+        for (int32_t x = 0; x < result->labels.width; x++)
+            if (LABEL_AT(result->labels, x, y) >= 0)
+                LABEL_AT(areas, 0, LABEL_AT(result->labels, x, y))++;
+    return areas;
+}
+
+xa_superpixels_options with_size(int32_t size)
+{
+    xa_superpixels_options options = xa_superpixels_defaults();
+    options.size = size;
+    return options;
+}
+
+xa_superpixels_options with_count(int32_t count)
+{
+    xa_superpixels_options options = xa_superpixels_defaults();
+    options.count = count;
+    return options;
+}
