@@ -92,6 +92,6 @@ configure_opencv() {
     cmake -S "$opencv_source/opencv" -B "$opencv_build" -G Ninja -DCMAKE_BUILD_TYPE=Release \
         -DBUILD_SHARED_LIBS=OFF -DBUILD_LIST="$modules" -DOPENCV_EXTRA_MODULES_PATH="$paths" \
         -DBUILD_opencv_apps=OFF -DBUILD_JAVA=OFF -DOPENCV_PYTHON_SKIP_DETECTION=ON \
-        -DXACCEL_WERROR=ON "${options[@]}" >"$opencv_build.log" 2>&1 ||
+        -DXACCEL_WERROR=ON -DXACCEL_PROGRAMS=ON "${options[@]}" >"$opencv_build.log" 2>&1 ||
         { cat "$opencv_build.log" && false; }
 }

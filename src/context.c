@@ -43,6 +43,14 @@ xa_status xa_device_describe(xa_device device, int32_t index, char* text, size_t
     return status;
 }
 
+#ifndef XA_HAVE_CUDA
+int32_t xa_cuda_device_of(const void* data)
+{
+    (void)data;
+    return -1;
+}
+#endif
+
 static void close_engine(xa_engine* engine)
 {
     for (int i = 0; i < XA_OPERATION_COUNT; i++)

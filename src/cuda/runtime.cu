@@ -70,6 +70,14 @@ xa_status xa_cuda_describe(int32_t index, xa_error* text)
     return XA_OK;
 }
 
+int32_t xa_cuda_device_of(const void* data)
+{
+    cudaPointerAttributes pointer = {};
+    if (cudaPointerGetAttributes(&pointer, data) != cudaSuccess)
+        cudaGetLastError();
+    return pointer.type == cudaMemoryTypeUnregistered ? -1 : pointer.device;
+}
+
 xa_status xa_cuda_open(xa_engine* engine)
 {
     int device = engine->options->device_index;

@@ -19,8 +19,8 @@ xa_image patchwork(fixture* f, int32_t width, int32_t height)
             }
             for (int c = 0; c < 3; c++)
                 XA_ROW(uint8_t, image, y)
-                [3 * x + c] = (uint8_t)xa_clamp(
-                    patches[nearest][2 + c] + random_between(f, -nearest, nearest), 0, 255);
+            [3 * x + c] = (uint8_t)xa_clamp(
+                patches[nearest][2 + c] + random_between(f, -nearest, nearest), 0, 255);
         }
     return image;
 }

@@ -17,9 +17,8 @@ static xa_image random_mask(fixture* f, int32_t width, int32_t height, int32_t s
     for (int32_t y = 0; y < height; y++)
         for (int32_t x = 0; x < width; x++)
             XA_ROW(uint8_t, mask, y)
-            [x] = x % side || y % side
-                      ? XA_ROW(uint8_t, mask, y - y % side)[x - x % side]
-                      : (random_between(f, 1, 100) <= percent) * random_between(f, 1, 255);
+    [x] = x % side || y % side ? XA_ROW(uint8_t, mask, y - y % side)[x - x % side]
+                               : (random_between(f, 1, 100) <= percent) * random_between(f, 1, 255);
     return mask;
 }
 

@@ -189,10 +189,7 @@ static void merges_join_only_neighbours_whatever_the_shape(void** state)
                 const int32_t stripe = LABEL_AT(regions, x, y) =
                     i / 2 ? x * STRIPES / width : y * STRIPES / height;
                 XA_ROW(uint8_t, image, y)
-                [x] = stripe == 7   ? 110
-                      : stripe % 2  ? 250
-                      : stripe == 6 ? 100
-                                    : 0;
+                [x] = stripe == 7 ? 110 : stripe % 2 ? 250 : stripe == 6 ? 100 : 0;
             }
         const segmentation result = run_rounds(f, false, image, regions, STRIPES - 1);
         assert_int_equal(result.count, STRIPES - 1);

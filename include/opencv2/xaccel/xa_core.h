@@ -145,6 +145,9 @@ XA_API size_t xa_context_scratch_size(const xa_context* context);
 returns #XA_ERROR_NO_DEVICE. */
 XA_API xa_status xa_device_describe(xa_device device, int32_t index, char* text, size_t size);
 
+/** The index of the CUDA device that holds `data`, or -1 if none does. */
+XA_API int32_t xa_cuda_device_of(const void* data);
+
 /** "auto", "cpu", "cuda", "opencl" or "reference". */
 XA_API const char* xa_device_name(xa_device device);
 

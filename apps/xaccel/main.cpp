@@ -1,0 +1,58 @@
+#include "command.hpp"
+
+#include <opencv2/core/utils/logger.hpp>
+#include <opencv2/xaccel/xa_core.h>
+
+#include <iostream>
+
+namespace {
+
+enum ExitStatus { success = 0, failure = 1, wrongUsage = 2 };
+
+ExitStatus run(int argc, char** argv)
+{
+    CLI::App app("Labels, distances, superpixels, stereo and extrema, on the GPU or the CPU",
+                 "xaccel");
+    app.require_subcommand(1);
+    app.set_version_flag("--version", cv::format("xaccel %d.%d.%d", XA_VERSION_MAJOR,
+                                                 XA_VERSION_MINOR, XA_VERSION_PATCH));
+#if __has_include("label.cpp")
+    command::addLabel(app);
+#endif
+#if __has_include("distance.cpp")
+    command::addDistance(app);
+#endif
+#if __has_include("superpixels.cpp")
+    command::addSuperpixels(app);
+#endif
+#if __has_include("stereo.cpp")
+    command::addStereo(app);
+#endif
+#if __has_include("minmax.cpp")
+    command::addMinMax(app);
+#endif
+    command::addInfo(app);
+    try {
+        app.parse(argc, argv);
+    } catch (const CLI::ParseError& error) {
+        return app.exit(error) == 0 ? success : wrongUsage;
+    }
+    if (!std::cout.flush())
+        throw command::FileError("standard output", "cannot be written");
+    return success;
+}
+
+} // namespace
+
+int main(int argc, char** argv)
+{
+    try {
+        cv::utils::logging::setLogLevel(cv::utils::logging::LOG_LEVEL_ERROR);
+        return run(argc, argv);
+    } catch (const cv::Exception& error) {
+        std::cerr << "xaccel: " << error.err << '\n';
+    } catch (const std::exception& error) {
+        std::cerr << "xaccel: " << error.what() << '\n';
+    }
+    return failure;
+}

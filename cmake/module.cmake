@@ -1,0 +1,70 @@
+# The build inside OpenCV, which runs this file twice: first only as far as ocv_add_module.
+set(the_description "Fast labelling, distance transform, superpixels, stereo and minMaxLoc")
+if(OPENCV_VERSION_MAJOR LESS 5)
+  set(stereo_module opencv_calib3d)
+else()
+  set(stereo_module opencv_stereo)
+endif()
+ocv_add_module(xaccel opencv_core opencv_imgproc ${stereo_module})
+
+include(${CMAKE_CURRENT_LIST_DIR}/sources.cmake)
+option(XACCEL_PROGRAMS "Build xaccel's command, samples and benchmark" OFF)
+
+# With xaccel's own flags the core is a library of objects, which the module takes in.
+find_package(OpenMP REQUIRED COMPONENTS C)
+add_library(xaccel_core OBJECT ${XACCEL_CORE_SOURCES})
+set_target_properties(xaccel_core PROPERTIES C_STANDARD 11 POSITION_INDEPENDENT_CODE ON)
+target_include_directories(xaccel_core PRIVATE ${XACCEL_ROOT}/include ${XACCEL_ROOT}/src)
+target_compile_options(xaccel_core PRIVATE ${XACCEL_C_FLAGS} ${OpenMP_C_FLAGS})
+set(libraries ${OpenMP_C_LIB_NAMES} ${CMAKE_DL_LIBS})
+
+if(HAVE_OPENCL AND XACCEL_OPENCL_SOURCES)
+  xaccel_embed_opencl(${CMAKE_CURRENT_BINARY_DIR}/opencl)
+  target_sources(xaccel_core PRIVATE ${XACCEL_OPENCL_SOURCES})
+  target_include_directories(xaccel_core SYSTEM PRIVATE
+    ${OPENCL_INCLUDE_DIRS} ${CMAKE_CURRENT_BINARY_DIR}/opencl)
+  target_compile_definitions(xaccel_core PRIVATE XA_HAVE_OPENCL)
+endif()
+
+ocv_module_include_directories(${XACCEL_ROOT}/src)
+set(sources ${XACCEL_OPENCV_SOURCES} $<TARGET_OBJECTS:xaccel_core>)
+if(HAVE_CUDA)
+  target_sources(xaccel_core PRIVATE ${XACCEL_CUDA_HOST_SOURCES})
+  target_compile_definitions(xaccel_core PRIVATE XA_HAVE_CUDA)
+  if(ENABLE_CUDA_FIRST_CLASS_LANGUAGE)
+    list(APPEND libraries CUDA::cudart${CUDA_LIB_EXT})
+    set_source_files_properties(${XACCEL_CUDA_SOURCES} PROPERTIES COMPILE_OPTIONS ${XACCEL_CUDA_FLAGS})
+  else()
+    list(APPEND libraries ${CUDA_LIBRARIES})
+    list(FILTER CUDA_NVCC_FLAGS EXCLUDE REGEX "fast_math|std=c")
+    list(APPEND CUDA_NVCC_FLAGS ${XACCEL_CUDA_FLAGS} -std=c++17
+      -I${XACCEL_ROOT}/include -I${XACCEL_ROOT}/src)
+  endif()
+  list(APPEND sources ${XACCEL_CUDA_SOURCES})
+endif()
+
+# OpenCV's extra warnings are for its own C++ style.
+ocv_warnings_disable(CMAKE_C_FLAGS -Wshadow -Wundef -Wcomment)
+ocv_warnings_disable(CMAKE_CXX_FLAGS -Wshadow -Wundef -Wmissing-declarations)
+if(XACCEL_WERROR)
+  string(APPEND CMAKE_C_FLAGS " -Werror")
+  string(APPEND CMAKE_CXX_FLAGS " -Werror")
+endif()
+
+xaccel_glob(headers include/opencv2/*.hpp include/opencv2/xaccel/*)
+ocv_set_module_sources(HEADERS ${headers} SOURCES ${sources})
+ocv_create_module(${libraries})
+
+xaccel_glob(tests test/*.cpp test/*.hpp)
+xaccel_glob(perf_tests perf/*.cpp perf/*.hpp)
+ocv_add_accuracy_tests(FILES Src ${tests})
+ocv_add_perf_tests(FILES Src ${perf_tests})
+foreach(target opencv_xaccel opencv_test_xaccel opencv_perf_xaccel)
+  if(TARGET ${target})
+    set_target_properties(${target} PROPERTIES C_STANDARD 11 CXX_STANDARD 17)
+  endif()
+endforeach()
+
+if(XACCEL_PROGRAMS)
+  include(${CMAKE_CURRENT_LIST_DIR}/module_programs.cmake)
+endif()

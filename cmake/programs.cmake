@@ -1,0 +1,28 @@
+# The command and the samples, in either build. XACCEL_CUDA_RUNTIME is set where CUDA is built in.
+find_package(CLI11 REQUIRED)
+find_package(nlohmann_json REQUIRED)
+
+function(xaccel_add_program name)
+  add_executable(${name} ${ARGN})
+  set_target_properties(${name} PROPERTIES
+    C_STANDARD 11 CXX_STANDARD 17 RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/bin)
+  target_link_libraries(${name} PRIVATE opencv_xaccel opencv_imgcodecs)
+endfunction()
+
+xaccel_glob(command apps/xaccel/*.cpp)
+xaccel_add_program(xaccel ${command})
+target_link_libraries(xaccel PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
+
+# A sample whose name begins with gpu_ calls the CUDA runtime itself.
+add_custom_target(xaccel_samples)
+xaccel_glob(samples samples/*.c samples/*.cpp)
+foreach(source IN LISTS samples)
+  get_filename_component(name ${source} NAME_WE)
+  if(name MATCHES "^gpu_" AND NOT XACCEL_CUDA_RUNTIME)
+    continue()
+  endif()
+  xaccel_add_program(sample_${name} ${source})
+  target_include_directories(sample_${name} SYSTEM PRIVATE ${XACCEL_CUDA_INCLUDES})
+  target_link_libraries(sample_${name} PRIVATE ${XACCEL_CUDA_RUNTIME})
+  add_dependencies(xaccel_samples sample_${name})
+endforeach()

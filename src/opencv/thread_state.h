@@ -1,0 +1,24 @@
+// What each thread keeps for the functions that take no context.
+#ifndef XA_OPENCV_THREAD_STATE_H
+#define XA_OPENCV_THREAD_STATE_H
+
+#include <opencv2/xaccel/xa_core.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+// The context for the chosen device and this stream or queue, with OpenCV's threads. Null if memory
+// ran out. `cuda_data` is null or a pointer that tells which GPU the call is for.
+xa_context* xa_thread_context(void* cuda_stream, void* opencl_queue, const void* cuda_data);
+
+// Records how a core call on that context ended, for xaGetErrorMessage and xaGetLastDevice.
+xa_status xa_thread_report(const xa_context* context, xa_status status);
+
+// Leaves a message for xaGetErrorMessage.
+__attribute__((format(printf, 1, 2))) void xa_thread_explain(const char* format, ...);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

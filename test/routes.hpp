@@ -1,0 +1,99 @@
+// The ways from an array to a back end, for the accuracy and the perf tests.
+#ifndef OPENCV_XACCEL_TEST_ROUTES_HPP
+#define OPENCV_XACCEL_TEST_ROUTES_HPP
+
+#include <opencv2/core/core_c.h>
+#include <opencv2/core/ocl.hpp>
+#include <opencv2/ts.hpp>
+#include <opencv2/xaccel.hpp>
+#include <opencv2/xaccel/xaccel_c.h>
+
+namespace opencv_test {
+
+namespace xaccel = cv::xaccel;
+
+struct Route {
+    enum Kind { mat, umat, gpuMat } kind;
+    xaccel::Device device;
+
+    // Makes it this thread's device, or skips the test.
+    void select() const
+    {
+        const int needed = kind == gpuMat ? xaccel::DEVICE_CUDA : device;
+        if (!xaccel::haveDevice(needed))
+            throw cvtest::SkipTestException(xaccel::describeDevice(needed));
+        xaccel::setDevice(device);
+    }
+
+    // For timing: a call on a GpuMat only enqueues.
+    void wait() const
+    {
+        if (kind == gpuMat)
+            cv::cuda::Stream::Null().waitForCompletion();
+    }
+};
+
+inline void PrintTo(const Route& route, std::ostream* out)
+{
+    const char* kinds[] = {"Mat", "UMat", "GpuMat"};
+    *out << kinds[route.kind] << '_' << xa_device_name(static_cast<xa_device>(route.device));
+}
+
+// The routes that a CvArr can take. Only minMaxLoc has the one through OpenCL.
+inline std::vector<Route> hostRoutes(bool withOpenCl = false)
+{
+    std::vector<Route> routes = {{Route::mat, xaccel::DEVICE_CPU},
+                                 {Route::mat, xaccel::DEVICE_CUDA}};
+    if (withOpenCl)
+        routes.push_back({Route::mat, xaccel::DEVICE_OPENCL});
+    return routes;
+}
+
+inline std::vector<Route> allRoutes(bool withOpenCl = false)
+{
+    std::vector<Route> routes = hostRoutes(withOpenCl);
+    routes.push_back({Route::umat, xaccel::DEVICE_AUTO});
+    routes.push_back({Route::gpuMat, xaccel::DEVICE_AUTO});
+    return routes;
+}
+
+// A Mat, a UMat or a GpuMat, as the route asks.
+class Array {
+public:
+    Array(const Route& route, const cv::Mat& content) : kind_(route.kind)
+    {
+        if (content.empty())
+            return;
+        if (kind_ == Route::gpuMat)
+            gpuMat_.upload(content);
+        else
+            content.copyTo(get());
+    }
+
+    // Serves as an input and as an output.
+    cv::_InputOutputArray get()
+    {
+        using Any = cv::_InputOutputArray;
+        return kind_ == Route::mat ? Any(mat_) : kind_ == Route::umat ? Any(umat_) : Any(gpuMat_);
+    }
+
+    cv::Mat download()
+    {
+        cv::Mat host;
+        if (kind_ == Route::gpuMat)
+            gpuMat_.download(host);
+        else
+            get().copyTo(host);
+        return host;
+    }
+
+private:
+    Route::Kind kind_;
+    cv::Mat mat_;
+    cv::UMat umat_;
+    cv::cuda::GpuMat gpuMat_;
+};
+
+} // namespace opencv_test
+
+#endif
