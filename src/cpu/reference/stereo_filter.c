@@ -1,0 +1,138 @@
+// The reference for the left-right check, the filling and the weighted median.
+#include "stereo_stages.h"
+
+#include "maths/stereo_fill.h"
+
+static int32_t run_difference(const xa_reference_matcher* matcher, int32_t x, int32_t y,
+                              int32_t label)
+{
+    const int32_t row = y * matcher->job->levels[0].width;
+    const int32_t match = xa_stereo_match(matcher->job, XA_STEREO_LEFT, x, label);
+    int32_t sum = 0;
+    for (int32_t i = -1; i < XA_STEREO_RUN - 1; i++)
+        sum += xa_stereo_difference(matcher->pyramid.descriptors[XA_STEREO_LEFT][row + x + i],
+                                    matcher->pyramid.descriptors[XA_STEREO_RIGHT][row + match + i]);
+    return sum;
+}
+
+static int16_t check(const xa_reference_matcher* matcher, int32_t x, int32_t y)
+{
+    const xa_stereo_job* job = matcher->job;
+    const int32_t row = y * job->width, label = matcher->labels[XA_STEREO_LEFT][row + x];
+    const bool kept = xa_stereo_passes_check(job, matcher->labels[XA_STEREO_RIGHT] + row, x, label);
+    int32_t sixteenths = XA_STEREO_SUBPIXELS * label;
+    if (kept && xa_stereo_can_refine(job, x, label))
+        sixteenths += xa_stereo_fraction(run_difference(matcher, x, y, label - 1),
+                                         run_difference(matcher, x, y, label),
+                                         run_difference(matcher, x, y, label + 1));
+    return xa_stereo_estimate(sixteenths, kept);
+}
+
+// In a row without a kept pixel, that is its own.
+static int16_t guess_from_row(const xa_stereo_job* job, const int16_t* row, int32_t x)
+{
+    int32_t left = x, right = x;
+    while (left >= 0 && !xa_stereo_is_kept(row[left]))
+        left--;
+    while (right < job->width && !xa_stereo_is_kept(row[right]))
+        right++;
+    if (left >= 0 && right < job->width)
+        return xa_stereo_bridge(row[left], row[right]);
+    if (left >= 0)
+        return xa_stereo_extend(job, xa_stereo_fit_line(row, job->width, left, -1), x - left);
+    if (right < job->width)
+        return xa_stereo_extend(job, xa_stereo_fit_line(row, job->width, right, 1), right - x);
+    return row[x];
+}
+
+// The least value with at least `quorum` of the weight at or below it.
+static int32_t quantile(const int32_t* values, const int32_t* weights, int32_t quorum)
+{
+    int32_t least = INT32_MAX;
+    for (int tap = 0; tap < XA_STEREO_TAPS; tap++) {
+        int32_t at_or_below = 0;
+        for (int other = 0; other < XA_STEREO_TAPS; other++)
+            at_or_below += values[other] <= values[tap] ? weights[other] : 0;
+        if (at_or_below >= quorum)
+            least = xa_min(least, values[tap]);
+    }
+    return least;
+}
+
+static int32_t contrast(const xa_reference_matcher* matcher, int32_t x, int32_t y, int32_t tap_x,
+                        int32_t tap_y)
+{
+    const uint32_t* colours = matcher->pyramid.colours[XA_STEREO_LEFT][0];
+    const int32_t pitch = matcher->job->levels[0].width;
+    return xa_stereo_difference(colours[y * pitch + x], colours[tap_y * pitch + tap_x]);
+}
+
+static int16_t fill(const xa_reference_matcher* matcher, int32_t x, int32_t y)
+{
+    const xa_stereo_job* job = matcher->job;
+    const int16_t* row = matcher->checked + y * job->width;
+    if (xa_stereo_is_kept(row[x]))
+        return row[x];
+    const int16_t guess = guess_from_row(job, row, x);
+    if (!xa_stereo_may_borrow(job, x, guess))
+        return guess;
+    const int16_t* right_labels = matcher->labels[XA_STEREO_RIGHT] + y * job->width;
+    int32_t sixteenths[XA_STEREO_TAPS], weights[XA_STEREO_TAPS], total = 0;
+    for (int tap = 0; tap < XA_STEREO_TAPS; tap++) {
+        const int32_t tap_x = xa_stereo_lender_x(job, x, tap),
+                      tap_y = xa_stereo_lender_y(job, y, tap);
+        const int32_t estimate = matcher->checked[tap_y * job->width + tap_x];
+        sixteenths[tap] = xa_stereo_sixteenths(estimate);
+        weights[tap] =
+            xa_stereo_lender_weight(estimate, contrast(matcher, x, y, tap_x, tap_y),
+                                    right_labels[xa_stereo_lent_match(job, x, estimate)]);
+        total += weights[tap];
+    }
+    if (total == 0)
+        return guess;
+    return xa_stereo_estimate(quantile(sixteenths, weights, xa_stereo_lender_quorum(total)), false);
+}
+
+static void count_tap(xa_stereo_tally* tally, int32_t estimate, int32_t weight)
+{
+    const int32_t offset = xa_stereo_sixteenths(estimate) - XA_STEREO_SUBPIXELS * tally->median;
+    const int32_t vote = xa_stereo_abs(offset) <= XA_STEREO_AGREEMENT ? weight : 0;
+    tally->agreeing += vote;
+    tally->agreeing_kept += vote * xa_stereo_is_kept(estimate);
+    tally->offset += vote * offset;
+}
+
+static void filter(const xa_reference_matcher* matcher, int32_t x, int32_t y)
+{
+    const xa_stereo_job* job = matcher->job;
+    int32_t estimates[XA_STEREO_TAPS], labels[XA_STEREO_TAPS], weights[XA_STEREO_TAPS];
+    xa_stereo_tally tally = {0};
+    for (int tap = 0; tap < XA_STEREO_TAPS; tap++) {
+        const int32_t tap_x =
+            xa_clamp(x + xa_stereo_tap_x(tap, XA_STEREO_TAP_SPACING), 0, job->width - 1);
+        const int32_t tap_y =
+            xa_clamp(y + xa_stereo_tap_y(tap, XA_STEREO_TAP_SPACING), 0, job->height - 1);
+        estimates[tap] = matcher->filled[tap_y * job->width + tap_x];
+        labels[tap] = xa_stereo_whole(estimates[tap]);
+        weights[tap] = xa_stereo_tap_weight(contrast(matcher, x, y, tap_x, tap_y));
+        tally.total += weights[tap];
+    }
+    tally.median = quantile(labels, weights, xa_divide_up(tally.total, 2));
+    for (int tap = 0; tap < XA_STEREO_TAPS; tap++)
+        count_tap(&tally, estimates[tap], weights[tap]);
+    xa_stereo_write(job, x, y, tally, xa_stereo_is_kept(matcher->filled[y * job->width + x]));
+}
+
+void xa_reference_stereo_filter(const xa_reference_matcher* matcher)
+{
+    const xa_stereo_job* job = matcher->job;
+    for (int32_t y = 0; y < job->height; y++)
+        for (int32_t x = 0; x < job->width; x++)
+            matcher->checked[y * job->width + x] = check(matcher, x, y);
+    for (int32_t y = 0; y < job->height; y++)
+        for (int32_t x = 0; x < job->width; x++)
+            matcher->filled[y * job->width + x] = fill(matcher, x, y);
+    for (int32_t y = 0; y < job->height; y++)
+        for (int32_t x = 0; x < job->width; x++)
+            filter(matcher, x, y);
+}

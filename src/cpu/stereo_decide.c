@@ -1,0 +1,100 @@
+// The labels of a row in both views, and from them the left view's checked estimates.
+#include "stereo_blocks.h"
+
+#include "maths/stereo_check.h"
+#include "maths/stereo_decide.h"
+
+enum { CHUNK = 256 };
+
+// Elects the labels of some pixels of a row. Their ballots are transposed, to be counted in
+// vectors.
+XA_INLINE void settle(const xa_cpu_matcher* matcher, int view, int32_t y, const int32_t* columns,
+                      int32_t count, int16_t* labels)
+{
+    enum { WORDS = sizeof(xa_stereo_ballot) / sizeof(int32_t) };
+    typedef union {
+        xa_stereo_ballot ballot;
+        int32_t words[WORDS];
+    } record;
+    int32_t words[WORDS][CHUNK], elected[CHUNK];
+    for (int32_t i = 0; i < count; i++) {
+        const record polled = {
+            xa_stereo_poll(matcher->job, &matcher->pyramid, view, columns[i], y)};
+        XA_STEREO_UNROLL
+        for (int word = 0; word < WORDS; word++)
+            words[word][i] = polled.words[word];
+    }
+    const xa_stereo_level pixels = matcher->job->levels[0];
+    for (int32_t i = 0; i < count; i++) {
+        record polled;
+        XA_STEREO_UNROLL
+        for (int word = 0; word < WORDS; word++)
+            polled.words[word] = words[word][i];
+        elected[i] = xa_stereo_elect(&pixels, &polled.ballot);
+    }
+    for (int32_t i = 0; i < count; i++)
+        labels[columns[i]] = (int16_t)elected[i];
+}
+
+XA_INLINE void decide_row(const xa_cpu_matcher* matcher, int view, int32_t y, int16_t* labels)
+{
+    const xa_stereo_job* job = matcher->job;
+    const xa_stereo_ranking* rankings = matcher->pyramid.rankings[view][1];
+    const int32_t last = job->levels[1].width - 1;
+    const xa_stereo_ranking* parents = rankings + xa_stereo_voter(job, 0, y, 0);
+    const xa_stereo_ranking* across = rankings + xa_stereo_voter(job, 0, y, 2);
+    for (int32_t left = 0; left < job->width; left += CHUNK) {
+        // Most pixels have unanimous voters. The others are listed without a branch.
+        int32_t disputed[CHUNK + 1], count = 0;
+        const int32_t end = xa_min(left + CHUNK, job->width);
+        for (int32_t x = left; x < end; x++) {
+            const int16_t winner = labels[x] = parents[x >> 1].winner;
+            const int16_t beside = parents[xa_clamp((x >> 1) + 2 * (x & 1) - 1, 0, last)].winner;
+            disputed[count] = x;
+            count += (winner != beside) | (winner != across[x >> 1].winner);
+        }
+        settle(matcher, view, y, disputed, count, labels);
+    }
+}
+
+// Turns labels into estimates, in place.
+XA_INLINE void check_row(const xa_cpu_matcher* matcher, int32_t y, const int16_t* right_labels,
+                         int16_t* restrict row)
+{
+    const xa_stereo_job* job = matcher->job;
+    const uint32_t* own = matcher->pyramid.descriptors[XA_STEREO_LEFT] + y * job->levels[0].width;
+    const uint32_t* other =
+        matcher->pyramid.descriptors[XA_STEREO_RIGHT] + y * job->levels[0].width;
+    for (int32_t left = 0; left < job->width; left += CHUNK) {
+        const int32_t count = xa_min(CHUNK, job->width - left);
+        int32_t differences[3][CHUNK] = {0};
+        for (int32_t i = 0, x = left; i < count; i++, x++) {
+            const int32_t label = row[x], match = xa_stereo_match(job, XA_STEREO_LEFT, x, label);
+            const bool kept = xa_stereo_passes_check(job, right_labels, x, label);
+            row[x] = xa_stereo_estimate(XA_STEREO_SUBPIXELS * label, kept);
+            if (kept && xa_stereo_can_refine(job, x, label))
+                XA_STEREO_UNROLL
+            for (int step = 0; step < 3; step++)
+                differences[step][i] = xa_stereo_block_difference(own + x - 1, other + match - step,
+                                                                  XA_STEREO_RUN, 1, 0);
+        }
+        for (int32_t i = 0; i < count; i++)
+            row[left + i] += xa_stereo_estimate(
+                xa_stereo_fraction(differences[0][i], differences[1][i], differences[2][i]), false);
+    }
+}
+
+XA_VECTORISED void xa_cpu_stereo_decide_and_check(const xa_stereo_pass* pass, int32_t y)
+{
+    // Copies, which the compiler knows that no store changes.
+    const xa_stereo_job job = *pass->matcher->job;
+    xa_cpu_matcher copy = *pass->matcher;
+    copy.job = &job;
+    const xa_cpu_matcher* matcher = &copy;
+    int16_t* right_labels = matcher->right_labels + y * matcher->job->width;
+    int16_t* row = matcher->checked + y * matcher->job->width;
+    if (matcher->job->solved_views == XA_STEREO_VIEWS)
+        decide_row(matcher, XA_STEREO_RIGHT, y, right_labels);
+    decide_row(matcher, XA_STEREO_LEFT, y, row);
+    check_row(matcher, y, right_labels, row);
+}

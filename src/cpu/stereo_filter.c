@@ -1,0 +1,150 @@
+// The weighted median, found for a vector of pixels at once by bisection.
+#include "stereo_quantile.h"
+
+#include <string.h>
+
+enum {
+    LANES = XA_STEREO_LANES,
+    REACH = XA_STEREO_TAP_REACH,
+    TILE_WIDTH = 4 * LANES,
+    PITCH = TILE_WIDTH + 2 * REACH,
+    AREA = PITCH * (XA_STEREO_BAND + 2 * REACH)
+};
+
+// Part of the image with its halo, in planes of 16 bits.
+typedef struct tile {
+    int16_t channels[3][AREA], estimates[AREA], labels[AREA];
+} tile;
+
+// The tallies of a vector of pixels.
+typedef struct tallies {
+    int16_t median[LANES], total[LANES], agreeing[LANES], agreeing_kept[LANES], offset[LANES];
+} tallies;
+
+XA_INLINE void put(tile* restrict t, int at, uint32_t colour, int16_t estimate)
+{
+    XA_STEREO_UNROLL
+    for (int channel = 0; channel < 3; channel++)
+        t->channels[channel][at] = (int16_t)xa_stereo_byte(colour, channel);
+    t->estimates[at] = estimate;
+    t->labels[at] = (int16_t)xa_stereo_whole(estimate);
+}
+
+XA_INLINE void load_tile(const xa_cpu_matcher* matcher, int32_t left, int32_t top, int32_t rows,
+                         tile* restrict t)
+{
+    const int32_t width = matcher->job->width;
+    const int32_t begin = xa_max(-left, 0), end = xa_min(width - left, PITCH);
+    for (int j = 0; j < rows; j++) {
+        const int32_t y = xa_clamp(top + j, 0, matcher->job->height - 1);
+        const uint32_t* colours =
+            matcher->pyramid.colours[XA_STEREO_LEFT][0] + y * matcher->job->levels[0].width;
+        const int16_t* estimates = matcher->filled + y * width;
+        for (int i = 0; i < begin; i++)
+            put(t, j * PITCH + i, colours[0], estimates[0]);
+        for (int i = begin; i < end; i++)
+            put(t, j * PITCH + i, colours[left + i], estimates[left + i]);
+        for (int i = end; i < PITCH; i++)
+            put(t, j * PITCH + i, colours[width - 1], estimates[width - 1]);
+    }
+}
+
+XA_INLINE int tap_offset(int tap)
+{
+    return xa_stereo_tap_y(tap, XA_STEREO_TAP_SPACING) * PITCH +
+           xa_stereo_tap_x(tap, XA_STEREO_TAP_SPACING);
+}
+
+XA_INLINE void weigh_taps(const tile* t, int at, int16_t weights[restrict][LANES],
+                          tallies* restrict out)
+{
+    XA_STEREO_EACH_LANE(lane)
+    {
+        int16_t total = 0;
+        XA_STEREO_UNROLL
+        for (int tap = 0; tap < XA_STEREO_TAPS; tap++) {
+            int16_t contrast = 0;
+            XA_STEREO_UNROLL
+            for (int channel = 0; channel < 3; channel++) {
+                const int16_t* centre = &t->channels[channel][at + lane];
+                contrast += xa_stereo_abs16(centre[tap_offset(tap)] - centre[0]);
+            }
+            total += weights[tap][lane] = (int16_t)xa_stereo_tap_weight(contrast);
+        }
+        out->total[lane] = total;
+    }
+}
+
+XA_INLINE void find_medians(const int16_t* labels, const int16_t weights[][LANES],
+                            tallies* restrict out)
+{
+    int16_t halves[LANES];
+    XA_STEREO_EACH_LANE(lane) halves[lane] = (out->total[lane] + 1) >> 1;
+    xa_stereo_quantiles(labels, XA_STEREO_TAP_SPACING, XA_STEREO_TAP_SPACING * PITCH, weights,
+                        halves, out->median);
+}
+
+XA_INLINE void count_taps(const int16_t* estimates, const int16_t weights[][LANES],
+                          tallies* restrict out)
+{
+    XA_STEREO_EACH_LANE(lane)
+    {
+        const int16_t median = XA_STEREO_SUBPIXELS * out->median[lane];
+        int16_t agreeing = 0, agreeing_kept = 0, offsets = 0;
+        XA_STEREO_UNROLL
+        for (int tap = 0; tap < XA_STEREO_TAPS; tap++) {
+            const int16_t estimate = estimates[lane + tap_offset(tap)];
+            const int16_t offset = xa_stereo_sixteenths(estimate) - median;
+            const int16_t vote =
+                weights[tap][lane] & -(xa_stereo_abs16(offset) <= XA_STEREO_AGREEMENT);
+            agreeing += vote;
+            agreeing_kept += vote * (estimate & 1);
+            offsets += vote * offset;
+        }
+        out->agreeing[lane] = agreeing;
+        out->agreeing_kept[lane] = agreeing_kept;
+        out->offset[lane] = offsets;
+    }
+}
+
+XA_INLINE void write_pixels(const xa_stereo_job* job, int32_t x, int32_t y, const tallies* in,
+                            const int16_t* estimates)
+{
+    const xa_stereo_options options = job->options;
+    int32_t sixteenths[LANES];
+    uint8_t confidences[LANES];
+    XA_STEREO_EACH_LANE(lane)
+    {
+        const xa_stereo_tally tally = {in->median[lane], in->total[lane], in->agreeing[lane],
+                                       in->agreeing_kept[lane], in->offset[lane]};
+        sixteenths[lane] = xa_stereo_disparity(&options, tally, xa_stereo_is_kept(estimates[lane]));
+        confidences[lane] =
+            xa_stereo_confidence(&options, tally, xa_stereo_is_kept(estimates[lane]));
+    }
+    const xa_image disparity = job->disparity;
+    const int32_t count = xa_min(LANES, job->width - x);
+    for (int lane = 0; lane < count; lane++)
+        xa_stereo_write_disparity(&disparity, x + lane, y, sixteenths[lane]);
+    if (job->confidence.data)
+        memcpy(XA_ROW(uint8_t, job->confidence, y) + x, confidences, count);
+}
+
+XA_VECTORISED void xa_cpu_stereo_filter(const xa_stereo_pass* pass, int32_t band)
+{
+    const xa_stereo_job* job = pass->matcher->job;
+    const int32_t top = band * XA_STEREO_BAND, rows = xa_min(XA_STEREO_BAND, job->height - top);
+    for (int32_t left = 0; left < job->width; left += TILE_WIDTH) {
+        tile t;
+        load_tile(pass->matcher, left - REACH, top - REACH, rows + 2 * REACH, &t);
+        for (int j = 0; j < rows; j++)
+            for (int i = 0; i < xa_min(TILE_WIDTH, job->width - left); i += LANES) {
+                const int at = (j + REACH) * PITCH + i + REACH;
+                int16_t weights[XA_STEREO_TAPS][LANES];
+                tallies found;
+                weigh_taps(&t, at, weights, &found);
+                find_medians(t.labels + at, weights, &found);
+                count_taps(t.estimates + at, weights, &found);
+                write_pixels(job, left + i, top + j, &found, t.estimates + at);
+            }
+    }
+}

@@ -1,0 +1,154 @@
+// The edges of a row of nodes, one iteration of their messages, and the ranking of their
+// candidates.
+#include "stereo_stages.h"
+
+#include <string.h>
+
+enum { LANES = XA_STEREO_LANES, FEW_SLOTS = XA_STEREO_SLOTS / 2 };
+
+XA_VECTORISED void xa_cpu_stereo_prepare(const xa_stereo_pass* pass, int32_t y)
+{
+    const xa_stereo_level* level = &pass->matcher->job->levels[pass->level];
+    memset(xa_stereo_row_storage(pass, y), 0, 2 * xa_stereo_half_row_bytes(level));
+    const uint32_t* colours =
+        pass->matcher->pyramid.colours[pass->view][pass->level] + y * level->width;
+    for (int parity = 0; parity < 2; parity++)
+        for (int side = 0; side < XA_STEREO_SIDES; side++) {
+            const int32_t step_x = xa_stereo_step_x(side), step_y = xa_stereo_step_y(side);
+            if (!xa_stereo_contains(level, 0, y + step_y))
+                continue;
+            const xa_stereo_half_row row = xa_stereo_nodes(pass, y, parity, 0);
+            uint8_t* restrict weights = row.weights + side * row.pitch;
+            const ptrdiff_t begin = parity + step_x < 0,
+                            end = level->width / 2 - (parity + step_x > 1);
+            const ptrdiff_t beside = parity + step_x + step_y * level->width;
+            for (ptrdiff_t i = begin; i < end; i++)
+                weights[i] = (uint8_t)xa_stereo_edge_weight(
+                    xa_stereo_difference(colours[2 * i + parity], colours[2 * i + beside]));
+        }
+}
+
+// Fetches as much of a later row as one vector of nodes reads. Rows have too many arrays for the
+// processor to follow by itself.
+XA_INLINE void prefetch(const xa_stereo_pass* pass, int32_t y, int32_t first)
+{
+    enum { CACHE_LINE = 64 };
+    const xa_stereo_level* level = &pass->matcher->job->levels[pass->level];
+    const size_t pair_bytes = 2 * xa_stereo_node_bytes(level);
+    const char* part =
+        xa_stereo_row_storage(pass, xa_min(y, level->height - 1)) + first * pair_bytes;
+    for (size_t at = 0; at < LANES * pair_bytes; at += CACHE_LINE)
+        __builtin_prefetch(part + at);
+}
+
+XA_INLINE void sum_beliefs(xa_stereo_half_row nodes, int slots, int16_t beliefs[restrict][LANES])
+{
+    const ptrdiff_t side = slots * nodes.pitch;
+    for (int slot = 0; slot < slots; slot++) {
+        const uint8_t* in = nodes.messages + slot * nodes.pitch;
+        XA_STEREO_EACH_LANE(lane)
+        beliefs[slot][lane] = nodes.costs[slot * nodes.pitch + lane] + in[lane] + in[side + lane] +
+                              in[2 * side + lane] + in[3 * side + lane];
+    }
+}
+
+// A vector of nodes that are about to send. Their labels are multiplied by the cost of a jump.
+typedef struct senders {
+    int16_t beliefs[XA_STEREO_SLOTS][LANES], places[XA_STEREO_SLOTS][LANES];
+} senders;
+
+XA_INLINE void send(const xa_stereo_level* level, int slots, const senders* s,
+                    xa_stereo_half_row from, xa_stereo_half_row to, int side)
+{
+    const int16_t jump = (int16_t)level->jump, max_jump = (int16_t)level->max_jump;
+    int16_t h[XA_STEREO_SLOTS][LANES], least[LANES];
+    XA_STEREO_EACH_LANE(lane)
+    {
+        least[lane] = INT16_MAX;
+        XA_STEREO_UNROLL
+        for (int a = 0; a < slots; a++) {
+            h[a][lane] =
+                s->beliefs[a][lane] - from.messages[(side * slots + a) * from.pitch + lane];
+            least[lane] = xa_stereo_min16(least[lane], h[a][lane]);
+        }
+    }
+    for (int b = 0; b < slots; b++) {
+        uint8_t message[LANES];
+        XA_STEREO_EACH_LANE(lane)
+        {
+            const int16_t place = to.labels[b * to.pitch + lane] * jump;
+            int16_t cheapest = least[lane] + max_jump;
+            XA_STEREO_UNROLL
+            for (int a = 0; a < slots; a++)
+                cheapest = xa_stereo_min16(
+                    cheapest, h[a][lane] + xa_stereo_abs16(s->places[a][lane] - place));
+            message[lane] = (uint8_t)xa_stereo_weigh16(from.weights[side * from.pitch + lane],
+                                                       cheapest - least[lane]);
+        }
+        memcpy(to.messages + ((side ^ 1) * slots + b) * to.pitch, message, sizeof message);
+    }
+}
+
+// Messages to the west and east of the image land in the spare elements.
+XA_INLINE void send_row(const xa_stereo_pass* pass, int slots, int32_t y)
+{
+    const xa_stereo_level level = pass->matcher->job->levels[pass->level];
+    const int parity = (y + pass->iteration) & 1;
+    for (int32_t first = 0; first < level.width / 2; first += LANES) {
+        const xa_stereo_half_row from = xa_stereo_nodes(pass, y, parity, first);
+        prefetch(pass, y + 2, first);
+        senders s;
+        sum_beliefs(from, slots, s.beliefs);
+        for (int a = 0; a < slots; a++)
+            XA_STEREO_EACH_LANE(lane)
+        s.places[a][lane] = from.labels[a * from.pitch + lane] * level.jump;
+        for (int side = 0; side < XA_STEREO_SIDES; side++) {
+            const int32_t to_x = parity + xa_stereo_step_x(side), to_y = y + xa_stereo_step_y(side);
+            if (xa_stereo_contains(&level, 0, to_y))
+                send(&level, slots, &s, from,
+                     xa_stereo_nodes(pass, to_y, to_x & 1, first + (to_x >> 1)), side);
+        }
+    }
+}
+
+XA_VECTORISED void xa_cpu_stereo_send(const xa_stereo_pass* pass, int32_t y)
+{
+    if (xa_stereo_slots(&pass->matcher->job->levels[pass->level]) == FEW_SLOTS)
+        send_row(pass, FEW_SLOTS, y);
+    else
+        send_row(pass, XA_STEREO_SLOTS, y);
+}
+
+// The two least keys of each of a vector of nodes.
+XA_INLINE void find_leaders(xa_stereo_half_row nodes, int slots, int32_t leaders[restrict 2][LANES])
+{
+    int16_t beliefs[XA_STEREO_SLOTS][LANES];
+    sum_beliefs(nodes, slots, beliefs);
+    XA_STEREO_EACH_LANE(lane) leaders[0][lane] = leaders[1][lane] = INT32_MAX;
+    for (int slot = 0; slot < slots; slot++)
+        XA_STEREO_EACH_LANE(lane)
+    xa_stereo_admit(&leaders[0][lane], &leaders[1][lane],
+                    xa_stereo_key(beliefs[slot][lane], nodes.labels[slot * nodes.pitch + lane]));
+}
+
+XA_VECTORISED void xa_cpu_stereo_rank(const xa_stereo_pass* pass, int32_t y)
+{
+    const xa_stereo_level* level = &pass->matcher->job->levels[pass->level];
+    xa_stereo_ranking* row =
+        pass->matcher->pyramid.rankings[pass->view][pass->level] + y * level->width;
+    for (int32_t first = 0; first < level->width / 2; first += LANES) {
+        prefetch(pass, y + 1, first);
+        int32_t leaders[2][2][LANES];
+        for (int parity = 0; parity < 2; parity++)
+            find_leaders(xa_stereo_nodes(pass, y, parity, first), xa_stereo_slots(level),
+                         leaders[parity]);
+        xa_stereo_ranking rankings[LANES][2];
+        XA_STEREO_EACH_LANE(lane)
+        {
+            rankings[lane][0] = xa_stereo_rank(leaders[0][0][lane], leaders[0][1][lane]);
+            rankings[lane][1] = xa_stereo_rank(leaders[1][0][lane], leaders[1][1][lane]);
+        }
+        memcpy(row + 2 * first, rankings,
+               sizeof *rankings * xa_min(LANES, level->width / 2 - first));
+    }
+}

@@ -1,0 +1,65 @@
+// Stereo matching on the device: its scratch and the order of its stages.
+#include "stereo_stages.cuh"
+
+#include <algorithm>
+
+namespace xa::stereo {
+namespace {
+
+// Level 1 takes the views in turn, which halves the largest piece of scratch.
+int views_per_pass(const xa_stereo_job& job, int level)
+{
+    return level == 1 ? 1 : job.solved_views;
+}
+
+size_t node_bytes(const xa_stereo_job& job, int level)
+{
+    const size_t each = job.levels[level].candidates <= XA_STEREO_SLOTS / 2
+                            ? Nodes<XA_STEREO_SLOTS / 2>::bytes_each
+                            : Nodes<XA_STEREO_SLOTS>::bytes_each;
+    return each * xa_stereo_node_count(&job, level) * views_per_pass(job, level);
+}
+
+Matcher lay_out(xa_arena* arena, const xa_stereo_job& job)
+{
+    const size_t pixels = xa_stereo_node_count(&job, 0);
+    Matcher matcher = {};
+    matcher.job = job;
+    matcher.all_samples = XA_TAKE(arena, uint32_t, 1);
+    matcher.pyramid = xa_stereo_take_pyramid(arena, &job);
+    xa_arena after_nodes = *arena;
+    matcher.right_labels = XA_TAKE(&after_nodes, int16_t, pixels);
+    matcher.checked = XA_TAKE(&after_nodes, int16_t, pixels);
+    matcher.filled = XA_TAKE(&after_nodes, int16_t, pixels);
+    size_t shared_bytes = after_nodes.used - arena->used;
+    for (int level = 1; level <= job.top; level++)
+        shared_bytes = std::max(shared_bytes, node_bytes(job, level));
+    matcher.nodes = XA_TAKE(arena, char, shared_bytes);
+    return matcher;
+}
+
+xa_status match(xa_engine* engine, const Matcher& matcher)
+{
+    const xa_stereo_job& job = matcher.job;
+    XA_TRY(describe(engine, matcher));
+    for (int level = job.top; level >= 1; level--)
+        for (Pass pass = {level, 0, views_per_pass(job, level)}; pass.first_view < job.solved_views;
+             pass.first_view += pass.views) {
+            XA_TRY(level == job.top ? scan(engine, matcher, pass) : inherit(engine, matcher, pass));
+            XA_TRY(propagate(engine, matcher, pass));
+        }
+    XA_TRY(decide_and_check(engine, matcher));
+    XA_TRY(fill(engine, matcher));
+    return filter(engine, matcher);
+}
+
+} // namespace
+} // namespace xa::stereo
+
+xa_status xa_cuda_stereo(xa_engine* engine, const xa_stereo_job* job)
+{
+    xa_arena arena = {};
+    xa::stereo::lay_out(&arena, *job);
+    XA_TRY(xa_reserve_scratch(engine, &arena));
+    return xa::stereo::match(engine, xa::stereo::lay_out(&arena, *job));
+}

@@ -1,0 +1,151 @@
+// Estimates for the pixels that failed the check. A warp lists those of one stretch of a row, so
+// that all its lanes have work, and looks further only for a gap that runs past the stretch's ends.
+#include "stereo_quantile.cuh"
+#include "stereo_stages.cuh"
+
+#include "maths/stereo_fill.h"
+
+namespace xa::stereo {
+namespace {
+
+constexpr int words_per_stretch = 4, stretch = words_per_stretch * warp_size;
+
+// A pixel that was not kept, and the nearest kept ones in its row, or -1.
+struct Hole {
+    int x, left, right;
+};
+
+// A bit for each of the 32 pixels from `first` that exists and was kept.
+__device__ unsigned kept_pixels(const int16_t* row, int width, int first)
+{
+    const int x = first + static_cast<int>(threadIdx.x);
+    return __ballot_sync(all_lanes, x < width && xa_stereo_is_kept(row[x]));
+}
+
+// The last kept pixel before `first`, or -1.
+__device__ int kept_before(const int16_t* row, int width, int first)
+{
+    while ((first -= warp_size) >= 0)
+        if (const unsigned kept = kept_pixels(row, width, first))
+            return first + warp_size - 1 - __clz(kept);
+    return -1;
+}
+
+// The first kept pixel after the 32 from `first`, or -1.
+__device__ int kept_after(const int16_t* row, int width, int first)
+{
+    while ((first += warp_size) < width)
+        if (const unsigned kept = kept_pixels(row, width, first))
+            return first + __ffs(kept) - 1;
+    return -1;
+}
+
+// Copies the stretch from `first` to `filled`, and returns how many holes it lists.
+__device__ int list_holes(const int16_t* row, int16_t* filled, int width, int first, Hole* holes)
+{
+    const int lane = static_cast<int>(threadIdx.x), last_word = words_per_stretch - 1;
+    unsigned kept[words_per_stretch];
+    int after[words_per_stretch];
+#pragma unroll
+    for (int word = 0; word <= last_word; word++)
+        kept[word] = kept_pixels(row, width, first + word * warp_size);
+    after[last_word] = kept[last_word] >> (warp_size - 1)
+                           ? -1
+                           : kept_after(row, width, first + last_word * warp_size);
+#pragma unroll
+    for (int word = last_word; word > 0; word--)
+        after[word - 1] =
+            kept[word] ? first + word * warp_size + __ffs(kept[word]) - 1 : after[word];
+
+    int before = kept[0] & 1 ? -1 : kept_before(row, width, first), count = 0;
+#pragma unroll
+    for (int word = 0; word <= last_word; word++) {
+        const int x = first + word * warp_size + lane;
+        const unsigned up_to_here = kept[word] << (warp_size - 1 - lane),
+                       from_here = kept[word] >> lane;
+        const bool is_hole = x < width && !(from_here & 1);
+        const unsigned all_holes = __ballot_sync(all_lanes, is_hole);
+        if (is_hole)
+            holes[count + __popc(all_holes & ((1u << lane) - 1))] = {
+                x, up_to_here ? x - __clz(up_to_here) : before,
+                from_here ? x + __ffs(from_here) - 1 : after[word]};
+        else if (x < width)
+            filled[x] = row[x];
+        count += __popc(all_holes);
+        before = kept[word] ? x - lane + warp_size - 1 - __clz(kept[word]) : before;
+    }
+    return count;
+}
+
+__device__ int16_t guess_from_row(const xa_stereo_job& job, const int16_t* row, Hole hole)
+{
+    if (hole.left >= 0 && hole.right >= 0)
+        return xa_stereo_bridge(row[hole.left], row[hole.right]);
+    const int anchor = max(hole.left, hole.right);
+    if (anchor < 0)
+        return row[hole.x];
+    return xa_stereo_extend(&job,
+                            xa_stereo_fit_line(row, job.width, anchor, hole.left < 0 ? 1 : -1),
+                            xa_stereo_abs(hole.x - anchor));
+}
+
+__device__ int16_t borrow(const Matcher& matcher, int x, int y, int16_t guess)
+{
+    const xa_stereo_job& job = matcher.job;
+    const uint32_t* colours = matcher.pyramid.colours[XA_STEREO_LEFT][0];
+    const int16_t* right_labels = matcher.right_labels + y * job.width;
+    const int pitch = job.levels[0].width;
+    const uint32_t colour = colours[y * pitch + x];
+    Taps estimates, weights;
+    int total = 0, low = INT32_MAX, high = 0;
+#pragma unroll
+    for (int tap = 0; tap < XA_STEREO_TAPS; tap++) {
+        const int tap_x = xa_stereo_lender_x(&job, x, tap),
+                  tap_y = xa_stereo_lender_y(&job, y, tap);
+        const int estimate = estimates[tap] = matcher.checked[tap_y * job.width + tap_x];
+        total += weights[tap] = xa_stereo_lender_weight(
+            estimate, xa_stereo_difference(colour, colours[tap_y * pitch + tap_x]),
+            right_labels[xa_stereo_lent_match(&job, x, estimate)]);
+        if (weights[tap] > 0) {
+            low = min(low, estimate);
+            high = max(high, estimate);
+        }
+    }
+    if (total == 0)
+        return guess;
+    return xa_stereo_estimate(quantile<1>(estimates, weights, xa_stereo_lender_quorum(total),
+                                          xa_stereo_sixteenths(low), xa_stereo_sixteenths(high)),
+                              false);
+}
+
+__global__ void __launch_bounds__(block_threads) fill_holes(const __grid_constant__ Matcher matcher)
+{
+    __shared__ Hole holes[block_rows][stretch];
+    await_previous_kernel();
+    const xa_stereo_job& job = matcher.job;
+    const int y = cell_of_thread().y;
+    if (y >= job.height)
+        return;
+    const int16_t* row = matcher.checked + y * job.width;
+    int16_t* filled = matcher.filled + y * job.width;
+    const int count = list_holes(row, filled, job.width, static_cast<int>(blockIdx.x) * stretch,
+                                 holes[threadIdx.y]);
+    __syncwarp();
+    for (int i = static_cast<int>(threadIdx.x); i < count; i += warp_size) {
+        const Hole hole = holes[threadIdx.y][i];
+        const int16_t guess = guess_from_row(job, row, hole);
+        filled[hole.x] =
+            xa_stereo_may_borrow(&job, hole.x, guess) ? borrow(matcher, hole.x, y, guess) : guess;
+    }
+}
+
+} // namespace
+
+xa_status fill(xa_engine* engine, const Matcher& matcher)
+{
+    return launch(engine, fill_holes,
+                  grid_over(xa_divide_up(matcher.job.width, words_per_stretch), matcher.job.height),
+                  matcher);
+}
+
+} // namespace xa::stereo

@@ -1,0 +1,97 @@
+// The weighted median, found by bisection between each pixel's least and greatest tap.
+#include "stereo_quantile.cuh"
+#include "stereo_stages.cuh"
+
+namespace xa::stereo {
+namespace {
+
+constexpr int filter_rows = 8, filter_threads = warp_size * filter_rows;
+constexpr int reach = XA_STEREO_TAP_REACH;
+constexpr int tile_width = warp_size + 2 * reach, tile_height = filter_rows + 2 * reach;
+
+// A tap's value is its sixteenths plus a half label, above a field that holds 1 if it was kept. So
+// its top bits are its nearest label, and one weighted sum adds up both fields.
+constexpr int kept_bits = 10, label_shift = kept_bits + 4, half_label = XA_STEREO_SUBPIXELS / 2;
+
+struct alignas(8) Tap {
+    uint32_t colour;
+    int value;
+};
+
+__device__ int value_of(int estimate)
+{
+    return (xa_stereo_sixteenths(estimate) + half_label) << kept_bits | (estimate & 1);
+}
+
+__device__ xa_stereo_tally count_taps(const Taps& values, const Taps& weights)
+{
+    xa_stereo_tally tally = {};
+    int low = INT32_MAX, high = 0;
+#pragma unroll
+    for (int tap = 0; tap < XA_STEREO_TAPS; tap++) {
+        tally.total += weights[tap];
+        low = min(low, values[tap]);
+        high = max(high, values[tap]);
+    }
+    tally.median = quantile<label_shift>(values, weights, xa_divide_up(tally.total, 2),
+                                         low >> label_shift, high >> label_shift);
+
+    const int least_agreeing =
+        (XA_STEREO_SUBPIXELS * tally.median + half_label - XA_STEREO_AGREEMENT) * (1 << kept_bits);
+    unsigned sums = 0;
+#pragma unroll
+    for (int tap = 0; tap < XA_STEREO_TAPS; tap++) {
+        const unsigned above = values[tap] - least_agreeing;
+        if (above < (2 * XA_STEREO_AGREEMENT + 1) << kept_bits) {
+            tally.agreeing += weights[tap];
+            sums += weights[tap] * above;
+        }
+    }
+    tally.agreeing_kept = static_cast<int>(sums % (1 << kept_bits));
+    tally.offset = static_cast<int>(sums >> kept_bits) - XA_STEREO_AGREEMENT * tally.agreeing;
+    return tally;
+}
+
+__global__ void __launch_bounds__(filter_threads)
+    filter_pixels(const __grid_constant__ Matcher matcher)
+{
+    __shared__ Tap tile[tile_height][tile_width];
+    await_previous_kernel();
+    const xa_stereo_job& job = matcher.job;
+    const int left = static_cast<int>(blockIdx.x) * warp_size - reach;
+    const int top = static_cast<int>(blockIdx.y) * filter_rows - reach;
+    for (int at = static_cast<int>(threadIdx.y * warp_size + threadIdx.x);
+         at < tile_width * tile_height; at += filter_threads) {
+        const int i = at % tile_width, j = at / tile_width;
+        const int x = xa_clamp(left + i, 0, job.width - 1),
+                  y = xa_clamp(top + j, 0, job.height - 1);
+        tile[j][i] = {matcher.pyramid.colours[XA_STEREO_LEFT][0][y * job.levels[0].width + x],
+                      value_of(matcher.filled[y * job.width + x])};
+    }
+    __syncthreads();
+
+    const int i = reach + static_cast<int>(threadIdx.x), j = reach + static_cast<int>(threadIdx.y);
+    if (left + i >= job.width || top + j >= job.height)
+        return;
+    Taps values, weights;
+#pragma unroll
+    for (int tap = 0; tap < XA_STEREO_TAPS; tap++) {
+        const Tap other = tile[j + xa_stereo_tap_y(tap, XA_STEREO_TAP_SPACING)]
+                              [i + xa_stereo_tap_x(tap, XA_STEREO_TAP_SPACING)];
+        values[tap] = other.value;
+        weights[tap] = xa_stereo_tap_weight(xa_stereo_difference(tile[j][i].colour, other.colour));
+    }
+    xa_stereo_write(&job, left + i, top + j, count_taps(values, weights), tile[j][i].value & 1);
+}
+
+} // namespace
+
+xa_status filter(xa_engine* engine, const Matcher& matcher)
+{
+    const Grid tiles = {dim3(xa_divide_up(matcher.job.width, warp_size),
+                             xa_divide_up(matcher.job.height, filter_rows)),
+                        dim3(warp_size, filter_rows)};
+    return launch(engine, filter_pixels, tiles, matcher);
+}
+
+} // namespace xa::stereo

@@ -1,0 +1,126 @@
+// A level's iterations, one launch each, and the ranking of its candidates.
+#include "stereo_stages.cuh"
+
+namespace xa::stereo {
+namespace {
+
+// |a − b| + c, which is one instruction.
+__device__ int add_distance(int a, int b, int c)
+{
+#ifdef __CUDA_ARCH__
+    return static_cast<int>(__sad(a, b, c));
+#else
+    return xa_stereo_abs(a - b) + c;
+#endif
+}
+
+template <int Slots>
+struct Beliefs {
+    typename Nodes<Slots>::Numbers labels;
+    typename Nodes<Slots>::Message messages[XA_STEREO_SIDES];
+    int sums[Slots];
+
+    __device__ Beliefs(const Nodes<Slots>& nodes, int node) : labels(nodes.labels[node])
+    {
+        const auto costs = nodes.costs[node];
+#pragma unroll
+        for (int side = 0; side < XA_STEREO_SIDES; side++)
+            messages[side] = nodes.messages[side][node];
+#pragma unroll
+        for (int a = 0; a < Slots; a++)
+            sums[a] = costs[a] + messages[0][a] + messages[1][a] + messages[2][a] + messages[3][a];
+    }
+};
+
+template <int Slots>
+__device__ auto message(const xa_stereo_level& level, const Beliefs<Slots>& from, int side,
+                        typename Nodes<Slots>::Numbers to, int weight)
+{
+    int h[Slots], least = INT32_MAX;
+#pragma unroll
+    for (int a = 0; a < Slots; a++) {
+        h[a] = from.sums[a] - from.messages[side][a];
+        least = min(least, h[a]);
+    }
+    typename Nodes<Slots>::Message result = {};
+#pragma unroll
+    for (int b = 0; b < Slots; b++) {
+        int cheapest = least + level.max_jump;
+#pragma unroll
+        for (int a = 0; a < Slots; a++)
+            cheapest =
+                min(cheapest, add_distance(level.jump * from.labels[a], level.jump * to[b], h[a]));
+        result.set(b, xa_stereo_weigh(weight, cheapest - least));
+    }
+    return result;
+}
+
+template <int Slots>
+__global__ void __launch_bounds__(block_threads)
+    send_messages(xa_stereo_level level, Nodes<Slots> nodes, int iteration)
+{
+    await_previous_kernel();
+    const auto [pair, y] = cell_of_thread();
+    const int x = 2 * pair + ((y + iteration) & 1);
+    if (!xa_stereo_contains(&level, x, y))
+        return;
+    const int node = node_index(level, x, y);
+    const Beliefs<Slots> beliefs(nodes, node);
+    const auto weights = nodes.weights[node];
+    int neighbours[XA_STEREO_SIDES];
+    typename Nodes<Slots>::Numbers their_labels[XA_STEREO_SIDES];
+#pragma unroll
+    for (int side = 0; side < XA_STEREO_SIDES; side++) {
+        neighbours[side] =
+            node_index(level, xa_clamp(x + xa_stereo_step_x(side), 0, level.width - 1),
+                       xa_clamp(y + xa_stereo_step_y(side), 0, level.height - 1));
+        their_labels[side] = nodes.labels[neighbours[side]];
+    }
+#pragma unroll
+    for (int side = 0; side < XA_STEREO_SIDES; side++) {
+        const auto sent = message(level, beliefs, side, their_labels[side], weights[side]);
+        if (weights[side] != 0)
+            nodes.messages[side ^ 1][neighbours[side]] = sent;
+    }
+}
+
+template <int Slots>
+__global__ void __launch_bounds__(block_threads)
+    rank_candidates(const __grid_constant__ Matcher matcher, Pass pass, Nodes<Slots> nodes)
+{
+    await_previous_kernel();
+    const xa_stereo_level& level = matcher.job.levels[pass.level];
+    const auto [x, y] = cell_of_thread();
+    if (!xa_stereo_contains(&level, x, y))
+        return;
+    const Beliefs<Slots> beliefs(nodes, node_index(level, x, y));
+    int first = INT32_MAX, second = INT32_MAX;
+#pragma unroll
+    for (int a = 0; a < Slots; a++)
+        xa_stereo_admit(&first, &second, xa_stereo_key(beliefs.sums[a], beliefs.labels[a]));
+    matcher.pyramid.rankings[pass.first_view + blockIdx.z][pass.level][y * level.width + x] =
+        xa_stereo_rank(first, second);
+}
+
+template <int Slots>
+xa_status propagate_in(xa_engine* engine, const Matcher& matcher, Pass pass,
+                       const Nodes<Slots>& nodes)
+{
+    const xa_stereo_level& level = matcher.job.levels[pass.level];
+    for (int iteration = 0; iteration < level.iterations; iteration++)
+        XA_TRY(launch(engine, send_messages<Slots>,
+                      grid_over(level.width / 2, level.height, pass.views), level, nodes,
+                      iteration));
+    return launch(engine, rank_candidates<Slots>, grid_over(level.width, level.height, pass.views),
+                  matcher, pass, nodes);
+}
+
+} // namespace
+
+xa_status propagate(xa_engine* engine, const Matcher& matcher, Pass pass)
+{
+    return with_nodes(matcher, pass,
+                      [&](auto nodes) { return propagate_in(engine, matcher, pass, nodes); });
+}
+
+} // namespace xa::stereo

@@ -1,0 +1,71 @@
+// The last step down, from the nodes of level 1 to pixels, which exchange no messages.
+#ifndef XA_MATHS_STEREO_DECIDE_H
+#define XA_MATHS_STEREO_DECIDE_H
+
+#include "stereo_energy.h"
+
+// A pixel's voters are its parent and the two nodes of level 1 that touch the pixel.
+enum { XA_STEREO_VOTERS = 3 };
+
+XA_INLINE int32_t xa_stereo_voter(const xa_stereo_job* job, int32_t x, int32_t y, int voter)
+{
+    const xa_stereo_level* nodes = &job->levels[1];
+    const int32_t column =
+        voter == 1 ? xa_clamp((x >> 1) + 2 * (x & 1) - 1, 0, nodes->width - 1) : x >> 1;
+    const int32_t row =
+        voter == 2 ? xa_clamp((y >> 1) + 2 * (y & 1) - 1, 0, nodes->height - 1) : y >> 1;
+    return row * nodes->width + column;
+}
+
+// All that a pixel's label depends on.
+typedef struct xa_stereo_ballot {
+    uint32_t colour, descriptor;
+    int32_t winners[XA_STEREO_VOTERS];
+    uint32_t voter_colours[XA_STEREO_VOTERS];
+    uint32_t matches[XA_STEREO_VOTERS]; // the other view's descriptor for each winner
+    int32_t outside[XA_STEREO_VOTERS];  // nonzero if there is none
+} xa_stereo_ballot;
+
+XA_INLINE xa_stereo_ballot xa_stereo_poll(const xa_stereo_job* job,
+                                          const xa_stereo_pyramid* pyramid, int view, int32_t x,
+                                          int32_t y)
+{
+    const int32_t row = y * job->levels[0].width;
+    xa_stereo_ballot ballot;
+    ballot.colour = pyramid->colours[view][0][row + x];
+    ballot.descriptor = pyramid->descriptors[view][row + x];
+    XA_STEREO_UNROLL
+    for (int i = 0; i < XA_STEREO_VOTERS; i++) {
+        const int32_t voter = xa_stereo_voter(job, x, y, i);
+        ballot.winners[i] = pyramid->rankings[view][1][voter].winner;
+        ballot.voter_colours[i] = pyramid->colours[view][1][voter];
+        const int32_t match = xa_stereo_match(job, view, x, ballot.winners[i]);
+        const int32_t inside = xa_clamp(match, 0, job->width - 1);
+        ballot.matches[i] = pyramid->descriptors[!view][row + inside];
+        ballot.outside[i] = match - inside;
+    }
+    return ballot;
+}
+
+// A pixel's label: of its voters' winners, the one of least belief.
+XA_INLINE int32_t xa_stereo_elect(const xa_stereo_level* pixels, const xa_stereo_ballot* ballot)
+{
+    int32_t best = INT32_MAX;
+    XA_STEREO_UNROLL
+    for (int choice = 0; choice < XA_STEREO_VOTERS; choice++) {
+        const int32_t label = ballot->winners[choice];
+        const int32_t cost = xa_stereo_data_cost(
+            pixels, xa_stereo_difference(ballot->descriptor, ballot->matches[choice]));
+        int32_t belief = ballot->outside[choice] ? pixels->outside_cost : cost;
+        XA_STEREO_UNROLL
+        for (int i = 0; i < XA_STEREO_VOTERS; i++) {
+            const int32_t contrast = xa_stereo_difference(ballot->colour, ballot->voter_colours[i]);
+            belief += xa_stereo_first_message(pixels, xa_stereo_edge_weight(contrast),
+                                              ballot->winners[i], label);
+        }
+        best = xa_min(best, xa_stereo_key(belief, label));
+    }
+    return xa_stereo_key_label(best);
+}
+
+#endif

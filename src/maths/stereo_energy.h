@@ -1,0 +1,213 @@
+// The energy that stereo matching minimises on each level, and the rules of its search.
+//
+//     E = Σ_p D_p(a_p) + Σ_(p,q) w_pq V(a_p, a_q),    V(a, b) = min(jump · |a − b|, max_jump)
+//
+// D_p is the truncated difference between the descriptors of p's block and of its match, over at
+// most four evenly spaced rows. The weight w_pq ≤ 1 falls with the contrast between p and q, and is
+// 0 towards the outside. In iteration t, the nodes with x + y + t even send each neighbour q
+//
+//     m_pq(b) = w_pq · min(max_jump, min_a [h(a) + jump · |a − b|] − min_a h(a))
+//
+// for each candidate b of q, where h is D_p plus the messages from p's other neighbours. Weighting
+// the whole message also damps it. A belief is D_p plus all four messages.
+//
+// Messages fit in a byte, and all sums in 15 bits: the largest is a void cost, three messages and a
+// step across the whole range, 12,288 + 3 · 255 + 16 · 1,023.
+#ifndef XA_MATHS_STEREO_ENERGY_H
+#define XA_MATHS_STEREO_ENERGY_H
+
+#include "stereo_features.h"
+
+enum {
+    XA_STEREO_LABEL_BITS = 10,
+    XA_STEREO_MAX_LABELS = 1 << XA_STEREO_LABEL_BITS,
+    XA_STEREO_SUBPIXELS = 16,
+    XA_STEREO_SLOTS = 8, // the most candidates of a node, and the size of its pool
+    XA_STEREO_MAX_SAMPLED_ROWS = 4,
+    XA_STEREO_MAX_COST = 8191,
+    XA_STEREO_MAX_JUMP = 16,
+    XA_STEREO_MAX_MESSAGE = 255,
+    XA_STEREO_VOID_COST = 12288, // of a slot without a candidate: more than any belief
+    XA_STEREO_WEIGHT_BITS = 4
+};
+
+// The sides of a node. The opposite of a side is side ^ 1.
+enum { XA_STEREO_WEST, XA_STEREO_EAST, XA_STEREO_NORTH, XA_STEREO_SOUTH, XA_STEREO_SIDES };
+
+XA_INLINE int32_t xa_stereo_step_x(int side)
+{
+    return (side == XA_STEREO_EAST) - (side == XA_STEREO_WEST);
+}
+
+XA_INLINE int32_t xa_stereo_step_y(int side)
+{
+    return (side == XA_STEREO_SOUTH) - (side == XA_STEREO_NORTH);
+}
+
+XA_INLINE bool xa_stereo_contains(const xa_stereo_level* level, int32_t x, int32_t y)
+{
+    return (uint32_t)x < (uint32_t)level->width && (uint32_t)y < (uint32_t)level->height;
+}
+
+// The index of the node nearest to (x, y).
+XA_INLINE int32_t xa_stereo_nearest(const xa_stereo_level* level, int32_t x, int32_t y)
+{
+    return xa_clamp(y, 0, level->height - 1) * level->width + xa_clamp(x, 0, level->width - 1);
+}
+
+// Keys order candidates by energy, then by label.
+XA_INLINE int32_t xa_stereo_key(int32_t energy, int32_t label)
+{
+    return energy * XA_STEREO_MAX_LABELS + label;
+}
+
+XA_INLINE int32_t xa_stereo_key_label(int32_t key)
+{
+    return key & (XA_STEREO_MAX_LABELS - 1);
+}
+
+XA_INLINE int32_t xa_stereo_key_energy(int32_t key)
+{
+    return key >> XA_STEREO_LABEL_BITS;
+}
+
+XA_INLINE int32_t xa_stereo_sampled_rows(int level)
+{
+    return xa_min(1 << level, XA_STEREO_MAX_SAMPLED_ROWS);
+}
+
+// The image row of the `index`-th sample of the blocks in row y.
+XA_INLINE int32_t xa_stereo_sampled_row(int level, int32_t y, int index)
+{
+    const int32_t spacing = xa_max((1 << level) / XA_STEREO_MAX_SAMPLED_ROWS, 1);
+    return (y << level) + index * spacing + spacing / 2;
+}
+
+// The column of the other view that `column` of `view` matches.
+XA_INLINE int32_t xa_stereo_match(const xa_stereo_job* job, int view, int32_t column, int32_t label)
+{
+    const int32_t disparity = job->options.min_disparity + label;
+    return view == XA_STEREO_LEFT ? column - disparity : column + disparity;
+}
+
+// The last column at which a block of `side` pixels can start.
+XA_INLINE int32_t xa_stereo_last_start(const xa_stereo_job* job, int32_t side)
+{
+    return xa_max(job->width - side, 0);
+}
+
+// The first column that node x compares. A block that would overhang the image slides back.
+XA_INLINE int32_t xa_stereo_block_start(const xa_stereo_job* job, int32_t x, int32_t side)
+{
+    return xa_min(x * side, xa_stereo_last_start(job, side));
+}
+
+XA_INLINE bool xa_stereo_spans(const xa_stereo_job* job, int32_t first, int32_t side)
+{
+    return (uint32_t)first <= (uint32_t)xa_stereo_last_start(job, side);
+}
+
+XA_INLINE int32_t xa_stereo_data_cost(const xa_stereo_level* level, int32_t difference)
+{
+    return xa_min(difference, level->max_difference) * level->gain >> 16;
+}
+
+XA_INLINE int32_t xa_stereo_jump_cost(const xa_stereo_level* level, int32_t a, int32_t b)
+{
+    return xa_min(level->jump * xa_stereo_abs(a - b), level->max_jump);
+}
+
+// In sixteenths, from the difference between two colours.
+XA_INLINE int32_t xa_stereo_edge_weight(int32_t contrast)
+{
+    return xa_max((1 << XA_STEREO_WEIGHT_BITS) - (3 * contrast >> 4), 2);
+}
+
+XA_INLINE int32_t xa_stereo_weigh(int32_t weight, int32_t energy)
+{
+    return weight * energy >> XA_STEREO_WEIGHT_BITS;
+}
+
+// What the scan orders labels by: their cost, after all local minima if those are preferred. Past
+// the ends of the range, the cost is void.
+XA_INLINE int32_t xa_stereo_scan_order(bool local_minima, int32_t before, int32_t cost,
+                                       int32_t after)
+{
+    return local_minima && cost > xa_min(before, after) ? cost + XA_STEREO_MAX_COST + 1 : cost;
+}
+
+XA_INLINE int32_t xa_stereo_scan_cost(int32_t order)
+{
+    return order & XA_STEREO_MAX_COST;
+}
+
+// The labels that a node's children choose from: its winner, its runner-up, the labels next to its
+// winner, and the winners on its four sides. These bring back what a coarser level lost.
+XA_INLINE void xa_stereo_pool(xa_stereo_ranking parent, const int32_t beside[XA_STEREO_SIDES],
+                              int32_t labels, int32_t pool[XA_STEREO_SLOTS])
+{
+    pool[0] = parent.winner;
+    pool[1] = parent.runner_up;
+    pool[2] = xa_max(parent.winner - 1, 0);
+    pool[3] = xa_min(parent.winner + 1, labels - 1);
+    XA_STEREO_UNROLL
+    for (int side = 0; side < XA_STEREO_SIDES; side++)
+        pool[4 + side] = beside[side];
+}
+
+XA_INLINE bool xa_stereo_is_repeat(const int32_t pool[XA_STEREO_SLOTS], int slot)
+{
+    bool repeats = false;
+    XA_STEREO_UNROLL
+    for (int earlier = 0; earlier < XA_STEREO_SLOTS; earlier++)
+        repeats |= earlier < slot && pool[earlier] == pool[slot];
+    return repeats;
+}
+
+// Whether the neighbour on `side` of node (x, y) has another parent.
+XA_INLINE bool xa_stereo_leaves_parent(int side, int32_t x, int32_t y)
+{
+    return (side & 1) == ((side < XA_STEREO_NORTH ? x : y) & 1);
+}
+
+// A neighbour's first message is what it would send if it were sure of its parent's winner.
+XA_INLINE int32_t xa_stereo_first_message(const xa_stereo_level* level, int32_t weight,
+                                          int32_t winner, int32_t label)
+{
+    return xa_stereo_weigh(weight, xa_stereo_jump_cost(level, winner, label));
+}
+
+XA_INLINE void xa_stereo_order_pair(int32_t* low, int32_t* high)
+{
+    const int32_t least = xa_min(*low, *high);
+    *high = xa_max(*low, *high);
+    *low = least;
+}
+
+// Batcher's network of 19 comparisons.
+XA_INLINE void xa_stereo_sort(int32_t keys[XA_STEREO_SLOTS])
+{
+    const int pairs[19][2] = {{0, 1}, {2, 3}, {4, 5}, {6, 7}, {0, 2}, {1, 3}, {4, 6},
+                              {5, 7}, {1, 2}, {5, 6}, {0, 4}, {1, 5}, {2, 6}, {3, 7},
+                              {2, 4}, {3, 5}, {1, 2}, {3, 4}, {5, 6}};
+    XA_STEREO_UNROLL
+    for (int i = 0; i < 19; i++)
+        xa_stereo_order_pair(&keys[pairs[i][0]], &keys[pairs[i][1]]);
+}
+
+// Keeps the two least keys. Both start at INT32_MAX.
+XA_INLINE void xa_stereo_admit(int32_t* first, int32_t* second, int32_t key)
+{
+    *second = xa_min(*second, xa_max(*first, key));
+    *first = xa_min(*first, key);
+}
+
+XA_INLINE xa_stereo_ranking xa_stereo_rank(int32_t first, int32_t second)
+{
+    const bool has_second = xa_stereo_key_energy(second) < XA_STEREO_VOID_COST;
+    const xa_stereo_ranking ranking = {(int16_t)xa_stereo_key_label(first),
+                                       (int16_t)xa_stereo_key_label(has_second ? second : first)};
+    return ranking;
+}
+
+#endif

@@ -1,0 +1,188 @@
+// Checks the arguments of stereo matching, and turns its real parameters into integers.
+#include "stereo.h"
+
+#include "call.h"
+#include "maths/stereo_energy.h"
+
+#include <math.h>
+
+enum {
+    MAX_SIDE = 1 << 17,
+    MAX_PIXELS = 1 << 29,
+    MAX_ITERATIONS = 1000,
+    MAX_IN_SIXTEENTHS = INT16_MAX / XA_STEREO_SUBPIXELS
+};
+
+static const double max_term = 1e6;
+static const double cpu_seconds_per_pixel = 60e-9;
+
+// Of the largest data cost. Any less, and false matches outside the image win.
+static const double outside_share = 5.0 / 6;
+
+xa_stereo_options xa_stereo_defaults(void)
+{
+    return (xa_stereo_options){.disparities = 128,
+                               .iterations = 6,
+                               .levels = 4,
+                               .candidates = 4,
+                               .max_data_term = 20,
+                               .data_weight = 1,
+                               .max_disc_term = 24,
+                               .disc_single_jump = 4,
+                               .local_minima = true,
+                               .subpixel = true};
+}
+
+xa_stereo_options xa_stereo_recommended(int32_t width, int32_t height)
+{
+    enum { WIDTH_PER_DISPARITY = 6, RANGE_STEP = 16, MIN_BLOCKS_ALONG = 80 };
+    xa_stereo_options options = xa_stereo_defaults();
+    const int32_t steps = xa_divide_up(xa_max(width, 1), WIDTH_PER_DISPARITY * RANGE_STEP);
+    options.disparities = xa_min(steps * RANGE_STEP, XA_STEREO_MAX_LABELS);
+    const int32_t side = xa_max(width, height);
+    while (options.levels < XA_STEREO_MAX_LEVELS && side >> options.levels >= MIN_BLOCKS_ALONG)
+        options.levels++;
+    return options;
+}
+
+static xa_status check_between(xa_call* call, const char* name, double value, double low,
+                               double high)
+{
+    XA_REQUIRE(call, value >= low && value <= high, "%s must be from %.10g to %.10g, not %.10g",
+               name, low, high, value);
+    return XA_OK;
+}
+
+static xa_status check_options(xa_call* call, const xa_stereo_options* options)
+{
+    XA_TRY(check_between(call, "min_disparity", options->min_disparity, INT16_MIN, INT16_MAX));
+    XA_TRY(check_between(call, "disparities", options->disparities, 1, XA_STEREO_MAX_LABELS));
+    XA_TRY(check_between(call, "iterations", options->iterations, 1, MAX_ITERATIONS));
+    XA_TRY(check_between(call, "levels", options->levels, 1, XA_STEREO_MAX_LEVELS));
+    XA_TRY(check_between(call, "candidates", options->candidates, 1, XA_STEREO_MAX_LABELS));
+    XA_TRY(check_between(call, "max_data_term", options->max_data_term, 0, max_term));
+    XA_TRY(check_between(call, "data_weight", options->data_weight, 0, max_term));
+    XA_TRY(check_between(call, "max_disc_term", options->max_disc_term, 0, max_term));
+    XA_TRY(check_between(call, "disc_single_jump", options->disc_single_jump, 0, max_term));
+    XA_REQUIRE(call, options->bits == 0 || (options->bits >= 8 && options->bits <= 16),
+               "bits must be 0 or from 8 to 16, not %d", options->bits);
+    XA_REQUIRE(call, (unsigned)options->cost <= XA_STEREO_COST_ABSOLUTE_DIFFERENCE,
+               "cost must be an xa_stereo_cost, not %d", (int)options->cost);
+    XA_REQUIRE(call, (unsigned)options->check <= XA_STEREO_CHECK_NONE,
+               "check must be an xa_stereo_check, not %d", (int)options->check);
+    return XA_CALL_RESERVED(call, "options", options);
+}
+
+static xa_status check_inputs(xa_call* call, const xa_image* left, const xa_image* right,
+                              xa_stereo_job* job)
+{
+    xa_rule rule = {.types = XA_BIT(XA_U8) | XA_BIT(XA_U16),
+                    .channels = XA_BIT(1) | XA_BIT(3) | XA_BIT(4)};
+    XA_TRY(xa_call_input(call, "left", left, &job->images[XA_STEREO_LEFT], rule));
+    XA_TRY(xa_call_limit_pixels(call, "left", left, MAX_PIXELS));
+    if (left->width > MAX_SIDE || left->height > MAX_SIDE)
+        return XA_FAIL(call->error, XA_ERROR_LIMIT,
+                       "left is %dx%d, past the limit of %d pixels a side", left->width,
+                       left->height, MAX_SIDE);
+    job->width = left->width;
+    job->height = left->height;
+    rule = (xa_rule){.types = XA_BIT(left->type),
+                     .channels = XA_BIT(left->channels),
+                     .width = left->width,
+                     .height = left->height};
+    return xa_call_input(call, "right", right, &job->images[XA_STEREO_RIGHT], rule);
+}
+
+static xa_status check_outputs(xa_call* call, const xa_stereo_outputs* outputs, xa_stereo_job* job)
+{
+    XA_REQUIRE(call, outputs, "outputs must not be null");
+    xa_rule rule = {
+        .types = XA_BIT(XA_I16) | XA_BIT(XA_F32), .width = job->width, .height = job->height};
+    XA_TRY(xa_call_output(call, "disparity", &outputs->disparity, &job->disparity, rule));
+    const int32_t first = job->options.min_disparity, last = first + job->options.disparities - 1;
+    XA_REQUIRE(call,
+               job->disparity.type == XA_F32 ||
+                   (first >= -MAX_IN_SIXTEENTHS && last <= MAX_IN_SIXTEENTHS),
+               "disparity must be of floats for the range %d to %d, as 16 bits hold %d to %d",
+               first, last, -MAX_IN_SIXTEENTHS, MAX_IN_SIXTEENTHS);
+    rule.types = XA_BIT(XA_U8);
+    rule.optional = true;
+    XA_TRY(xa_call_output(call, "confidence", &outputs->confidence, &job->confidence, rule));
+    return XA_CALL_RESERVED(call, "outputs", outputs);
+}
+
+// The largest scale, up to `scale`, at which `term` stays within `bound`.
+static double fit(double scale, double term, double bound)
+{
+    return term * scale > bound ? bound / term : scale;
+}
+
+// A block costs 2^level times the mean of its pixels, as its side does in smoothness. The unit of
+// energy is the finest in which every term keeps its bound.
+static void set_energies(xa_stereo_level* level, int index, const xa_stereo_options* options)
+{
+    const double differences_per_unit =
+        XA_STEREO_DIFFERENCE_UNIT * (1 << index) * xa_stereo_sampled_rows(index);
+    const double truncation = fmin(options->max_data_term, UINT8_MAX);
+    level->max_difference = (int32_t)ceil(truncation * differences_per_unit);
+    const double max_cost = options->data_weight * (1 << index) * truncation;
+    const double jump = fmin(options->disc_single_jump, options->max_disc_term);
+
+    double scale = fit(1e300, max_cost, XA_STEREO_MAX_COST);
+    scale = fit(scale, options->max_disc_term, XA_STEREO_MAX_MESSAGE);
+    scale = fit(scale, jump, XA_STEREO_MAX_JUMP);
+    level->gain = (int32_t)(scale * max_cost * 65536 / xa_max(level->max_difference, 1));
+    level->outside_cost = (int32_t)lround(scale * max_cost * outside_share);
+    level->max_jump = (int32_t)lround(scale * options->max_disc_term);
+    level->jump = xa_max((int32_t)lround(scale * jump), jump > 0);
+}
+
+static void plan_levels(xa_stereo_job* job)
+{
+    const xa_stereo_options* options = &job->options;
+    job->solved_views = options->check == XA_STEREO_CHECK_NONE ? 1 : XA_STEREO_VIEWS;
+    job->top = xa_max(options->levels - 1, 1);
+    while (job->top > 1 && 4 << job->top > xa_min(job->width, job->height))
+        job->top--;
+
+    const int32_t top_width = 2 * xa_divide_up(job->width, 2 << job->top);
+    const int32_t top_height = xa_divide_up(job->height, 1 << job->top);
+    for (int index = 0; index <= job->top; index++) {
+        xa_stereo_level* level = &job->levels[index];
+        level->width = top_width << (job->top - index);
+        level->height = top_height << (job->top - index);
+        level->candidates = xa_min((options->candidates << index) / 2, XA_STEREO_SLOTS);
+        // Level 1 has three quarters of all nodes, and only borders left to settle.
+        level->iterations = xa_divide_up(options->iterations, index == 1 && job->top > 1 ? 3 : 1);
+        set_energies(level, index, options);
+    }
+}
+
+xa_stereo_pyramid xa_stereo_take_pyramid(xa_arena* arena, const xa_stereo_job* job)
+{
+    xa_stereo_pyramid pyramid = {0};
+    for (int view = 0; view < XA_STEREO_VIEWS; view++) {
+        pyramid.descriptors[view] = XA_TAKE(arena, uint32_t, xa_stereo_node_count(job, 0));
+        for (int level = 0; level <= job->top; level++) {
+            const size_t count = xa_stereo_node_count(job, level);
+            pyramid.colours[view][level] = XA_TAKE(arena, uint32_t, count);
+            if (level > 0)
+                pyramid.rankings[view][level] = XA_TAKE(arena, xa_stereo_ranking, count);
+        }
+    }
+    return pyramid;
+}
+
+xa_status xa_stereo(xa_context* context, const xa_image* left, const xa_image* right,
+                    const xa_stereo_options* options, const xa_stereo_outputs* outputs)
+{
+    xa_call call;
+    XA_TRY(xa_call_begin(&call, context, XA_OPERATION_STEREO, __func__));
+    xa_stereo_job job = {.options = options ? *options : xa_stereo_defaults()};
+    XA_TRY(check_options(&call, &job.options));
+    XA_TRY(check_inputs(&call, left, right, &job));
+    XA_TRY(check_outputs(&call, outputs, &job));
+    plan_levels(&job);
+    XA_TRY(xa_call_start(&call, cpu_seconds_per_pixel * (double)xa_pixel_count(left)));
+    return xa_call_finish(&call, call.engine->backend->stereo(call.engine, &job));
+}

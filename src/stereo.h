@@ -1,0 +1,83 @@
+// Stereo matching by constant-space belief propagation, after Yang, Wang and Ahuja, "A Constant-
+// Space Belief Propagation Algorithm for Stereo Matching", CVPR 2010.
+//
+// A label is a disparity less the smallest one. A node of level l is a block of 2^l × 2^l pixels,
+// and keeps at most 8 labels as its candidates. For each view:
+//   describe   gives each pixel a descriptor and each node a colour (maths/stereo_features.h)
+//   scan       the top level tries every label and keeps the cheapest (maths/stereo_energy.h)
+//   propagate  neighbours exchange messages, and each node ranks its candidates
+//   inherit    the next level draws its candidates from those rankings, and propagates in turn
+//   decide     each pixel picks one of the nearest winners of level 1 (maths/stereo_decide.h)
+// Then, for the left view:
+//   check      keeps the pixels on which the views agree, and refines them (maths/stereo_check.h)
+//   fill       gives the others a disparity from kept ones nearby (maths/stereo_fill.h)
+//   filter     takes a median weighted by colour, and the confidence (maths/stereo_filter.h)
+// Every tie goes to the smaller label.
+#ifndef XA_STEREO_H
+#define XA_STEREO_H
+
+#include "backend.h"
+
+#include <opencv2/xaccel/xa_stereo.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+enum { XA_STEREO_LEFT, XA_STEREO_RIGHT, XA_STEREO_VIEWS };
+enum { XA_STEREO_MAX_LEVELS = 8 };
+
+// A level's size and settings. Only labels cross levels, so each has its own unit of energy.
+typedef struct xa_stereo_level {
+    int32_t width, height; // in nodes; the width is even
+    int32_t candidates, iterations;
+    int32_t max_difference; // where a block's summed differences are truncated
+    int32_t gain;           // energy per difference, with 16 bits of fraction
+    int32_t outside_cost;   // of a match that leaves the image
+    int32_t jump, max_jump; // the energy of a step of one label, and of any step
+} xa_stereo_level;
+
+typedef struct xa_stereo_job {
+    xa_image images[XA_STEREO_VIEWS];
+    xa_image disparity, confidence;
+    xa_stereo_options options;
+    int32_t width, height; // of the images
+    int32_t solved_views;
+    int32_t top; // the coarsest level, at least 1
+    // Level 0 is the image, extended by its last row and column so that every level halves exactly.
+    xa_stereo_level levels[XA_STEREO_MAX_LEVELS];
+} xa_stereo_job;
+
+// A node's two candidates of least belief, or its only one twice: all that the next level learns.
+typedef struct __attribute__((aligned(4))) xa_stereo_ranking {
+    int16_t winner, runner_up;
+} xa_stereo_ranking;
+
+// The planes that every back end keeps for the whole call, each of the size of its level.
+typedef struct xa_stereo_pyramid {
+    uint32_t* descriptors[XA_STEREO_VIEWS];
+    uint32_t* colours[XA_STEREO_VIEWS][XA_STEREO_MAX_LEVELS];
+    xa_stereo_ranking* rankings[XA_STEREO_VIEWS][XA_STEREO_MAX_LEVELS]; // from level 1
+} xa_stereo_pyramid;
+
+xa_stereo_pyramid xa_stereo_take_pyramid(xa_arena* arena, const xa_stereo_job* job);
+
+static inline size_t xa_stereo_node_count(const xa_stereo_job* job, int level)
+{
+    return (size_t)job->levels[level].width * (size_t)job->levels[level].height;
+}
+
+// Whether the images must be searched for their largest sample.
+static inline bool xa_stereo_measures_bits(const xa_stereo_job* job)
+{
+    return job->images[0].type == XA_U16 && job->options.bits == 0;
+}
+
+xa_status xa_reference_stereo(xa_engine* engine, const xa_stereo_job* job);
+xa_status xa_cpu_stereo(xa_engine* engine, const xa_stereo_job* job);
+xa_status xa_cuda_stereo(xa_engine* engine, const xa_stereo_job* job);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

@@ -1,0 +1,292 @@
+// What stereo matching finds in scenes of known depth, and that every back end finds the same.
+#include "stereo_scenes.h"
+
+#include <math.h>
+
+// A box in front of a wall hides a strip of it, on its left, from the right camera.
+enum { WIDTH = 160, HEIGHT = 96, WALL = 4, FRONT = 20 };
+static const stereo_box front = {70, 24, 48, 48}, hidden = {56, 28, 12, 40},
+                        open_wall = {124, 0, 36, HEIGHT};
+
+static stereo_pair box_scene(fixture* f, int32_t channels)
+{
+    const stereo_pair pair = wall_pair(f, WIDTH, HEIGHT, channels, WALL);
+    add_box(f, pair, front, FRONT, false);
+    return pair;
+}
+
+static void assert_finds_box(xa_image map)
+{
+    assert_true(share_near(map, front, FRONT, 0.5) > 0.97);
+    assert_true(share_near(map, open_wall, WALL, 0.5) > 0.99);
+    assert_true(share_near(map, hidden, WALL, 1) > 0.9);
+}
+
+static double mean_confidence(xa_image confidence, stereo_box box)
+{
+    double sum = 0;
+    for (int32_t y = box.y; y < box.y + box.height; y++)
+        for (int32_t x = box.x; x < box.x + box.width; x++)
+            sum += XA_ROW(uint8_t, confidence, y)[x];
+    return sum / box.width / box.height;
+}
+
+static xa_stereo_options random_options(fixture* f, int32_t width)
+{
+    const int32_t most = random_between(f, 0, 7) ? 70 : 1024;
+    xa_stereo_options options = stereo_range(0, random_between(f, 1, most));
+    options.min_disparity =
+        random_between(f, 0, 1) * random_between(f, -options.disparities, width / 4);
+    options.iterations = random_between(f, 1, 7);
+    options.levels = random_between(f, 1, 8);
+    options.candidates = random_between(f, 1, 9);
+    options.bits = random_between(f, 0, 1) * random_between(f, 8, 16);
+    options.cost = (xa_stereo_cost)random_between(f, 0, 1);
+    options.check = (xa_stereo_check)random_between(f, 0, 2);
+    options.local_minima = random_between(f, 0, 1);
+    options.subpixel = random_between(f, 0, 3);
+    double* terms[] = {&options.max_data_term, &options.data_weight, &options.max_disc_term,
+                       &options.disc_single_jump};
+    const double factors[] = {0, 1e-4, 0.3, 1, 1, 1, 1, 2.7, 4e4};
+    for (int i = 0; i < 4; i++)
+        *terms[i] *= factors[random_between(f, 0, 8)];
+    return options;
+}
+
+static stereo_pair random_scene(fixture* f, int32_t width, int32_t height,
+                                const xa_stereo_options* options)
+{
+    const int32_t channels[] = {1, 3, 4}, low = options->min_disparity;
+    const int32_t high = low + xa_min(options->disparities, width);
+    const int32_t wall = random_between(f, low, high);
+    const stereo_pair pair = wall_pair(f, width, height, channels[random_between(f, 0, 2)], wall);
+    for (int boxes = random_between(f, 0, 12); boxes > 0; boxes--) {
+        const stereo_box box = {random_between(f, -8, width), random_between(f, -8, height),
+                                random_between(f, 1, 60), random_between(f, 1, 40)};
+        add_box(f, pair, box, random_between(f, 0, 1) ? wall + 1 : random_between(f, low, high),
+                boxes % 4 == 0);
+    }
+    for (int64_t i = 0; i < xa_pixel_count(&pair.left) * pair.left.channels; i++)
+        ((uint8_t*)pair.left.data)[i] += random_bits(f) & 3;
+    return random_between(f, 0, 2) ? pair : widen_pair(f, pair, random_between(f, 0, 8));
+}
+
+static void equals_the_reference(void** state)
+{
+    fixture* f = begin_test(state);
+    if (f->device == XA_DEVICE_REFERENCE)
+        skip();
+    for (int i = 0; i < case_count(60); i++) {
+        const uint64_t seed = f->random_state;
+        const int32_t width = random_between(f, 1, i % 3 ? 300 : 12);
+        const int32_t height = random_between(f, 1, i % 4 ? 80 : 6);
+        const xa_stereo_options options = random_options(f, width);
+        const stereo_pair pair = random_scene(f, width, height, &options);
+        const xa_type type = i % 2 ? XA_I16 : XA_F32;
+        const xa_stereo_outputs actual = match_pair(f, pair, &options, type);
+        const xa_stereo_outputs expected = match_on(f, f->reference, pair, &options, type);
+        assert_same_image(&actual.disparity, &expected.disparity, "disparity, seed %llx",
+                          (unsigned long long)seed);
+        assert_same_image(&actual.confidence, &expected.confidence, "confidence, seed %llx",
+                          (unsigned long long)seed);
+        free_images(f);
+    }
+}
+
+static void finds_a_shift_in_any_range(void** state)
+{
+    fixture* f = begin_test(state);
+    assert_finds_wall(f, 160, 120, 5, stereo_range(0, 48));
+    assert_finds_wall(f, 160, 40, -6, stereo_range(-16, 32));
+    assert_finds_wall(f, 500, 32, 300, stereo_range(0, 320));
+    assert_finds_wall(f, 1200, 32, 1023, stereo_range(0, 1024));
+    assert_finds_wall(f, 1200, 32, -1000, stereo_range(-1001, 1003));
+}
+
+static void separates_depths_with_either_cost(void** state)
+{
+    fixture* f = begin_test(state);
+    xa_stereo_options options = stereo_range(0, 32);
+    assert_finds_box(match_pair(f, box_scene(f, 1), &options, XA_F32).disparity);
+    assert_finds_box(match_pair(f, box_scene(f, 3), &options, XA_F32).disparity);
+    options.cost = XA_STEREO_COST_ABSOLUTE_DIFFERENCE;
+    assert_finds_box(match_pair(f, box_scene(f, 3), &options, XA_F32).disparity);
+}
+
+static void bears_a_darker_noisy_image(void** state)
+{
+    fixture* f = begin_test(state);
+    const stereo_pair pair = box_scene(f, 3);
+    uint8_t* samples = pair.right.data;
+    for (int i = 0; i < 3 * WIDTH * HEIGHT; i++)
+        samples[i] = (uint8_t)(samples[i] * 4 / 5 + random_between(f, -5, 5));
+    const xa_stereo_options options = stereo_range(0, 32);
+    assert_finds_box(match_pair(f, pair, &options, XA_F32).disparity);
+}
+
+static void marks_and_distrusts_what_is_hidden(void** state)
+{
+    fixture* f = begin_test(state);
+    const stereo_pair pair = box_scene(f, 3);
+    xa_stereo_options options = stereo_range(-2, 32);
+    const xa_stereo_outputs filled = match_pair(f, pair, &options, XA_F32);
+    assert_true(mean_confidence(filled.confidence, hidden) < 64);
+    assert_true(mean_confidence(filled.confidence, open_wall) > 240);
+
+    options.check = XA_STEREO_CHECK_MARK;
+    const xa_stereo_outputs marked = match_pair(f, pair, &options, XA_F32);
+    assert_true(share_near(marked.disparity, hidden, -3, 0) > 0.9);
+    assert_true(share_near(marked.disparity, open_wall, -3, 0) < 0.01);
+    for (int i = 0; i < WIDTH * HEIGHT; i++) {
+        const float disparity = ((float*)marked.disparity.data)[i];
+        assert_true(disparity == -3 ? ((uint8_t*)marked.confidence.data)[i] == 0
+                                    : disparity == ((float*)filled.disparity.data)[i]);
+    }
+}
+
+// A smooth texture, which can be sampled between pixels.
+static uint8_t waves(double x, int32_t y)
+{
+    return (uint8_t)lround(128 + 6 * sin(0.9 * x + 1.7 * y) + 7 * sin(0.53 * x - 0.8 * y) +
+                           8 * sin(0.23 * x + 2.9 * y));
+}
+
+// A plane whose disparity is `at_left` + `slope` · x.
+static stereo_pair plane_pair(fixture* f, double at_left, double slope)
+{
+    const stereo_pair pair = wall_pair(f, WIDTH, HEIGHT, 1, 0);
+    for (int32_t y = 0; y < HEIGHT; y++)
+        for (int32_t x = 0; x < WIDTH; x++) {
+            XA_ROW(uint8_t, pair.left, y)[x] = waves(x, y);
+            XA_ROW(uint8_t, pair.right, y)[x] = waves((x + at_left) / (1 - slope), y);
+        }
+    return pair;
+}
+
+static void finds_fractions_in_both_formats(void** state)
+{
+    fixture* f = begin_test(state);
+    const stereo_box seen = {16, 0, WIDTH - 24, HEIGHT};
+    xa_stereo_options options = stereo_range(-4, 16);
+    for (int quarters = 20; quarters < 24; quarters++) {
+        const stereo_pair pair = plane_pair(f, quarters / 4.0, 0);
+        const xa_image pixels = match_pair(f, pair, &options, XA_F32).disparity;
+        const xa_image sixteenths = match_pair(f, pair, &options, XA_I16).disparity;
+        assert_true(share_near(pixels, seen, quarters / 4.0, 0.125) > 0.9);
+        for (int i = 0; i < WIDTH * HEIGHT; i++)
+            assert_true(((int16_t*)sixteenths.data)[i] == 16 * ((float*)pixels.data)[i]);
+    }
+    options.subpixel = false;
+    assert_true(share_near(match_pair(f, plane_pair(f, 5.25, 0), &options, XA_F32).disparity, seen,
+                           5, 0) > 0.99);
+}
+
+static void follows_a_slope_out_of_the_right_view(void** state)
+{
+    fixture* f = begin_test(state);
+    const xa_stereo_options options = stereo_range(0, 32);
+    const xa_image map = match_pair(f, plane_pair(f, 24, -0.1), &options, XA_F32).disparity;
+    assert_true(share_near(map, (stereo_box){0, 0, 1, HEIGHT}, 24, 1) > 0.8);
+}
+
+static void matches_16_bits_as_their_top_8(void** state)
+{
+    fixture* f = begin_test(state);
+    const stereo_pair pair = box_scene(f, 3);
+    xa_stereo_options options = stereo_range(0, 32);
+    const xa_image expected = match_pair(f, pair, &options, XA_I16).disparity;
+    for (int bits = 8; bits <= 16; bits += 4)
+        for (options.bits = 0; options.bits <= bits; options.bits += bits) {
+            const xa_image actual =
+                match_pair(f, widen_pair(f, pair, bits - 8), &options, XA_I16).disparity;
+            assert_same_image(&actual, &expected, "%d bits, given as %d", bits, options.bits);
+        }
+}
+
+static void ignores_alpha(void** state)
+{
+    fixture* f = begin_test(state);
+    const xa_stereo_options options = stereo_range(0, 32);
+    const stereo_pair pair = widen_pair(f, box_scene(f, 4), 2);
+    const xa_image expected = match_pair(f, pair, &options, XA_I16).disparity;
+    for (int i = 0; i < WIDTH * HEIGHT; i++)
+        ((uint16_t*)pair.left.data)[4 * i + 3] = UINT16_MAX;
+    const xa_image actual = match_pair(f, pair, &options, XA_I16).disparity;
+    assert_same_image(&actual, &expected, "opaque");
+}
+
+static void refuses_bad_options(void** state)
+{
+    fixture* f = begin_test(state);
+    const stereo_pair pair = wall_pair(f, 16, 8, 1, 0);
+    const xa_stereo_outputs outputs = {.disparity = place_output(f, 16, 8, XA_I16, 1)};
+#define ASSERT_REFUSES(member, value, words)                                                       \
+    do {                                                                                           \
+        xa_stereo_options bad = xa_stereo_defaults();                                              \
+        bad.member = (value);                                                                      \
+        assert_refused(f, xa_stereo(f->context, &pair.left, &pair.right, &bad, &outputs),          \
+                       XA_ERROR_ARGUMENT, words);                                                  \
+    } while (0)
+    ASSERT_REFUSES(disparities, 0, "disparities must be from 1 to 1024");
+    ASSERT_REFUSES(disparities, 1025, "disparities");
+    ASSERT_REFUSES(min_disparity, INT32_MAX, "min_disparity");
+    ASSERT_REFUSES(min_disparity, -2048, "floats");
+    ASSERT_REFUSES(min_disparity, 1921, "floats");
+    ASSERT_REFUSES(iterations, 0, "iterations");
+    ASSERT_REFUSES(levels, 9, "levels");
+    ASSERT_REFUSES(candidates, 0, "candidates");
+    ASSERT_REFUSES(bits, 7, "bits");
+    ASSERT_REFUSES(max_data_term, -1, "max_data_term");
+    ASSERT_REFUSES(data_weight, NAN, "data_weight");
+    ASSERT_REFUSES(max_disc_term, INFINITY, "max_disc_term");
+    ASSERT_REFUSES(disc_single_jump, 2e6, "disc_single_jump");
+    ASSERT_REFUSES(cost, (xa_stereo_cost)2, "cost");
+    ASSERT_REFUSES(check, (xa_stereo_check)3, "check");
+    ASSERT_REFUSES(reserved[7], 1, "reserved");
+    assert_untouched(f, &outputs.disparity);
+}
+
+static void refuses_bad_images(void** state)
+{
+    fixture* f = begin_test(state);
+    const xa_image grey = new_image(f, 16, 8, XA_U8, 1);
+    xa_stereo_outputs outputs = {.disparity = place_output(f, 16, 8, XA_I16, 1)};
+    const xa_image unlike[] = {new_image(f, 17, 8, XA_U8, 1),
+                               new_image(f, 16, 8, XA_U16, 1),
+                               new_image(f, 16, 8, XA_U8, 3),
+                               {0}};
+    for (int i = 0; i < 4; i++)
+        assert_refused(f, xa_stereo(f->context, &grey, &unlike[i], NULL, &outputs),
+                       XA_ERROR_ARGUMENT, "right");
+    const xa_image unfit[] = {new_image(f, 16, 8, XA_F32, 1), new_image(f, 16, 8, XA_U8, 2)};
+    for (int i = 0; i < 2; i++)
+        assert_refused(f, xa_stereo(f->context, &unfit[i], &unfit[i], NULL, &outputs),
+                       XA_ERROR_ARGUMENT, "left");
+    const xa_image long_row = new_image(f, (1 << 17) + 1, 1, XA_U8, 1);
+    assert_refused(f, xa_stereo(f->context, &long_row, &long_row, NULL, &outputs), XA_ERROR_LIMIT,
+                   "131072");
+    assert_refused(f, xa_stereo(f->context, &grey, &grey, NULL, NULL), XA_ERROR_ARGUMENT,
+                   "outputs");
+    outputs.confidence = place_output(f, 8, 16, XA_U8, 1);
+    assert_refused(f, xa_stereo(f->context, &grey, &grey, NULL, &outputs), XA_ERROR_ARGUMENT,
+                   "confidence");
+    assert_untouched(f, &outputs.disparity);
+}
+
+int main(int argc, char** argv)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(equals_the_reference),
+        cmocka_unit_test(finds_a_shift_in_any_range),
+        cmocka_unit_test(separates_depths_with_either_cost),
+        cmocka_unit_test(bears_a_darker_noisy_image),
+        cmocka_unit_test(marks_and_distrusts_what_is_hidden),
+        cmocka_unit_test(finds_fractions_in_both_formats),
+        cmocka_unit_test(follows_a_slope_out_of_the_right_view),
+        cmocka_unit_test(matches_16_bits_as_their_top_8),
+        cmocka_unit_test(ignores_alpha),
+        cmocka_unit_test(refuses_bad_options),
+        cmocka_unit_test(refuses_bad_images),
+    };
+    return RUN_ON_EVERY_BACK_END(XA_OPERATION_STEREO, tests, argc, argv);
+}
