@@ -1,0 +1,170 @@
+// The inner loops of minMaxLoc: plain reductions at each type's own width, which vectorise.
+#include "cpu/minmax_range.h"
+
+#include "cpu/parallel.h"
+
+#define KEEP_LEAST(kept, value) ((kept) = (value) < (kept) ? (value) : (kept))
+#define KEEP_GREATEST(kept, value) ((kept) = (value) > (kept) ? (value) : (kept))
+
+// One core reads memory up to twice as fast from four places at once as from one. So an image of
+// one channel is read as four streams of equal length. They may overlap, which cannot change a
+// range.
+enum { STREAMS = 4, VECTOR_LENGTH = 32 };
+
+typedef struct streams {
+    const void* values[STREAMS];
+    const uint8_t* masks[STREAMS];
+    size_t length;
+} streams;
+
+XA_INLINE size_t stream_count(size_t channels)
+{
+    return channels == 1 ? STREAMS : 1;
+}
+
+// All ones for a pixel that is masked out, and otherwise 0.
+XA_INLINE int hidden_bits(const streams* in, bool is_masked, size_t stream, size_t i)
+{
+    return is_masked && !in->masks[stream][i] ? -1 : 0;
+}
+
+// A pixel that is masked out offers the greatest key as a minimum and the least as a maximum.
+#define DEFINE_INTEGER_RANGE(N)                                                                    \
+    XA_INLINE xa_key_range integer_range_##N(const streams* in, size_t step, bool is_masked,       \
+                                             xa_format format)                                     \
+    {                                                                                              \
+        const uint##N##_t key_of_zero = xa_key(0, format);                                         \
+        uint##N##_t low = UINT##N##_MAX, high = 0;                                                 \
+        for (size_t i = 0; i < in->length; i++)                                                    \
+            for (size_t s = 0; s < stream_count(step); s++) {                                      \
+                const uint##N##_t* values = in->values[s];                                         \
+                const uint##N##_t key = values[i * step] ^ key_of_zero;                            \
+                const uint##N##_t hidden = hidden_bits(in, is_masked, s, i);                       \
+                const uint##N##_t as_low = key | hidden, as_high = key & ~hidden;                  \
+                KEEP_LEAST(low, as_low);                                                           \
+                KEEP_GREATEST(high, as_high);                                                      \
+            }                                                                                      \
+        return (xa_key_range){low, high};                                                          \
+    }
+
+XA_INLINE xa_key_range range_of_four(const uint64_t values[static 4], xa_format format)
+{
+    xa_key_range range = {UINT64_MAX, 0};
+    for (int i = 0; i < 4; i++)
+        if (xa_has_key(values[i], format)) {
+            KEEP_LEAST(range.low, xa_key(values[i], format));
+            KEEP_GREATEST(range.high, xa_key(values[i], format));
+        }
+    return range;
+}
+
+// The extremes of floats are among four values: the least and the greatest magnitude of each sign.
+// Those cost half as much as keys do. The least bits, read as unsigned and as signed, are the least
+// positive and the least negative magnitude. Adding `lift` moves +inf and −inf to the top of the
+// signed and of the unsigned order and wraps the NaNs round, so two maxima give the greatest
+// magnitudes. A pixel that is masked out becomes a NaN, and where a sign is absent its two values
+// do no harm.
+#define DEFINE_FLOAT_RANGE(N)                                                                      \
+    XA_INLINE xa_key_range float_range_##N(const streams* in, size_t step, bool is_masked,         \
+                                           xa_format format)                                       \
+    {                                                                                              \
+        const uint##N##_t lift = INT##N##_MAX - xa_infinity(format), nan = UINT##N##_MAX;          \
+        uint##N##_t least_positive = nan, most_negative = nan + lift;                              \
+        int##N##_t least_negative = nan, most_positive = most_negative;                            \
+        for (size_t i = 0; i < in->length; i++)                                                    \
+            for (size_t s = 0; s < stream_count(step); s++) {                                      \
+                const uint##N##_t* values = in->values[s];                                         \
+                const uint##N##_t hidden = hidden_bits(in, is_masked, s, i);                       \
+                const uint##N##_t bits = values[i * step] | hidden, lifted = bits + lift;          \
+                KEEP_LEAST(least_positive, bits);                                                  \
+                KEEP_LEAST(least_negative, (int##N##_t)bits);                                      \
+                KEEP_GREATEST(most_positive, (int##N##_t)lifted);                                  \
+                KEEP_GREATEST(most_negative, lifted);                                              \
+            }                                                                                      \
+        const uint64_t four[] = {least_positive, (uint##N##_t)least_negative,                      \
+                                 (uint##N##_t)(most_positive - lift),                              \
+                                 (uint##N##_t)(most_negative - lift)};                             \
+        return range_of_four(four, format);                                                        \
+    }
+
+DEFINE_INTEGER_RANGE(8)
+DEFINE_INTEGER_RANGE(16)
+DEFINE_INTEGER_RANGE(32)
+DEFINE_INTEGER_RANGE(64)
+DEFINE_FLOAT_RANGE(16)
+DEFINE_FLOAT_RANGE(32)
+DEFINE_FLOAT_RANGE(64)
+
+XA_INLINE xa_key_range range_by_type(xa_type type, const streams* in, size_t step, bool is_masked)
+{
+    switch (type) {
+    case XA_U8:
+    case XA_I8:
+        return integer_range_8(in, step, is_masked, (xa_format){8, 0, type == XA_I8});
+    case XA_U16:
+    case XA_I16:
+        return integer_range_16(in, step, is_masked, (xa_format){16, 0, type == XA_I16});
+    case XA_U32:
+    case XA_I32:
+        return integer_range_32(in, step, is_masked, (xa_format){32, 0, type == XA_I32});
+    case XA_U64:
+    case XA_I64:
+        return integer_range_64(in, step, is_masked, (xa_format){64, 0, type == XA_I64});
+    case XA_F16:
+        return float_range_16(in, step, is_masked, xa_format_of(XA_F16));
+    case XA_F32:
+        return float_range_32(in, step, is_masked, xa_format_of(XA_F32));
+    default:
+        return float_range_64(in, step, is_masked, xa_format_of(XA_F64));
+    }
+}
+
+// A loop vectorises only if the compiler knows its step and whether there is a mask.
+XA_INLINE xa_key_range range_by_step(const xa_image* image, const streams* in, bool is_masked)
+{
+    switch (image->channels) {
+    case 1:
+        return range_by_type(image->type, in, 1, is_masked);
+    case 2:
+        return range_by_type(image->type, in, 2, is_masked);
+    case 3:
+        return range_by_type(image->type, in, 3, is_masked);
+    default:
+        return range_by_type(image->type, in, 4, is_masked);
+    }
+}
+
+XA_VECTORISED static xa_key_range range_of_streams(const xa_image* image, const streams* in)
+{
+    return in->masks[0] ? range_by_step(image, in, true) : range_by_step(image, in, false);
+}
+
+// The parts' length, when `total` is covered by `count` parts that are multiples of `unit`.
+static int32_t part_length(int32_t total, int32_t count, int32_t unit)
+{
+    return xa_min(total, xa_divide_up(total, count * unit) * unit);
+}
+
+xa_key_range xa_range_of_band(const xa_minmax_job* job, xa_run run, int32_t rows, int32_t channel)
+{
+    const xa_image* image = &job->image;
+    const size_t size = xa_type_size(image->type);
+    const int32_t count = (int32_t)stream_count(image->channels), width = (int32_t)run.length;
+    // The streams divide the rows between them, or else the one row.
+    const int32_t height = part_length(rows, count, 1);
+    const int32_t length = rows > 1 ? width : part_length(width, count, VECTOR_LENGTH);
+    xa_key_range range = {UINT64_MAX, 0};
+    for (int32_t row = 0; row < height; row++) {
+        streams in = {.length = length};
+        for (int32_t s = 0; s < count; s++) {
+            const size_t x = run.x + xa_min(s * length, width - length);
+            const size_t y = run.y + xa_min(s * height, rows - height) + row;
+            in.values[s] = XA_ROW(char, *image, y) + (x * image->channels + channel) * size;
+            in.masks[s] = job->mask.data ? XA_ROW(uint8_t, job->mask, y) + x : NULL;
+        }
+        const xa_key_range keys = range_of_streams(image, &in);
+        KEEP_LEAST(range.low, keys.low);
+        KEEP_GREATEST(range.high, keys.high);
+    }
+    return range;
+}

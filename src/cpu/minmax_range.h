@@ -1,0 +1,13 @@
+#ifndef XA_CPU_MINMAX_RANGE_H
+#define XA_CPU_MINMAX_RANGE_H
+
+#include "minmax.h"
+
+typedef struct xa_key_range {
+    uint64_t low, high; // empty where low > high
+} xa_key_range;
+
+// The range of the selected keys in one channel of a band: `run` and those below it, `rows` in all.
+xa_key_range xa_range_of_band(const xa_minmax_job* job, xa_run run, int32_t rows, int32_t channel);
+
+#endif

@@ -1,0 +1,19 @@
+#include "cuda/minmax.cuh"
+
+using namespace xa;
+
+xa_status xa_cuda_minmax(xa_engine* engine, const xa_minmax_job* job)
+{
+    const xa_image& image = job->image;
+    const xa_runs runs = xa_cut_into_runs(
+        image.width, image.height, XA_GPU_RUN_LENGTH(xa_type_size(image.type), image.channels));
+    // Scratch has one size for all images, so a call never invalidates the graph of another.
+    const int most_blocks = device_of(engine).multiprocessors * minmax::blocks_per_multiprocessor;
+    XA_TRY(xa_reserve(engine, &engine->scratch,
+                      sizeof(xa_extremes) * XA_MINMAX_CHANNELS * most_blocks));
+    const minmax::Partials partials = {
+        static_cast<xa_candidate*>(engine->scratch.data),
+        xa_min(most_blocks, xa_divide_up(static_cast<int32_t>(runs.count), minmax::block_size))};
+    XA_TRY(minmax::scan(engine, *job, runs, partials));
+    return minmax::finish(engine, *job, runs, partials);
+}

@@ -1,0 +1,152 @@
+// The one pass over the image: a thread takes a run at a time, in all its channels.
+#include "cuda/minmax.cuh"
+
+#include <type_traits>
+
+namespace xa::minmax {
+namespace {
+
+// Values that are loaded as vectors and stay packed in registers.
+template <typename Bits, int Count>
+struct Packed {
+    static constexpr int bytes = sizeof(Bits) * Count;
+    using Word = std::conditional_t<sizeof(Bits) == 8, uint64_t,
+                                    std::conditional_t<bytes == 2, uint16_t, uint32_t>>;
+    static constexpr int bits = 8 * sizeof(Bits), per_word = 8 * sizeof(Word) / bits;
+    static constexpr int alignment = bytes < XA_VECTOR_BYTES ? bytes : XA_VECTOR_BYTES;
+
+    alignas(alignment) Word words[Count / per_word];
+
+    static __device__ bool can_load(const Bits* values)
+    {
+        return reinterpret_cast<uintptr_t>(values) % alignment == 0;
+    }
+
+    __device__ Bits operator[](int i) const
+    {
+        return static_cast<Bits>(words[i / per_word] >> i % per_word * bits);
+    }
+};
+
+// The range of keys in each channel of a run.
+template <typename Bits, xa_type Type, int Channels>
+struct Ranges {
+    using Key = std::common_type_t<Bits, uint32_t>;
+    static constexpr int length = XA_GPU_RUN_LENGTH(sizeof(Bits), Channels);
+    using Values = Packed<Bits, length * Channels>;
+    using Mask = Packed<uint8_t, length>;
+
+    Key low[Channels], high[Channels];
+
+    __device__ Ranges(const Bits* values, const uint8_t* mask, int count)
+    {
+#pragma unroll
+        for (int c = 0; c < Channels; c++) {
+            low[c] = ~Key(0);
+            high[c] = 0;
+        }
+        if (count < length || !Values::can_load(values) || !Mask::can_load(mask)) {
+#pragma unroll 4
+            for (int i = 0; i < count; i++)
+                add(values, i, !mask || mask[i]);
+            return;
+        }
+        const Values loaded = *reinterpret_cast<const Values*>(values);
+        if (mask) {
+            const Mask selected = *reinterpret_cast<const Mask*>(mask);
+#pragma unroll
+            for (int i = 0; i < length; i++)
+                add(loaded, i, selected[i]);
+        } else {
+#pragma unroll
+            for (int i = 0; i < length; i++)
+                add(loaded, i, true);
+        }
+    }
+
+    template <typename Source>
+    __device__ void add(const Source& values, int pixel, bool is_selected)
+    {
+#pragma unroll
+        for (int c = 0; c < Channels; c++) {
+            const Bits bits = values[pixel * Channels + c];
+            const Key key = static_cast<Key>(xa_key(bits, xa_format_of(Type)));
+            if (is_selected && xa_has_key(bits, xa_format_of(Type))) {
+                low[c] = min(low[c], key);
+                high[c] = max(high[c], key);
+            }
+        }
+    }
+};
+
+// Each warp reduces one extremum of one channel, over the whole block.
+template <int Channels>
+__device__ void write_best_of_block(const xa_extremes (&own)[Channels], Partials partials)
+{
+    static_assert(2 * Channels * warp_size <= block_size);
+    __shared__ xa_candidate candidates[2 * Channels][block_size];
+#pragma unroll
+    for (int c = 0; c < Channels; c++) {
+        candidates[2 * c][threadIdx.x] = own[c].min;
+        candidates[2 * c + 1][threadIdx.x] = own[c].max;
+    }
+    __syncthreads();
+    const unsigned warp = threadIdx.x / warp_size, lane = threadIdx.x % warp_size;
+    if (warp >= 2 * Channels)
+        return;
+    xa_candidate best = candidates[warp][lane];
+#pragma unroll
+    for (int i = warp_size; i < block_size; i += warp_size)
+        best = xa_better(best, candidates[warp][i + lane]);
+    best = best_of_warp(best);
+    if (lane == 0)
+        partials.of(warp / 2, warp % 2)[blockIdx.x] = best;
+}
+
+template <typename Bits, xa_type Type, int Channels>
+__global__ void __launch_bounds__(block_size, blocks_per_multiprocessor)
+    scan_runs(xa_image image, xa_image mask, xa_runs runs, Partials partials)
+{
+    xa_extremes best[Channels];
+#pragma unroll
+    for (int c = 0; c < Channels; c++)
+        best[c] = xa_no_extremes();
+
+    await_previous_kernel();
+    for (uint32_t index = blockIdx.x * block_size + threadIdx.x; index < runs.count;
+         index += gridDim.x * block_size) {
+        const xa_run run = xa_run_at(runs, index);
+        const Ranges<Bits, Type, Channels> keys(
+            XA_ROW(const Bits, image, run.y) + static_cast<size_t>(run.x) * Channels,
+            mask.data ? XA_ROW(const uint8_t, mask, run.y) + run.x : nullptr, run.length);
+#pragma unroll
+        for (int c = 0; c < Channels; c++)
+            best[c] = xa_admit_range(best[c], keys.low[c], keys.high[c], index);
+    }
+    write_best_of_block(best, partials);
+}
+
+using Kernel = void (*)(xa_image, xa_image, xa_runs, Partials);
+
+template <typename Bits, xa_type Type>
+Kernel kernel_for(int channels)
+{
+    const Kernel kernels[XA_MINMAX_CHANNELS] = {scan_runs<Bits, Type, 1>, scan_runs<Bits, Type, 2>,
+                                                scan_runs<Bits, Type, 3>, scan_runs<Bits, Type, 4>};
+    return kernels[channels - 1];
+}
+
+} // namespace
+
+xa_status scan(xa_engine* engine, const xa_minmax_job& job, xa_runs runs, Partials partials)
+{
+    static constexpr Kernel (*by_type[])(int) = {
+        kernel_for<uint8_t, XA_U8>,   kernel_for<uint8_t, XA_I8>,   kernel_for<uint16_t, XA_U16>,
+        kernel_for<uint16_t, XA_I16>, kernel_for<uint32_t, XA_U32>, kernel_for<uint32_t, XA_I32>,
+        kernel_for<uint64_t, XA_U64>, kernel_for<uint64_t, XA_I64>, kernel_for<uint16_t, XA_F16>,
+        kernel_for<uint32_t, XA_F32>, kernel_for<uint64_t, XA_F64>};
+    return launch(engine, by_type[job.image.type](job.image.channels),
+                  {dim3(partials.blocks), dim3(block_size)}, job.image, job.mask, runs, partials);
+}
+
+} // namespace xa::minmax

@@ -1,0 +1,79 @@
+// Turns the winning pixels into an xa_minmax_result, as C, CUDA or OpenCL C. The doubles are put
+// together from integers, since an OpenCL device need not have them.
+#ifndef XA_MATHS_MINMAX_RECORD_H
+#define XA_MATHS_MINMAX_RECORD_H
+
+#ifndef __OPENCL_VERSION__
+#include "maths/minmax.h"
+#endif
+
+// xa_extremum and xa_minmax_result, with bits in place of doubles.
+typedef struct xa_extremum_record {
+    uint64_t value, integer;
+    int32_t x, y;
+} xa_extremum_record;
+
+typedef struct xa_minmax_record {
+    xa_extremum_record min, max;
+    int32_t found;
+    uint32_t reserved[3];
+} xa_minmax_record;
+
+// The double nearest to significand · 2^exponent, ties to even. It must be 0 or normal.
+XA_INLINE uint64_t xa_compose_double(uint64_t significand, int32_t exponent)
+{
+    if (!significand)
+        return 0;
+    for (int32_t shift = 32; shift; shift /= 2)
+        if (!(significand >> (64 - shift))) {
+            significand <<= shift;
+            exponent -= shift;
+        }
+    const uint64_t kept = significand >> 11, dropped = significand & 0x7ff;
+    const uint64_t rounded = kept + (dropped + (kept & 1) > 0x400);
+    // The leading 1 of `rounded`, and any carry, add themselves to the exponent.
+    return ((uint64_t)(exponent + 63 + 1022) << 52) + rounded;
+}
+
+XA_INLINE uint64_t xa_widen_magnitude(uint64_t magnitude, xa_format format)
+{
+    if (format.bits == 64)
+        return magnitude;
+    if (magnitude == xa_infinity(format))
+        return (uint64_t)0x7ff << 52;
+    const int32_t bias = (int32_t)(xa_infinity(format) >> format.fraction_bits) / 2;
+    const int32_t field = (int32_t)(magnitude >> format.fraction_bits);
+    const int32_t exponent = field ? field : 1; // subnormals have no leading 1
+    const uint64_t significand = magnitude - ((uint64_t)(exponent - 1) << format.fraction_bits);
+    return xa_compose_double(significand, exponent - bias - format.fraction_bits);
+}
+
+XA_INLINE xa_extremum_record xa_record_extremum(xa_candidate pixel, bool is_max, xa_format format,
+                                                uint32_t width)
+{
+    xa_extremum_record record = {0, 0, -1, -1};
+    if (pixel.place == XA_NOWHERE)
+        return record;
+    record.x = (int32_t)(pixel.place / 2 % width);
+    record.y = (int32_t)(pixel.place / 2 / width);
+
+    const bool is_negative = format.is_signed && pixel.place % 2;
+    const uint64_t from_zero = xa_rank(pixel.rank, is_max) - xa_key(0, format);
+    const uint64_t magnitude = is_negative ? 0 - from_zero : from_zero;
+    record.integer = format.fraction_bits ? 0 : from_zero;
+    record.value = format.fraction_bits ? xa_widen_magnitude(magnitude, format)
+                                        : xa_compose_double(magnitude, 0);
+    record.value |= is_negative ? (uint64_t)1 << 63 : 0;
+    return record;
+}
+
+XA_INLINE xa_minmax_record xa_record_extremes(xa_extremes pixels, xa_format format, uint32_t width)
+{
+    const xa_minmax_record record = {xa_record_extremum(pixels.min, false, format, width),
+                                     xa_record_extremum(pixels.max, true, format, width),
+                                     pixels.min.place != XA_NOWHERE,
+                                     {0, 0, 0}};
+    return record;
+}
+
+#endif

@@ -1,0 +1,74 @@
+#include "minmax.h"
+
+#include "call.h"
+
+#include <opencv2/xaccel/xa_minmax.h>
+
+_Static_assert(sizeof(xa_minmax_record) == sizeof(xa_minmax_result) &&
+                   offsetof(xa_minmax_record, found) == offsetof(xa_minmax_result, found),
+               "back ends write results as records");
+
+xa_minmax_options xa_minmax_defaults(void)
+{
+    return (xa_minmax_options){.channel = XA_EVERY_CHANNEL};
+}
+
+static xa_status check_images(xa_call* call, const xa_image* image, const xa_image* mask,
+                              xa_minmax_job* job)
+{
+    const xa_rule any_image = {.types = XA_BIT(XA_F64 + 1) - 1,
+                               .channels = XA_BIT(XA_MINMAX_CHANNELS + 1) - XA_BIT(1)};
+    XA_TRY(xa_call_input(call, "image", image, &job->image, any_image));
+    XA_TRY(xa_call_limit_pixels(call, "image", image, INT32_MAX));
+    job->width = image->width;
+    const xa_rule bytes = {.types = XA_BIT(XA_U8) | XA_BIT(XA_I8),
+                           .width = image->width,
+                           .height = image->height,
+                           .optional = true};
+    return xa_call_input(call, "mask", mask, &job->mask, bytes);
+}
+
+static xa_status check_options(xa_call* call, const xa_minmax_options* options, xa_minmax_job* job)
+{
+    const int32_t channel = options->channel, channels = job->image.channels;
+    XA_REQUIRE(call, channel >= XA_EVERY_CHANNEL && channel < channels,
+               "channel must be from 0 to %d, or -1 for every channel, not %d", channels - 1,
+               channel);
+    job->first_channel = channel == XA_EVERY_CHANNEL ? 0 : channel;
+    job->channel_count = channel == XA_EVERY_CHANNEL ? channels : 1;
+    return XA_CALL_RESERVED(call, "options", options);
+}
+
+static bool has_gaps(const xa_image* image)
+{
+    return image->data && (size_t)image->stride != xa_row_bytes(image);
+}
+
+static void join_rows(xa_image* image)
+{
+    image->width *= image->height;
+    image->stride *= image->height;
+    image->height = 1;
+}
+
+xa_status xa_minmax(xa_context* context, const xa_image* image, const xa_image* mask,
+                    const xa_minmax_options* options, xa_place results)
+{
+    const xa_minmax_options chosen = options ? *options : xa_minmax_defaults();
+    xa_call call;
+    xa_minmax_job job = {0};
+    XA_TRY(xa_call_begin(&call, context, XA_OPERATION_MINMAX, "xa_minmax"));
+    XA_TRY(check_images(&call, image, mask, &job));
+    XA_TRY(check_options(&call, &chosen, &job));
+    XA_TRY(xa_call_record(&call, "results", results, &job.results,
+                          (size_t)job.channel_count * sizeof(xa_minmax_result)));
+
+    // The CPU reads an image in less time than it takes to send it anywhere.
+    XA_TRY(xa_call_start(&call, 0));
+    // In one long row the runs are whole and aligned, however narrow or odd the width.
+    if (!has_gaps(&job.image) && !has_gaps(&job.mask)) {
+        join_rows(&job.image);
+        join_rows(&job.mask);
+    }
+    return xa_call_finish(&call, call.engine->backend->minmax(call.engine, &job));
+}

@@ -1,0 +1,65 @@
+// The job of xa_minmax, which maths/minmax.h defines, and how the host and CUDA read its pixels.
+#ifndef XA_MINMAX_H
+#define XA_MINMAX_H
+
+#include "backend.h"
+#include "maths/minmax_record.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+enum { XA_MINMAX_CHANNELS = 4 };
+
+typedef struct xa_minmax_job {
+    xa_image image, mask; // joined into one row where neither has gaps
+    int32_t width;        // of the caller's image
+    int32_t first_channel, channel_count;
+    xa_image results; // an xa_minmax_record for each of those channels
+} xa_minmax_job;
+
+xa_status xa_reference_minmax(xa_engine* engine, const xa_minmax_job* job);
+xa_status xa_cpu_minmax(xa_engine* engine, const xa_minmax_job* job);
+xa_status xa_cuda_minmax(xa_engine* engine, const xa_minmax_job* job);
+xa_status xa_opencl_minmax(xa_engine* engine, const xa_minmax_job* job);
+
+XA_INLINE xa_format xa_format_of(xa_type type)
+{
+    const xa_format formats[] = {{8, 0, false},  {8, 0, true},   {16, 0, false}, {16, 0, true},
+                                 {32, 0, false}, {32, 0, true},  {64, 0, false}, {64, 0, true},
+                                 {16, 10, true}, {32, 23, true}, {64, 52, true}};
+    return formats[type];
+}
+
+XA_INLINE uint64_t xa_bits_at(const xa_image* image, xa_format format, uint32_t x, uint32_t y,
+                              int32_t channel)
+{
+    const size_t index = (size_t)x * (size_t)image->channels + (size_t)channel;
+    switch (format.bits) {
+    case 8:
+        return XA_ROW(uint8_t, *image, y)[index];
+    case 16:
+        return XA_ROW(uint16_t, *image, y)[index];
+    case 32:
+        return XA_ROW(uint32_t, *image, y)[index];
+    default:
+        return XA_ROW(uint64_t, *image, y)[index];
+    }
+}
+
+// Adds a pixel, unless it is masked out or NaN.
+XA_INLINE xa_extremes xa_admit_pixel(xa_extremes best, const xa_minmax_job* job, xa_format format,
+                                     uint32_t x, uint32_t y, int32_t channel)
+{
+    const uint64_t bits = xa_bits_at(&job->image, format, x, y, channel);
+    if ((job->mask.data && !XA_ROW(uint8_t, job->mask, y)[x]) || !xa_has_key(bits, format))
+        return best;
+    const uint64_t key = xa_key(bits, format);
+    return xa_admit_range(best, key, key,
+                          xa_place_of_pixel(y * (uint32_t)job->image.width + x, bits, format));
+}
+
+#ifdef __cplusplus
+}
+#endif
+#endif

@@ -1,0 +1,17 @@
+#include "minmax.h"
+#include "opencl/runtime.h"
+
+const xa_backend xa_opencl_backend = {
+    .device = XA_DEVICE_OPENCL,
+    .memory = XA_MEMORY_OPENCL,
+    .operations = 1u << XA_OPERATION_MINMAX,
+    .describe = xa_opencl_describe,
+    .open = xa_opencl_open,
+    .close = xa_opencl_close,
+    .allocate = xa_opencl_allocate,
+    .release = xa_opencl_release,
+    .check_view = xa_opencl_check_view,
+    .copy = xa_opencl_copy,
+    .wait = xa_opencl_wait,
+    .minmax = xa_opencl_minmax,
+};

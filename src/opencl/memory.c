@@ -1,0 +1,65 @@
+// OpenCL buffers, and copies to and from them.
+#include "opencl/runtime.h"
+
+xa_status xa_opencl_allocate(xa_engine* engine, size_t size, void** data)
+{
+    const xa_opencl* opencl = xa_opencl_of(engine);
+    cl_int result = CL_SUCCESS;
+    *data = opencl->cl.CreateBuffer(opencl->context, CL_MEM_READ_WRITE, size, NULL, &result);
+    return xa_opencl_check(engine, result, "allocating a buffer");
+}
+
+// OpenCL keeps a buffer until the commands that use it are complete.
+void xa_opencl_release(xa_engine* engine, void* data)
+{
+    xa_opencl_of(engine)->cl.ReleaseMemObject(data);
+}
+
+xa_status xa_opencl_check_view(xa_engine* engine, const char* name, const xa_image* view)
+{
+    const xa_opencl* opencl = xa_opencl_of(engine);
+    const xa_opencl_api* cl = &opencl->cl;
+    cl_mem_object_type type = 0;
+    cl_context context = NULL;
+    size_t size = 0;
+    if (cl->GetMemObjectInfo(view->data, CL_MEM_TYPE, sizeof type, &type, NULL) != CL_SUCCESS ||
+        cl->GetMemObjectInfo(view->data, CL_MEM_CONTEXT, sizeof(cl_context), &context, NULL) !=
+            CL_SUCCESS ||
+        cl->GetMemObjectInfo(view->data, CL_MEM_SIZE, sizeof size, &size, NULL) != CL_SUCCESS ||
+        type != CL_MEM_OBJECT_BUFFER)
+        return XA_FAIL(engine->error, XA_ERROR_ARGUMENT, "%s must be an OpenCL buffer", name);
+    if (context != opencl->context)
+        return XA_FAIL(engine->error, XA_ERROR_ARGUMENT,
+                       "%s must belong to the OpenCL context of opencl_queue", name);
+
+    const int64_t first_row = (int64_t)view->offset;
+    const int64_t last_row = first_row + (view->height - 1) * (int64_t)view->stride;
+    if (last_row < 0 ||
+        (size_t)(last_row > first_row ? last_row : first_row) + xa_row_bytes(view) > size)
+        return XA_FAIL(engine->error, XA_ERROR_ARGUMENT,
+                       "%s must lie within its buffer of %zu bytes", name, size);
+    return XA_OK;
+}
+
+// Copies with the host block, since the caller may free its memory as soon as the call returns.
+xa_status xa_opencl_copy(xa_engine* engine, const xa_image* to, const xa_image* from)
+{
+    const xa_opencl* opencl = xa_opencl_of(engine);
+    const size_t region[] = {xa_row_bytes(to), (size_t)to->height, 1};
+    const size_t to_origin[] = {to->offset, 0, 0}, from_origin[] = {from->offset, 0, 0};
+    const size_t to_stride = (size_t)to->stride, from_stride = (size_t)from->stride;
+    cl_int result;
+    if (to->memory == XA_MEMORY_HOST)
+        result = opencl->cl.EnqueueReadBufferRect(opencl->queue, from->data, CL_TRUE, from_origin,
+                                                  to_origin, region, from_stride, 0, to_stride, 0,
+                                                  to->data, 0, NULL, NULL);
+    else if (from->memory == XA_MEMORY_HOST)
+        result = opencl->cl.EnqueueWriteBufferRect(opencl->queue, to->data, CL_TRUE, to_origin,
+                                                   from_origin, region, to_stride, 0, from_stride,
+                                                   0, from->data, 0, NULL, NULL);
+    else
+        result = opencl->cl.EnqueueCopyBufferRect(opencl->queue, from->data, to->data, from_origin,
+                                                  to_origin, region, from_stride, 0, to_stride, 0,
+                                                  0, NULL, NULL);
+    return xa_opencl_check(engine, result, "copying an image");
+}
