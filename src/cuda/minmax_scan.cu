@@ -28,9 +28,16 @@ struct Packed {
     }
 };
 
+template <typename Unsigned, int FractionBits, bool IsSigned>
+struct NumberOf {
+    using Bits = Unsigned;
+    static __device__ xa_format format() { return {8 * sizeof(Bits), FractionBits, IsSigned}; }
+};
+
 // The range of keys in each channel of a run.
-template <typename Bits, xa_type Type, int Channels>
+template <typename Number, int Channels>
 struct Ranges {
+    using Bits = typename Number::Bits;
     using Key = std::common_type_t<Bits, uint32_t>;
     static constexpr int length = XA_GPU_RUN_LENGTH(sizeof(Bits), Channels);
     using Values = Packed<Bits, length * Channels>;
@@ -70,8 +77,8 @@ struct Ranges {
 #pragma unroll
         for (int c = 0; c < Channels; c++) {
             const Bits bits = values[pixel * Channels + c];
-            const Key key = static_cast<Key>(xa_key(bits, xa_format_of(Type)));
-            if (is_selected && xa_has_key(bits, xa_format_of(Type))) {
+            const Key key = static_cast<Key>(xa_key(bits, Number::format()));
+            if (is_selected && xa_has_key(bits, Number::format())) {
                 low[c] = min(low[c], key);
                 high[c] = max(high[c], key);
             }
@@ -103,7 +110,7 @@ __device__ void write_best_of_block(const xa_extremes (&own)[Channels], Partials
         partials.of(warp / 2, warp % 2)[blockIdx.x] = best;
 }
 
-template <typename Bits, xa_type Type, int Channels>
+template <typename Number, int Channels>
 __global__ void __launch_bounds__(block_size, blocks_per_multiprocessor)
     scan_runs(xa_image image, xa_image mask, xa_runs runs, Partials partials)
 {
@@ -116,8 +123,9 @@ __global__ void __launch_bounds__(block_size, blocks_per_multiprocessor)
     for (uint32_t index = blockIdx.x * block_size + threadIdx.x; index < runs.count;
          index += gridDim.x * block_size) {
         const xa_run run = xa_run_at(runs, index);
-        const Ranges<Bits, Type, Channels> keys(
-            XA_ROW(const Bits, image, run.y) + static_cast<size_t>(run.x) * Channels,
+        const Ranges<Number, Channels> keys(
+            XA_ROW(const typename Number::Bits, image, run.y) +
+                static_cast<size_t>(run.x) * Channels,
             mask.data ? XA_ROW(const uint8_t, mask, run.y) + run.x : nullptr, run.length);
 #pragma unroll
         for (int c = 0; c < Channels; c++)
@@ -128,11 +136,12 @@ __global__ void __launch_bounds__(block_size, blocks_per_multiprocessor)
 
 using Kernel = void (*)(xa_image, xa_image, xa_runs, Partials);
 
-template <typename Bits, xa_type Type>
+template <typename Bits, int FractionBits, bool IsSigned>
 Kernel kernel_for(int channels)
 {
-    const Kernel kernels[XA_MINMAX_CHANNELS] = {scan_runs<Bits, Type, 1>, scan_runs<Bits, Type, 2>,
-                                                scan_runs<Bits, Type, 3>, scan_runs<Bits, Type, 4>};
+    using Number = NumberOf<Bits, FractionBits, IsSigned>;
+    const Kernel kernels[XA_MINMAX_CHANNELS] = {scan_runs<Number, 1>, scan_runs<Number, 2>,
+                                                scan_runs<Number, 3>, scan_runs<Number, 4>};
     return kernels[channels - 1];
 }
 
@@ -141,10 +150,12 @@ Kernel kernel_for(int channels)
 xa_status scan(xa_engine* engine, const xa_minmax_job& job, xa_runs runs, Partials partials)
 {
     static constexpr Kernel (*by_type[])(int) = {
-        kernel_for<uint8_t, XA_U8>,   kernel_for<uint8_t, XA_I8>,   kernel_for<uint16_t, XA_U16>,
-        kernel_for<uint16_t, XA_I16>, kernel_for<uint32_t, XA_U32>, kernel_for<uint32_t, XA_I32>,
-        kernel_for<uint64_t, XA_U64>, kernel_for<uint64_t, XA_I64>, kernel_for<uint16_t, XA_F16>,
-        kernel_for<uint32_t, XA_F32>, kernel_for<uint64_t, XA_F64>};
+        kernel_for<uint8_t, 0, false>,  kernel_for<uint8_t, 0, true>,
+        kernel_for<uint16_t, 0, false>, kernel_for<uint16_t, 0, true>,
+        kernel_for<uint32_t, 0, false>, kernel_for<uint32_t, 0, true>,
+        kernel_for<uint64_t, 0, false>, kernel_for<uint64_t, 0, true>,
+        kernel_for<uint16_t, 10, true>, kernel_for<uint32_t, 23, true>,
+        kernel_for<uint64_t, 52, true>};
     return launch(engine, by_type[job.image.type](job.image.channels),
                   {dim3(partials.blocks), dim3(block_size)}, job.image, job.mask, runs, partials);
 }
