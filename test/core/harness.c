@@ -22,6 +22,13 @@ static const back_end back_ends[] = {
     {"opencl-from-host", XA_DEVICE_OPENCL, XA_MEMORY_HOST, 1},
 };
 
+// PoCL, and the compiler inside it, never free some of their tables.
+// NOLINTNEXTLINE(bugprone-reserved-identifier): the leak sanitizer's hook
+__attribute__((visibility("default"))) const char* __lsan_default_suppressions(void)
+{
+    return "leak:libpocl\nleak:libLLVM\nleak:libclang\n";
+}
+
 static int set_up(void** state)
 {
     const back_end* chosen = *state;
