@@ -10,10 +10,13 @@ ocv_add_module(xaccel opencv_core opencv_imgproc ${stereo_module})
 include(${CMAKE_CURRENT_LIST_DIR}/sources.cmake)
 option(XACCEL_PROGRAMS "Build xaccel's command, samples and benchmark" OFF)
 
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_CXX_STANDARD 17)
+
 # With xaccel's own flags the core is a library of objects, which the module takes in.
 find_package(OpenMP REQUIRED COMPONENTS C)
 add_library(xaccel_core OBJECT ${XACCEL_CORE_SOURCES})
-set_target_properties(xaccel_core PROPERTIES C_STANDARD 11 POSITION_INDEPENDENT_CODE ON)
+set_target_properties(xaccel_core PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_include_directories(xaccel_core PRIVATE ${XACCEL_ROOT}/include ${XACCEL_ROOT}/src)
 target_compile_options(xaccel_core PRIVATE ${XACCEL_C_FLAGS} ${OpenMP_C_FLAGS})
 set(libraries ${OpenMP_C_LIB_NAMES} ${CMAKE_DL_LIBS})
@@ -55,15 +58,9 @@ xaccel_glob(headers include/opencv2/*.hpp include/opencv2/xaccel/*)
 ocv_set_module_sources(HEADERS ${headers} SOURCES ${sources})
 ocv_create_module(${libraries})
 
-xaccel_glob(tests test/*.cpp test/*.hpp)
-xaccel_glob(perf_tests perf/*.cpp perf/*.hpp)
-ocv_add_accuracy_tests(FILES Src ${tests})
-ocv_add_perf_tests(FILES Src ${perf_tests})
-foreach(target opencv_xaccel opencv_test_xaccel opencv_perf_xaccel)
-  if(TARGET ${target})
-    set_target_properties(${target} PROPERTIES C_STANDARD 11 CXX_STANDARD 17)
-  endif()
-endforeach()
+# OpenCV would glob `test` and `perf` recursively, and find programs with their own main.
+xaccel_glob(XACCEL_ACCURACY_TESTS test/*.cpp test/*.hpp)
+xaccel_glob(XACCEL_PERF_TESTS perf/*.cpp perf/*.hpp)
 
 if(XACCEL_PROGRAMS)
   include(${CMAKE_CURRENT_LIST_DIR}/module_programs.cmake)
