@@ -89,6 +89,7 @@ const xa_backend xa_cpu_backend = {
     .device = XA_DEVICE_CPU,
     HOST_ENTRIES,
 #if __has_include("label.h")
+    .label = xa_cpu_label,
 #endif
 #if __has_include("distance.h")
     .distance = xa_cpu_distance,

@@ -1,0 +1,139 @@
+// Turns the labels of runs into the labels of pixels.
+#include "cpu/label_runs.h"
+
+#ifdef __x86_64__
+#include <immintrin.h>
+#endif
+
+// An output this large will not stay in the cache, so reading it in before writing it is waste.
+enum { STREAMING_PIXELS = 1 << 21, CACHE_LINE = 64 };
+
+// `runs[0]` is the label of the run that began before the row or word, if any did.
+typedef void row_expander(const uint64_t* starts, const uint64_t* foreground, int32_t words,
+                          const uint32_t* runs, uint32_t* pixels);
+
+static void expand_row(const uint64_t* starts, const uint64_t* foreground, int32_t words,
+                       const uint32_t* runs, uint32_t* pixels)
+{
+    memset(pixels, 0, sizeof *pixels * XA_WORD_BITS * (size_t)words);
+    for (int32_t i = 0; i < words; i++, pixels += XA_WORD_BITS) {
+        if (!foreground[i]) {
+            runs += xa_count_bits(starts[i]);
+            continue;
+        }
+        for (int32_t x = 0; x < XA_WORD_BITS; x++) {
+            runs += starts[i] >> x & 1;
+            pixels[x] = *runs & -(uint32_t)(foreground[i] >> x & 1);
+        }
+    }
+}
+
+#ifdef __x86_64__
+// For each pattern of starts in eight pixels, byte i counts those in pixels 1 … i.
+#define SPREAD(s) ((((s)*0x0101010101010101u & 0x8040201008040200u) + 0x7f7f7f7f7f7f7f7fu) >> 7)
+#define STEPS(s) ((SPREAD((uint64_t)(s)) & 0x0101010101010101u) * 0x0101010101010101u)
+#define STEPS_4(s) STEPS(s), STEPS((s) + 1), STEPS((s) + 2), STEPS((s) + 3)
+#define STEPS_16(s) STEPS_4(s), STEPS_4((s) + 4), STEPS_4((s) + 8), STEPS_4((s) + 12)
+#define STEPS_64(s) STEPS_16(s), STEPS_16((s) + 16), STEPS_16((s) + 32), STEPS_16((s) + 48)
+static const uint64_t run_steps[256] = {STEPS_64(0), STEPS_64(64), STEPS_64(128), STEPS_64(192)};
+
+// Eight pixels lie in at most eight runs, so one permutation of their labels places them all.
+__attribute__((target("avx2,popcnt"))) static void
+expand_row_avx2(const uint64_t* starts, const uint64_t* foreground, int32_t words,
+                const uint32_t* runs, uint32_t* pixels)
+{
+    const __m256i lane_bits = _mm256_setr_epi32(1, 2, 4, 8, 16, 32, 64, 128);
+    __m256i* out = (__m256i*)pixels;
+    for (int32_t i = 0; i < words; i++, out += 8) {
+        if (!foreground[i] || (foreground[i] == UINT64_MAX && starts[i] <= 1)) {
+            runs += xa_count_bits(starts[i]);
+            const __m256i label = _mm256_set1_epi32((int)(*runs & foreground[i]));
+            for (int part = 0; part < 8; part++)
+                out[part] = label;
+            continue;
+        }
+        for (int part = 0; part < 8; part++) {
+            const uint8_t begun = ((const uint8_t*)&starts[i])[part];
+            const __m256i shown = _mm256_set1_epi8(((const char*)&foreground[i])[part]);
+            const __m256i labels = _mm256_permutevar8x32_epi32(
+                _mm256_loadu_si256((const __m256i*)(runs + (begun & 1))),
+                _mm256_cvtepu8_epi32(_mm_loadl_epi64((const __m128i*)&run_steps[begun])));
+            out[part] = _mm256_sign_epi32(labels, _mm256_and_si256(shown, lane_bits));
+            runs += xa_count_bits(begun);
+        }
+    }
+}
+#endif
+
+static row_expander* choose_expander(void)
+{
+#ifdef __x86_64__
+    if (__builtin_cpu_supports("avx2"))
+        return expand_row_avx2;
+#endif
+    return expand_row;
+}
+
+// Copies whole cache lines past the cache, where the processor can.
+XA_INLINE void stream(char* to, const char* from, size_t size)
+{
+    size_t done = 0;
+#ifdef __x86_64__
+    done = -(uintptr_t)to % CACHE_LINE < size ? -(uintptr_t)to % CACHE_LINE : size;
+    memcpy(to, from, done);
+    for (; done + CACHE_LINE <= size; done += CACHE_LINE)
+        for (size_t i = 0; i < CACHE_LINE; i += sizeof(__m128i))
+            _mm_stream_si128((__m128i*)(to + done + i),
+                             _mm_loadu_si128((const __m128i*)(from + done + i)));
+#endif
+    memcpy(to + done, from + done, size - done);
+}
+
+XA_INLINE void store_row(const xa_image* labels, int32_t y, const uint32_t* pixels)
+{
+    const int32_t width = labels->width;
+    if (labels->type == XA_U16) {
+        uint16_t* row = XA_ROW(uint16_t, *labels, y);
+        for (int32_t x = 0; x < width; x++)
+            row[x] = (uint16_t)pixels[x];
+    } else if (xa_pixel_count(labels) >= STREAMING_PIXELS) {
+        stream(XA_ROW(char, *labels, y), (const char*)pixels, sizeof *pixels * (size_t)width);
+    } else {
+        memcpy(XA_ROW(char, *labels, y), pixels, sizeof *pixels * (size_t)width);
+    }
+}
+
+XA_INLINE void look_up_runs(const uint32_t* entries, xa_node_range nodes, uint32_t* labels)
+{
+    *labels++ = 0;
+    for (uint32_t node = nodes.first; node < nodes.end; node++) {
+        uint32_t entry = entries[entries[node] & XA_ROOT ? node : entries[node]];
+        while (!(entry & XA_ROOT))
+            entry = entries[entry];
+        *labels++ = entry - XA_ROOT;
+    }
+}
+
+XA_VECTORISED void xa_label_write_band(void* shared, int index)
+{
+    const xa_label_work* work = shared;
+    const xa_image* labels = &work->job->labels;
+    xa_label_band* band = &work->bands[index];
+    row_expander* expand = choose_expander();
+    if (work->table_rows)
+        xa_label_begin_sums(work, band);
+    for (int32_t strip = band->first_strip; strip < band->end_strip; strip++) {
+        look_up_runs(work->entries, work->strip_nodes[strip], band->run_labels);
+        const int32_t top = strip * work->strip_height;
+        for (int32_t y = top; y < labels->height && y - top < work->strip_height; y++) {
+            expand(xa_starts_of(work, strip), xa_foreground_of(work, y), work->words,
+                   band->run_labels, band->row_labels);
+            store_row(labels, y, band->row_labels);
+        }
+        if (work->table_rows)
+            xa_label_sum_strip(work, band, strip);
+    }
+#ifdef __x86_64__
+    _mm_sfence(); // streaming stores are not ordered by the end of the task
+#endif
+}
