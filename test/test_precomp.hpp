@@ -13,7 +13,7 @@ class RouteTest : public testing::TestWithParam<Route> {
 protected:
     void SetUp() override { GetParam().select(); }
     void TearDown() override { xaccel::setDevice(xaccel::DEVICE_AUTO); }
-    static Array array(const Mat& content = Mat()) { return {GetParam(), content}; }
+    Array array(const Mat& content = Mat()) const { return {GetParam(), content}; }
 };
 
 inline testing::AssertionResult sameBits(const Mat& actual, const Mat& expected)
