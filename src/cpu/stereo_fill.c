@@ -94,7 +94,7 @@ XA_VECTORISED void xa_cpu_stereo_fill(const xa_stereo_pass* pass, int32_t y)
         int count = 0;
         for (; x < job.width && count < LANES; x++) {
             columns[count] = x;
-            count += !xa_stereo_is_kept(row[x]) & xa_stereo_may_borrow(&job, x, row[x]);
+            count += !xa_stereo_is_kept(row[x]) && xa_stereo_may_borrow(&job, x, row[x]);
         }
         if (count > 0)
             borrow(pass->matcher, &job, columns, count, y);

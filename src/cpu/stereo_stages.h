@@ -8,6 +8,7 @@
 // Nodes and pixels are worked on this many at a time, in loops that the compiler vectorises.
 enum { XA_STEREO_LANES = 32 };
 
+// NOLINTNEXTLINE(bugprone-macro-parentheses): it declares its argument
 #define XA_STEREO_EACH_LANE(lane) for (int lane = 0; (lane) < XA_STEREO_LANES; (lane)++)
 
 // Labels and estimates have the size of the images.

@@ -24,7 +24,7 @@ typedef enum xa_stereo_cost {
 
 /** What becomes of a pixel on which the left and the right view disagree. */
 typedef enum xa_stereo_check {
-    XA_STEREO_CHECK_FILL, /**< it takes the disparity of the background beside it */
+    XA_STEREO_CHECK_FILL, /**< it takes a disparity from the pixels round it */
     XA_STEREO_CHECK_MARK, /**< it gets the disparity `min_disparity - 1` */
     XA_STEREO_CHECK_NONE  /**< the right view is not solved, which is faster and less accurate */
 } xa_stereo_check;
