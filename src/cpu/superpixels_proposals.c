@@ -45,6 +45,7 @@ XA_INLINE void offer_pairs(const xa_sp_state* s, const int32_t* first, const int
         pairs[listed] = (uint64_t)(uint32_t)first[i] << 32 | (uint32_t)second[i];
         listed += first[i] != second[i];
     }
+    // NOLINTBEGIN(clang-analyzer-core.UndefinedBinaryOperatorResult): it loses count of the pairs
     for (int32_t i = 0; i < listed; i++) {
         const uint64_t turned = pairs[i] << 32 | pairs[i] >> 32;
         const uint64_t pair = pairs[fresh] = pairs[i] < turned ? pairs[i] : turned;
@@ -57,6 +58,7 @@ XA_INLINE void offer_pairs(const xa_sp_state* s, const int32_t* first, const int
         if (b != XA_SP_NONE)
             xa_sp_exchange_offers(s, a, b);
     }
+    // NOLINTEND(clang-analyzer-core.UndefinedBinaryOperatorResult)
 }
 
 XA_VECTORISED static void propose_merges(void* work, int band)

@@ -156,7 +156,7 @@ XA_VECTORISED static void list_chunk(sweeper* w, int32_t left, int32_t count, in
     for (ptrdiff_t i = 0; i < count; i++) {
         const int32_t* cell = at + 2 * i;
         const int32_t ring = xa_sp_ring(cell - width, cell, cell + width, *cell);
-        rings[i] = xa_sp_may_leave(ring) & (*cell != XA_SP_NONE) ? ring : 0;
+        rings[i] = (xa_sp_may_leave(ring) & (*cell != XA_SP_NONE)) ? ring : 0;
     }
     if (!w->is_first_sweep)
         for (ptrdiff_t i = 0; i < count; i++) {

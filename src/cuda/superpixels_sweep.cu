@@ -39,8 +39,8 @@ __global__ void __launch_bounds__(fit_threads) fit_regions(const xa_sp_state s)
 }
 
 template <typename P>
-__device__ __forceinline__ void load_patch(const xa_sp_state& s, int32_t* patch, int rank, int left,
-                                           int top)
+__device__ __forceinline__ void load_patch(const xa_sp_state& s, int32_t (&patch)[P::cells],
+                                           int rank, int left, int top)
 {
     constexpr int loads = (P::cells + P::threads - 1) / P::threads;
     int32_t labels[loads];

@@ -194,7 +194,8 @@ XA_INLINE void xa_sp_trace(const xa_sp_survey* s, int32_t x, int32_t y)
     }
     if (label >= s->regions)
         s->found->status = XA_ERROR_DATA;
-    xa_sp_paint_mean(s, x, y, label);
+    if (s->mean_image.data)
+        xa_sp_paint_mean(s, x, y, label);
     if (s->buckets && is_thin) {
         xa_sp_count_border(s, label, right);
         xa_sp_count_border(s, label, below);

@@ -10,14 +10,14 @@ static xa_status convert(xa_engine* engine, const xa_sp_state* s, const xa_sp_gr
         xa_sp_reset_region(s, grid, label);
     const xa_image* image = &job->image;
     bool fault = false;
-    XA_SP_EACH_CELL(*s, x, y)
-    {
-        const bool is_masked = job->mask.data && !XA_ROW(const uint8_t, job->mask, y)[x];
-        s->colours[y * s->width + x] =
-            is_masked ? XA_SP_MASKED
-                      : xa_sp_pixel_colour(XA_ROW(const char, *image, y), image->type,
-                                           image->channels, job->options.order, x, &fault);
-    }
+    for (int32_t y = 0; y < s->height; y++)
+        for (int32_t x = 0; x < s->width; x++) {
+            const bool is_masked = job->mask.data && !XA_ROW(const uint8_t, job->mask, y)[x];
+            s->colours[y * s->width + x] =
+                is_masked ? XA_SP_MASKED
+                          : xa_sp_pixel_colour(XA_ROW(const char, *image, y), image->type,
+                                               image->channels, job->options.order, x, &fault);
+        }
     s->tally->fault = fault;
     return XA_OK;
 }
@@ -43,8 +43,9 @@ static xa_status start(xa_engine* engine, const xa_sp_state* s, const xa_sp_grid
                        const xa_image* previous)
 {
     (void)engine;
-    XA_SP_EACH_CELL(*s, x, y)
-    place(s, x, y, xa_sp_first_label(s, grid, previous, x, y));
+    for (int32_t y = 0; y < s->height; y++)
+        for (int32_t x = 0; x < s->width; x++)
+            place(s, x, y, xa_sp_first_label(s, grid, previous, x, y));
     return XA_OK;
 }
 
@@ -53,8 +54,9 @@ static xa_status inherit(xa_engine* engine, const xa_sp_state* s)
     (void)engine;
     for (int32_t label = 0; label < s->tally->slots; label++)
         xa_sp_clear_sums(s, label);
-    XA_SP_EACH_CELL(*s, x, y)
-    place(s, x, y, xa_sp_inherited_label(s, x, y));
+    for (int32_t y = 0; y < s->height; y++)
+        for (int32_t x = 0; x < s->width; x++)
+            place(s, x, y, xa_sp_inherited_label(s, x, y));
     return XA_OK;
 }
 

@@ -28,8 +28,9 @@ xa_status xa_sp_reference_measure(xa_engine* engine, const xa_sp_survey* survey)
     if (xa_sp_needs_totals(survey))
         write_tables(survey);
     if (xa_sp_needs_trace(survey))
-        XA_SP_EACH_CELL(survey->labels, x, y)
-    xa_sp_trace(survey, x, y);
+        for (int32_t y = 0; y < survey->labels.height; y++)
+            for (int32_t x = 0; x < survey->labels.width; x++)
+                xa_sp_trace(survey, x, y);
     if (survey->edges.data)
         write_edges(survey);
     xa_sp_report_survey(survey);

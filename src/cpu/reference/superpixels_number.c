@@ -18,8 +18,9 @@ xa_status xa_sp_reference_number(xa_engine* engine, const xa_sp_state* s,
 {
     (void)engine;
     xa_sp_reference_number_regions(s, job);
-    XA_SP_EACH_CELL(*s, x, y)
-    XA_ROW(int32_t, job->labels, y)[x] = s->targets[s->labels[y * s->width + x]];
+    for (int32_t y = 0; y < s->height; y++)
+        for (int32_t x = 0; x < s->width; x++)
+            XA_ROW(int32_t, job->labels, y)[x] = s->targets[s->labels[y * s->width + x]];
     return XA_OK;
 }
 
@@ -36,8 +37,9 @@ void xa_sp_reference_number_pieces(const xa_sp_state* s, const xa_superpixels_jo
 
 static void run_pass(xa_sp_state s, void (*pass)(const xa_sp_state*, int32_t, int32_t))
 {
-    XA_SP_EACH_CELL(s, x, y)
-    pass(&s, x, y);
+    for (int32_t y = 0; y < s.height; y++)
+        for (int32_t x = 0; x < s.width; x++)
+            pass(&s, x, y);
 }
 
 xa_status xa_sp_reference_repair(xa_engine* engine, const xa_sp_state* s,
@@ -49,8 +51,9 @@ xa_status xa_sp_reference_repair(xa_engine* engine, const xa_sp_state* s,
     run_pass(*s, xa_sp_measure_pieces);
     run_pass(*s, xa_sp_find_largest_pieces);
     for (int round = 0; round < rounds; round++) {
-        XA_SP_EACH_CELL(*s, x, y)
-        xa_sp_offer_pieces(s, x, y, round);
+        for (int32_t y = 0; y < s->height; y++)
+            for (int32_t x = 0; x < s->width; x++)
+                xa_sp_offer_pieces(s, x, y, round);
         if (s->tally->repairs <= round)
             break;
         run_pass(*s, xa_sp_join_pieces);
@@ -58,7 +61,8 @@ xa_status xa_sp_reference_repair(xa_engine* engine, const xa_sp_state* s,
     }
 
     xa_sp_reference_number_pieces(s, job);
-    XA_SP_EACH_CELL(*s, x, y)
-    xa_sp_write_piece(s, x, y, &job->labels);
+    for (int32_t y = 0; y < s->height; y++)
+        for (int32_t x = 0; x < s->width; x++)
+            xa_sp_write_piece(s, x, y, &job->labels);
     return XA_OK;
 }

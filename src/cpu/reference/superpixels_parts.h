@@ -26,10 +26,6 @@ xa_status xa_sp_reference_repair(xa_engine* engine, const xa_sp_state* s,
                                  const xa_superpixels_job* job, int rounds);
 xa_status xa_sp_reference_measure(xa_engine* engine, const xa_sp_survey* survey);
 
-#define XA_SP_EACH_CELL(size, x, y)                                                                \
-    for (int32_t y = 0; (y) < (size).height; (y)++)                                                \
-        for (int32_t x = 0; (x) < (size).width; (x)++)
-
 static inline void xa_sp_reference_relabel(const xa_sp_state* s, int32_t x, int32_t y,
                                            int32_t label)
 {

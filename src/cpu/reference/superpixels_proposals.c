@@ -104,12 +104,12 @@ xa_status xa_sp_reference_split(xa_engine* engine, const xa_sp_state* s, const x
     for (int32_t label = 0; label < s->tally->slots; label++)
         s->ranks[label] = xa_sp_reference_propose_split(s, label);
     xa_sp_reference_choose(s, round);
-    XA_SP_EACH_CELL(*s, x, y)
-    {
-        const int32_t target = xa_sp_target_of(s, xa_sp_label_at(s, x, y));
-        if (target != XA_SP_NONE && s->spare[y * s->width + x])
-            xa_sp_reference_relabel(s, x, y, target);
-    }
+    for (int32_t y = 0; y < s->height; y++)
+        for (int32_t x = 0; x < s->width; x++) {
+            const int32_t target = xa_sp_target_of(s, xa_sp_label_at(s, x, y));
+            if (target != XA_SP_NONE && s->spare[y * s->width + x])
+                xa_sp_reference_relabel(s, x, y, target);
+        }
     return XA_OK;
 }
 
@@ -122,11 +122,11 @@ static void offer(const xa_sp_state* s, int32_t a, int32_t b)
 xa_status xa_sp_reference_merge(xa_engine* engine, const xa_sp_state* s, const xa_sp_round* round)
 {
     (void)engine;
-    XA_SP_EACH_CELL(*s, x, y)
-    {
-        offer(s, xa_sp_label_at(s, x, y), xa_sp_label_at(s, x + 1, y));
-        offer(s, xa_sp_label_at(s, x, y), xa_sp_label_at(s, x, y + 1));
-    }
+    for (int32_t y = 0; y < s->height; y++)
+        for (int32_t x = 0; x < s->width; x++) {
+            offer(s, xa_sp_label_at(s, x, y), xa_sp_label_at(s, x + 1, y));
+            offer(s, xa_sp_label_at(s, x, y), xa_sp_label_at(s, x, y + 1));
+        }
     xa_sp_reference_choose(s, round);
     for (int32_t cell = 0; cell < s->width * s->height; cell++)
         s->labels[cell] = xa_sp_merged_label(s, s->labels[cell]);
