@@ -49,8 +49,9 @@ typedef struct xa_sp_gaussians {
 
 typedef struct xa_sp_model {
     xa_sp_gaussians gaussians;
-    int32_t x, y; // m, in quarter cells
-    int32_t area; // n
+    int32_t x, y;    // m, in quarter cells
+    int32_t area;    // n
+    int32_t padding; // written too, since the device loads whole vectors
 } xa_sp_model;
 
 enum {
@@ -102,7 +103,8 @@ XA_INLINE xa_sp_model xa_sp_means(const xa_sp_sums* sums)
     const xa_sp_model model = {{colour, 0, 0, 0},
                                xa_sp_rounded_mean(4 * of[XA_SP_X], n),
                                xa_sp_rounded_mean(4 * of[XA_SP_Y], n),
-                               (int32_t)n};
+                               (int32_t)n,
+                               0};
     return model;
 }
 
@@ -144,7 +146,7 @@ XA_INLINE xa_sp_model xa_sp_fit(const xa_sp_sums* sums, int32_t prior_area, int3
     const int64_t* of = sums->of;
     const int64_t n = of[XA_SP_N], x = of[XA_SP_X], y = of[XA_SP_Y];
     if (n == 0) {
-        const xa_sp_model empty = {{0, 0, 0, 0}, 0, 0, 0};
+        const xa_sp_model empty = {{0, 0, 0, 0}, 0, 0, 0, 0};
         return empty;
     }
     xa_sp_model model = xa_sp_means(sums);
