@@ -1,0 +1,95 @@
+"""xaccel superpixels and the C++ sample, on photographs."""
+
+import numpy as np
+import pytest
+import tifffile
+from PIL import Image
+from scipy import ndimage
+from skimage import data, measure, segmentation
+
+
+@pytest.fixture
+def photograph(tmp_path):
+    image = data.astronaut()[:321, :481]
+    Image.fromarray(image).save(tmp_path / "in.png")
+    return image
+
+
+def pieces(labels):
+    return measure.label(labels, background=-1, connectivity=1).max()
+
+
+def unexplained(image, labels):
+    """The squared error of painting each region in its mean colour."""
+    index = np.arange(labels.max() + 1)
+    channels = np.moveaxis(image.astype(float), 2, 0)
+    return sum(((c - ndimage.mean(c, labels, index)[labels]) ** 2).sum() for c in channels)
+
+
+@pytest.mark.parametrize("count", [20, 650, 4000])
+def test_count_is_met_and_beats_slic(xaccel, device, photograph, tmp_path, count):
+    report = xaccel("superpixels", "in.png", "-o", "out.png", "--count", count, "--device", device)
+    labels = np.asarray(Image.open(tmp_path / "out.png"))
+    assert abs(report["count"] - count) <= 0.02 * count
+    assert report["count"] == labels.max() + 1 == len(np.unique(labels)) == pieces(labels)
+    slic = segmentation.slic(photograph, count, start_label=0)
+    assert unexplained(photograph, labels) < 0.7 * unexplained(photograph, slic)
+
+
+def test_tables_mask_and_preview(xaccel, device, photograph, tmp_path):
+    y, x = np.indices(photograph.shape[:2])
+    inside = np.hypot(x - 220, y - 150) < 130
+    Image.fromarray(inside).save(tmp_path / "mask.png")
+    options = "--mask mask.png --min-area 40 --stats s.csv --adjacency a.csv --preview p.png"
+    report = xaccel("superpixels", "in.png", "-o", "out.tif", "--device", device, *options.split())
+    assert report["device"] == device
+    labels = tifffile.imread(tmp_path / "out.tif")
+    assert np.array_equal(labels >= 0, inside) and labels.min() == -1
+
+    stats = np.genfromtxt(tmp_path / "s.csv", delimiter=",", names=True)
+    index = np.arange(report["count"])
+    assert np.array_equal(stats["area"], np.bincount(labels[inside]))
+    assert stats["area"].min() >= 40
+    for name, values in {"x": x, "y": y, "red": photograph[..., 0]}.items():
+        assert np.allclose(stats[name], ndimage.mean(values, labels, index))
+    assert np.allclose(stats["yy"], ndimage.variance(y, labels, index))
+
+    sides = np.hstack([[a[1:].ravel(), a[:-1].ravel()] for a in (labels, labels.T)])
+    sides = np.sort(sides[:, (sides[0] != sides[1]) & (sides.min(0) >= 0)], axis=0)
+    expected = np.vstack(np.unique(sides, axis=1, return_counts=True)).T
+    assert np.array_equal(np.loadtxt(tmp_path / "a.csv", delimiter=",", skiprows=1), expected)
+
+    preview = np.asarray(Image.open(tmp_path / "p.png"))
+    assert not preview[~inside].any()
+    assert np.abs(preview[inside].astype(int) - photograph[inside]).mean() < 25
+
+
+def test_depth_and_alpha_do_not_matter(xaccel, photograph, tmp_path):
+    tifffile.imwrite(tmp_path / "deep.tif", photograph.astype(np.uint16) * 257)
+    Image.fromarray(photograph).convert("RGBA").save(tmp_path / "alpha.png")
+    results = set()
+    for name in "in.png", "deep.tif", "alpha.png":
+        xaccel("superpixels", name, "-o", "out.png", "--size", 20)
+        results.add((tmp_path / "out.png").read_bytes())
+    assert len(results) == 1
+
+
+@pytest.mark.usefixtures("photograph")
+def test_refusals(xaccel, tmp_path):
+    start = "superpixels", "in.png", "-o", "out.png"
+    assert "--count" in xaccel.fails(*start, "--size", 9, "--count", 9, status=2)
+    assert "--size" in xaccel.fails(*start, "--size", 1, status=2)
+    Image.new("L", (5, 5)).save(tmp_path / "small.png")
+    assert "small.png: the mask must be 481x321" in xaccel.fails(*start, "--mask", "small.png")
+    Image.new("L", (481, 321)).save(tmp_path / "none.png")
+    assert ".tif" in xaccel.fails(*start, "--mask", "none.png", "--stats", "s.csv")
+    tifffile.imwrite(tmp_path / "nan.tif", np.full((9, 9), np.nan, np.float32))
+    assert "NaN" in xaccel.fails("superpixels", "nan.tif", "-o", "out.png")
+    assert not (tmp_path / "out.png").exists()
+
+
+def test_sample(xaccel, photograph, tmp_path):
+    assert xaccel.sample("superpixels", "in.png", "painting.png") == "650 superpixels\n"
+    painting = np.asarray(Image.open(tmp_path / "painting.png"))
+    assert 600 < len(np.unique(painting.reshape(-1, 3), axis=0)) <= 650
+    assert np.abs(painting.astype(int) - photograph).mean() < 10

@@ -1,0 +1,278 @@
+#include "test_precomp.hpp"
+
+#include "superpixels_scene.hpp"
+
+#include <opencv2/xaccel/xa_superpixels.h>
+
+namespace opencv_test {
+namespace {
+
+using xaccel::Superpixels;
+
+const Size sceneSize(163, 121);
+
+Superpixels::Params withCount(int count)
+{
+    Superpixels::Params params;
+    params.count = count;
+    return params;
+}
+
+Mat discMask()
+{
+    Mat mask = Mat::zeros(sceneSize, CV_8UC1);
+    circle(mask, {80, 60}, 50, 255, FILLED);
+    return mask;
+}
+
+xa_image viewOf(const Mat& mat, xa_type type)
+{
+    return xa_packed_image(mat.data, mat.cols, mat.rows, type, mat.channels(), XA_MEMORY_HOST);
+}
+
+Mat referenceLabels(const Mat& image, const xa_superpixels_options& options, const Mat& mask = {})
+{
+    Mat labels(image.size(), CV_32SC1);
+    xa_context_options where = xa_context_defaults();
+    where.device = XA_DEVICE_REFERENCE;
+    xa_context* context = xa_context_create(&where);
+    xa_superpixels_inputs inputs = {};
+    inputs.image = viewOf(image, XA_U8);
+    inputs.mask = viewOf(mask, XA_U8);
+    xa_superpixels_outputs outputs = {};
+    outputs.labels = viewOf(labels, XA_I32);
+    EXPECT_EQ(XA_OK, xa_superpixels(context, &inputs, &options, &outputs));
+    xa_context_destroy(context);
+    return labels;
+}
+
+Mat labelsOf(const Superpixels& superpixels)
+{
+    Mat labels;
+    superpixels.getLabels(labels);
+    return labels;
+}
+
+using Xaccel_Superpixels = RouteTest;
+
+TEST_P(Xaccel_Superpixels, every_parameter_reaches_the_core)
+{
+    Superpixels::Params params;
+    xa_superpixels_options options = xa_superpixels_defaults();
+    options.size = params.size = 11;
+    options.min_area = params.minArea = 30;
+    options.iterations = params.iterations = 2;
+    options.compactness = params.compactness = 7;
+    options.colour_deviation = params.colourDeviation = 3;
+    options.beta = params.beta = 0.25;
+    options.alpha = params.alpha = 20;
+    params.rgb = true;
+    options.order = XA_ORDER_RGB;
+    const Mat image = superpixelScene(sceneSize), mask = discMask();
+    for (const bool splitAndMerge : {true, false}) {
+        options.split_and_merge = params.splitAndMerge = splitAndMerge;
+        Array labels = array(Mat::zeros(3, 3, CV_8UC3)), count = array();
+        Superpixels::create(params)->compute(array(image).get(), labels.get(), count.get(),
+                                             array(mask).get());
+        const Mat expected = referenceLabels(image, options, mask);
+        EXPECT_TRUE(sameBits(labels.download(), expected));
+        EXPECT_EQ(cv::norm(expected, NORM_INF) + 1, count.download().at<int>(0));
+    }
+}
+
+TEST_P(Xaccel_Superpixels, measurements_agree_with_opencv)
+{
+    const Mat image = superpixelScene(sceneSize);
+    const auto superpixels = Superpixels::create(withCount(60));
+    Array input = array(image), labels = array(), areas = array(), centroids = array();
+    Array covariances = array(), colours = array(), means = array(), edges = array();
+    superpixels->iterate(input.get());
+    ASSERT_EQ(60, superpixels->getNumberOfSuperpixels());
+    superpixels->getLabels(labels.get());
+    superpixels->getShapes(areas.get(), centroids.get(), covariances.get());
+    superpixels->getMeanColours(input.get(), colours.get(), means.get());
+    superpixels->getAdjacency(edges.get());
+
+    const Mat all = labels.download();
+    for (int label = 0; label < 60; label++) {
+        const Mat region = all == label;
+        Mat pieces;
+        EXPECT_EQ(2, cv::connectedComponents(region, pieces, 4));
+        const Moments m = moments(region, true);
+        const Scalar colour = cv::mean(image, region);
+        EXPECT_EQ(m.m00, areas.download().at<int>(label));
+        EXPECT_NEAR(m.m01 / m.m00, centroids.download().at<double>(label, 1), 1e-9);
+        EXPECT_NEAR(m.mu11 / m.m00, covariances.download().at<double>(label, 1), 1e-6);
+        EXPECT_NEAR(colour[2], colours.download().at<double>(label, 2), 1e-9);
+        EXPECT_NEAR(colour[2], cv::mean(means.download(), region)[2], 0.5001);
+    }
+    const int sides = countNonZero(all.colRange(1, all.cols) != all.colRange(0, all.cols - 1)) +
+                      countNonZero(all.rowRange(1, all.rows) != all.rowRange(0, all.rows - 1));
+    EXPECT_EQ(sides, cv::sum(edges.download().col(2))[0]);
+
+    Array thick = array(), thin = array();
+    superpixels->getLabelContourMask(thick.get());
+    superpixels->getLabelContourMask(thin.get(), false);
+    Mat gradient;
+    morphologyEx(Mat_<float>(all), gradient, MORPH_GRADIENT,
+                 getStructuringElement(MORPH_CROSS, {3, 3}));
+    EXPECT_TRUE(sameBits(thick.download(), gradient > 0));
+    EXPECT_GT(countNonZero(thick.download()), countNonZero(thin.download()));
+}
+
+TEST_P(Xaccel_Superpixels, an_empty_mask_gives_empty_tables)
+{
+    const auto superpixels = Superpixels::create();
+    Array image = array(superpixelScene(sceneSize)), mask = array(Mat::zeros(sceneSize, CV_8UC1));
+    superpixels->iterate(image.get(), mask.get());
+    EXPECT_EQ(0, superpixels->getNumberOfSuperpixels());
+    Array areas = array(Mat::ones(2, 1, CV_32SC1)), edges = array(), origins = array();
+    superpixels->getShapes(areas.get());
+    superpixels->getAdjacency(edges.get());
+    superpixels->getOrigins(origins.get());
+    EXPECT_TRUE(areas.get().empty() && edges.get().empty() && origins.get().empty());
+}
+
+TEST_P(Xaccel_Superpixels, one_object_serves_many_frames)
+{
+    Superpixels::Params params = withCount(50);
+    params.video = true;
+    const auto superpixels = Superpixels::create(params);
+    Array frame = array(superpixelScene(sceneSize)), other = array(superpixelScene({70, 90}));
+    Mat_<int> origins;
+    superpixels->iterate(frame.get());
+    const Mat_<int> first = labelsOf(*superpixels);
+    superpixels->iterate(frame.get());
+    const Mat_<int> second = labelsOf(*superpixels);
+    superpixels->getOrigins(origins);
+    ASSERT_EQ(superpixels->getNumberOfSuperpixels(), origins.rows);
+    int kept = 0;
+    for (int pixel = 0; pixel < sceneSize.area(); pixel++)
+        kept += origins(second(pixel)) == first(pixel);
+    EXPECT_GT(kept, 0.75 * sceneSize.area());
+
+    superpixels->iterate(other.get());
+    superpixels->getOrigins(origins);
+    EXPECT_EQ(origins.rows, countNonZero(origins == -1));
+    superpixels->iterate(frame.get());
+    EXPECT_TRUE(sameBits(labelsOf(*superpixels), first));
+    superpixels->clear();
+    EXPECT_THROW(superpixels->getNumberOfSuperpixels(), cv::Exception);
+    superpixels->iterate(frame.get());
+    EXPECT_TRUE(sameBits(labelsOf(*superpixels), first));
+}
+
+TEST_P(Xaccel_Superpixels, a_refusal_keeps_the_last_result)
+{
+    const auto superpixels = Superpixels::create();
+    Array image = array(superpixelScene(sceneSize));
+    superpixels->iterate(image.get());
+    const Mat before = labelsOf(*superpixels);
+    EXPECT_THROW(superpixels->iterate(array().get()), cv::Exception);
+    EXPECT_THROW(superpixels->iterate(array(Mat::zeros(9, 9, CV_64FC1)).get()), cv::Exception);
+    superpixels->setParams(withCount(-1));
+    EXPECT_THROW(superpixels->iterate(image.get()), cv::Exception);
+    EXPECT_TRUE(sameBits(labelsOf(*superpixels), before));
+
+    superpixels->setParams({});
+    Array nans = array(Mat(9, 9, CV_32FC1, Scalar(NAN)));
+    EXPECT_THROW((superpixels->iterate(nans.get()), labelsOf(*superpixels)), cv::Exception);
+}
+
+INSTANTIATE_TEST_CASE_P(/**/, Xaccel_Superpixels, testing::ValuesIn(allRoutes()));
+
+std::string saved(const Superpixels& superpixels)
+{
+    FileStorage storage(".yml", FileStorage::WRITE | FileStorage::MEMORY);
+    storage << "superpixels"
+            << "{";
+    superpixels.write(storage);
+    storage << "}";
+    return storage.releaseAndGetString();
+}
+
+TEST(Xaccel_SuperpixelsParams, save_and_load)
+{
+    Superpixels::Params params = withCount(77);
+    params.beta = 1.0 / 3;
+    params.splitAndMerge = false;
+    params.video = true;
+    const std::string path = cv::tempfile(".yml");
+    Superpixels::create(params)->save(path);
+    const auto loaded = Algorithm::load<Superpixels>(path);
+    std::remove(path.c_str());
+    const Superpixels::Params read = loaded->getParams();
+    EXPECT_TRUE(read.count == 77 && read.beta == params.beta && !read.splitAndMerge && read.video);
+
+    const std::string text = saved(*loaded);
+    const std::pair<std::string, std::string> faults[] = {
+        {"formatVersion: 1", "formatVersion: 2"}, {"xaccel_", "other_"}, {"rgb: 0", "rgb: no"}};
+    for (const auto& fault : faults) {
+        std::string bad = saved(*Superpixels::create());
+        bad.replace(bad.find(fault.first), fault.first.size(), fault.second);
+        const FileStorage storage(bad, FileStorage::READ | FileStorage::MEMORY);
+        EXPECT_THROW(loaded->read(storage["superpixels"]), cv::Exception);
+        EXPECT_EQ(text, saved(*loaded));
+    }
+}
+
+using Xaccel_SuperpixelsCvArr = RouteTest;
+
+TEST_P(Xaccel_SuperpixelsCvArr, honours_roi_and_coi)
+{
+    const Mat scene = superpixelScene(sceneSize), labels(80, 100, CV_32SC1);
+    IplROI roi = {2, 13, 7, 100, 80};
+    IplImage image = cvIplImage(scene);
+    image.roi = &roi;
+    CvMat output = cvMat(labels);
+    ASSERT_EQ(XA_OK, xaSuperpixels(&image, &output, nullptr, nullptr, nullptr, nullptr, nullptr));
+    Mat green;
+    extractChannel(scene(Rect(13, 7, 100, 80)), green, 1);
+    EXPECT_TRUE(sameBits(labels, referenceLabels(green, xa_superpixels_defaults())));
+
+    image.roi = nullptr;
+    EXPECT_EQ(XA_ERROR_ARGUMENT,
+              xaSuperpixels(&image, &output, nullptr, nullptr, nullptr, nullptr, nullptr));
+    EXPECT_NE(nullptr, strstr(xaGetErrorMessage(), "labels must be 163x121"));
+}
+
+TEST_P(Xaccel_SuperpixelsCvArr, equals_the_class)
+{
+    const Mat scene = superpixelScene(sceneSize), disc = discMask();
+    Superpixels::Params params;
+    params.video = true;
+    const auto superpixels = Superpixels::create(params);
+    superpixels->iterate(scene);
+    const Mat last = labelsOf(*superpixels);
+    superpixels->iterate(scene, disc);
+
+    enum { labels, origins, areas, centroids, covariances, colours, means, edges, contours, all };
+    std::vector<Mat> expected(all), actual(all);
+    superpixels->getLabels(expected[labels]);
+    superpixels->getOrigins(expected[origins]);
+    superpixels->getShapes(expected[areas], expected[centroids], expected[covariances]);
+    superpixels->getMeanColours(scene, expected[colours], expected[means]);
+    superpixels->getAdjacency(expected[edges]);
+    superpixels->getLabelContourMask(expected[contours], false);
+    CvMat out[all];
+    for (int i = 0; i < all; i++)
+        out[i] = cvMat(actual[i] = Mat::zeros(expected[i].size(), expected[i].type()));
+
+    const CvMat image = cvMat(scene), mask = cvMat(disc), previous = cvMat(last);
+    int count = 0, edgeCount = 0;
+    ASSERT_EQ(XA_OK, xaSuperpixels(&image, &out[labels], &count, nullptr, &mask, &previous,
+                                   &out[origins]));
+    EXPECT_EQ(XA_OK, xaSuperpixelShapes(&out[labels], count, &out[areas], &out[centroids],
+                                        &out[covariances]));
+    EXPECT_EQ(XA_OK, xaSuperpixelColours(&out[labels], count, &image, &out[colours], &out[means]));
+    EXPECT_EQ(XA_OK, xaSuperpixelAdjacency(&out[labels], count, &out[edges], &edgeCount));
+    EXPECT_EQ(XA_OK, xaSuperpixelContours(&out[labels], count, &out[contours], 0));
+    EXPECT_EQ(expected[edges].rows, edgeCount);
+    for (int i = 0; i < all; i++)
+        EXPECT_TRUE(sameBits(actual[i], expected[i])) << "output " << i;
+}
+
+INSTANTIATE_TEST_CASE_P(/**/, Xaccel_SuperpixelsCvArr, testing::ValuesIn(hostRoutes()));
+
+} // namespace
+} // namespace opencv_test
