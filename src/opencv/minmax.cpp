@@ -107,8 +107,8 @@ void giveIndices(const xa_extremum& extremum, InputArray src, int* indices)
 {
     if (!indices)
         return;
-    int shape[CV_MAX_DIM];
-    const int dims = src.sizend(shape);
+    std::vector<int> shape(std::max(src.dims(), 2));
+    const int dims = src.sizend(shape.data());
     int rest = extremum.y > 0 ? extremum.y * shape[1] + extremum.x : extremum.x;
     for (int d = dims - 1; d >= 0; d--) {
         indices[d] = extremum.x < 0 ? -1 : rest % shape[d];
