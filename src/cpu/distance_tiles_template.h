@@ -1,0 +1,215 @@
+// Stage 4 of maths/distance_plan.h on the CPU. It is compiled once for each width of cost_t, and
+// defines the task SOLVE_BAND. The loops along a tile's row are the ones that become vectors.
+#include "cpu/distance_work.h"
+#include "cpu/parallel.h"
+
+enum {
+    BATCH = 64, // columns that are tried together
+    GROUP = 8   // of them that are tabulated together: a vector
+};
+
+typedef struct tile {
+    _Alignas(64) cost_t costs[XA_TILE][XA_TILE];
+    int32_t sites[XA_TILE][XA_TILE];
+    const xa_site *left, *right;
+    uint32_t x0, y0;
+    int32_t width, height; // of the part within the image
+} tile;
+
+// Columns that can matter to a tile, with each one's nearest site for each of its rows.
+typedef struct batch {
+    _Alignas(64) cost_t along_y[XA_TILE][BATCH];
+    int32_t sites[XA_TILE][BATCH];
+    uint32_t x[BATCH];
+    int count;
+} batch;
+
+// Callers pass constants, so that each combination gets its own loops.
+typedef struct variant {
+    bool chessboard, with_nearest;
+} variant;
+
+// Without nearest sites, the bits that only break ties are left out.
+XA_INLINE cost_t combine(const xa_measure* measure, variant kind, cost_t along_x, cost_t along_y)
+{
+    if (!kind.chessboard)
+        return along_x + along_y;
+    const cost_t x = along_x << measure->shift, y = along_y << measure->shift;
+    return kind.with_nearest ? (x > y ? x | along_y : y | along_x) : (x > y ? x : y);
+}
+
+// Finds the nearest site of each column from `first` on, for each row of the tile.
+XA_INLINE void tabulate_group(const xa_distance_job* job, const xa_plan* plan, variant kind,
+                              uint32_t y0, batch* b, int first)
+{
+    uint32_t x[GROUP], words[GROUP], rises[XA_TILE + 1][GROUP], falls[GROUP];
+    for (int k = 0; k < GROUP; k++) {
+        x[k] = b->x[xa_min(first + k, b->count - 1)];
+        const xa_column column = xa_load_column(plan, x[k], y0);
+        words[k] = column.word;
+        rises[0][k] = y0 - 1 - column.above;
+        falls[k] = column.below - (y0 + XA_TILE);
+    }
+    for (int v = 0; v < XA_TILE; v++)
+#pragma omp simd
+        for (int k = 0; k < GROUP; k++)
+            rises[v + 1][k] = (rises[v][k] + 1) & ((words[k] >> v & 1) - 1);
+    for (int v = XA_TILE - 1; v >= 0; v--)
+#pragma omp simd
+        for (int k = 0; k < GROUP; k++) {
+            const uint32_t rise = rises[v + 1][k];
+            falls[k] = rise ? falls[k] + 1 : 0;
+            b->along_y[v][first + k] = xa_cost_y(&job->measure, xa_umin(rise, falls[k]));
+            if (kind.with_nearest)
+                b->sites[v][first + k] =
+                    xa_site_row(y0 + v, rise, falls[k]) * job->image.width + x[k];
+        }
+}
+
+// Two columns share each load and store of the tile. They may be the same one.
+XA_INLINE void try_pair(const xa_measure* measure, variant kind, const batch* restrict b, int first,
+                        int second, tile* restrict t)
+{
+    const int pair[2] = {first, second};
+    cost_t along_x[2][XA_TILE];
+    for (int i = 0; i < 2; i++)
+        for (uint32_t u = 0; u < XA_TILE; u++)
+            along_x[i][u] = xa_cost_x(measure, xa_apart(t->x0 + u, b->x[pair[i]]));
+    for (int v = 0; v < XA_TILE; v++)
+        for (int u = 0; u < XA_TILE; u++) {
+            cost_t best = t->costs[v][u];
+            int32_t best_site = kind.with_nearest ? t->sites[v][u] : 0;
+            for (int i = 0; i < 2; i++) {
+                const cost_t cost = combine(measure, kind, along_x[i][u], b->along_y[v][pair[i]]);
+                const int32_t site = kind.with_nearest ? b->sites[v][pair[i]] : 0;
+                best_site =
+                    (cost < best) | ((cost == best) & (site < best_site)) ? site : best_site;
+                best = cost < best ? cost : best;
+            }
+            t->costs[v][u] = best;
+            if (kind.with_nearest)
+                t->sites[v][u] = best_site;
+        }
+}
+
+XA_INLINE void try_batch(const xa_distance_job* job, const xa_plan* plan, variant kind, batch* b,
+                         tile* t)
+{
+    for (int first = 0; first < b->count; first += GROUP)
+        tabulate_group(job, plan, kind, t->y0, b, first);
+    for (int k = 0; k < b->count; k += 2)
+        try_pair(&job->measure, kind, b, k, xa_min(k + 1, b->count - 1), t);
+}
+
+// Returns a bound on the tile's costs.
+XA_INLINE cost_t solve_tile(const xa_distance_job* job, const xa_plan* plan, variant kind, tile* t)
+{
+    uint32_t in_every_column = ~0u;
+    const uint32_t* words = plan->columns.words + t->y0 / XA_TILE * plan->columns.pitch + t->x0;
+    for (int u = 0; u < XA_TILE; u++)
+        in_every_column &= words[u];
+    const cost_t start = in_every_column == ~0u ? 0 : (cost_t)-1;
+    for (uint32_t v = 0; v < XA_TILE; v++)
+        for (uint32_t u = 0; u < XA_TILE; u++) {
+            t->costs[v][u] = start;
+            if (kind.with_nearest)
+                t->sites[v][u] = (int32_t)((t->y0 + v) * job->image.width + t->x0 + u);
+        }
+    if (start == 0 || t->left[0].x == XA_NOWHERE)
+        return start;
+
+    uint32_t x = XA_NOWHERE, last = 0;
+    cost_t bound = 0;
+    for (uint32_t v = 0; v < XA_TILE; v++) {
+        const cost_t of_row =
+            xa_row_bound(&job->measure, t->left[v], t->right[v], t->x0, t->y0 + v);
+        bound = of_row > bound ? of_row : bound;
+        x = xa_umin(x, t->left[v].x);
+        last = xa_umax(last, t->right[v].x);
+    }
+    while (x <= last) {
+        batch b;
+        int count = 0;
+        for (; x <= last && count < BATCH; x++) {
+            const xa_column column = xa_load_column(plan, x, t->y0);
+            b.x[count] = x;
+            count += xa_has_site(column) && xa_cost(&job->measure, xa_apart_from_tile(x, t->x0),
+                                                    xa_column_apart(column, t->y0)) <= bound;
+        }
+        b.count = count;
+        try_batch(job, plan, kind, &b, t);
+    }
+    return bound;
+}
+
+XA_INLINE void store_distances(const xa_distance_job* job, const tile* t, cost_t bound)
+{
+    const bool is_plain = xa_is_plain(job, bound);
+    for (int32_t v = 0; v < t->height; v++) {
+        const int32_t x0 = (int32_t)t->x0, y = (int32_t)t->y0 + v;
+        if (is_plain && job->measure.linear)
+            for (int32_t u = 0; u < t->width; u++)
+                (XA_ROW(float, job->distance, y) + x0)[u] =
+                    (int32_t)(t->costs[v][u] >> job->measure.shift);
+        else if (is_plain)
+            for (int32_t u = 0; u < t->width; u++)
+                (XA_ROW(float, job->distance, y) + x0)[u] = sqrtf((int32_t)t->costs[v][u]);
+        else
+            for (int32_t u = 0; u < t->width; u++)
+                xa_store_distance(job, x0 + u, y, t->costs[v][u]);
+    }
+}
+
+XA_INLINE void store_nearest(const xa_distance_job* job, const tile* t)
+{
+    for (int32_t v = 0; v < t->height; v++)
+        for (int32_t u = 0; u < t->width; u++)
+            xa_store_nearest(job, (int32_t)t->x0 + u, (int32_t)t->y0 + v,
+                             t->costs[v][u] <= job->measure.limit ? t->sites[v][u] : -1);
+}
+
+// A tile's rows are too many streams for the processor's own prefetching.
+XA_INLINE void prefetch_output(const xa_image* image, size_t pixel_bytes, const tile* t)
+{
+    for (int32_t v = 0; v < t->height; v++) {
+        const char* row = XA_ROW(char, *image, t->y0 + v) + t->x0 * pixel_bytes;
+        __builtin_prefetch(row + (t->width - 1) / 2 * pixel_bytes, 1);
+        __builtin_prefetch(row + t->width * pixel_bytes - 1, 1);
+    }
+}
+
+XA_INLINE cost_t solve_any_tile(const xa_distance_job* job, const xa_plan* plan, tile* t)
+{
+    if (job->nearest.data)
+        return job->measure.shift ? solve_tile(job, plan, (variant){true, true}, t)
+                                  : solve_tile(job, plan, (variant){false, true}, t);
+    return job->measure.shift ? solve_tile(job, plan, (variant){true, false}, t)
+                              : solve_tile(job, plan, (variant){false, false}, t);
+}
+
+XA_VECTORISED static void solve_band(const xa_distance_work* work, int band)
+{
+    const xa_distance_job job = *work->job; // copies, which stores cannot alias
+    const xa_plan plan = work->plan;
+    const size_t pixel_bytes = xa_type_size(job.distance.type);
+    tile t;
+    t.y0 = band * XA_TILE;
+    t.height = xa_min(job.image.height - (int32_t)t.y0, XA_TILE);
+    for (size_t k = 0; k < plan.tiles_x; k++) {
+        t.x0 = k * XA_TILE;
+        t.width = xa_min(job.image.width - (int32_t)t.x0, XA_TILE);
+        t.left = plan.lines + k * plan.line_pitch + t.y0;
+        t.right = t.left + plan.line_pitch;
+        prefetch_output(&job.distance, pixel_bytes, &t);
+        if (job.nearest.data)
+            prefetch_output(&job.nearest, sizeof(int32_t), &t);
+        store_distances(&job, &t, solve_any_tile(&job, &plan, &t));
+        if (job.nearest.data)
+            store_nearest(&job, &t);
+    }
+}
+
+void SOLVE_BAND(void* work, int band)
+{
+    solve_band(work, band);
+}

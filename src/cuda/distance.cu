@@ -1,0 +1,34 @@
+#include "cuda/distance.cuh"
+
+using namespace xa;
+
+namespace {
+
+constexpr int pixelwise_threads = 256;
+
+__global__ void do_pixels(const xa_distance_job job)
+{
+    await_previous_kernel();
+    const uint32_t index = blockIdx.x * pixelwise_threads + threadIdx.x, width = job.image.width;
+    if (index / width < uint32_t(job.image.height))
+        xa_do_pixel(&job, int32_t(index % width), int32_t(index / width));
+}
+
+} // namespace
+
+xa_status xa_cuda_distance(xa_engine* engine, const xa_distance_job* job)
+{
+    if (xa_is_pixelwise(job)) {
+        const unsigned blocks = xa_divide_up(xa_pixel_count(&job->image), pixelwise_threads);
+        return launch(engine, do_pixels, {blocks, pixelwise_threads}, *job);
+    }
+    xa_arena arena = {};
+    xa_lay_out_plan(&arena, &job->image);
+    XA_TRY(xa_reserve_scratch(engine, &arena));
+    const xa_plan plan = xa_lay_out_plan(&arena, &job->image);
+
+    XA_TRY(distance::pack(engine, *job, plan));
+    XA_TRY(distance::carry(engine, plan));
+    XA_TRY(distance::solve_lines(engine, *job, plan));
+    return distance::solve_tiles(engine, *job, plan);
+}

@@ -1,0 +1,76 @@
+// The stages of maths/distance_plan.h on CUDA, and what their kernels share.
+#ifndef XA_CUDA_DISTANCE_CUH
+#define XA_CUDA_DISTANCE_CUH
+
+#include "cuda/launch.cuh"
+#include "maths/distance_plan.h"
+
+namespace xa::distance {
+
+static_assert(XA_TILE == warp_size, "a lane stands for one row or column of a tile");
+
+xa_status pack(xa_engine* engine, const xa_distance_job& job, const xa_plan& plan);
+xa_status carry(xa_engine* engine, const xa_plan& plan);
+xa_status solve_lines(xa_engine* engine, const xa_distance_job& job, const xa_plan& plan);
+xa_status solve_tiles(xa_engine* engine, const xa_distance_job& job, const xa_plan& plan);
+
+// A measure whose width and kind the compiler knows.
+template <typename CostType, bool chessboard>
+struct Metric {
+    using Cost = CostType;
+    static constexpr Cost no_cost = ~Cost(0);
+
+    xa_measure measure;
+
+    __device__ Cost along_x(uint32_t dx) const { return Cost(xa_cost_x(&measure, dx)); }
+    __device__ Cost along_y(uint32_t dy) const { return Cost(xa_cost_y(&measure, dy)); }
+    __device__ Cost combine(Cost x, Cost y) const
+    {
+        return Cost(chessboard ? xa_chessboard_cost(&measure, x, y) : x + y);
+    }
+    // Without the bits that only break ties, which make no difference to the distance.
+    __device__ Cost combine_untied(Cost x, Cost y) const
+    {
+        return chessboard ? max(x << measure.shift, y << measure.shift) : x + y;
+    }
+    __device__ Cost cost(uint32_t dx, uint32_t dy) const
+    {
+        return combine(along_x(dx), along_y(dy));
+    }
+};
+
+// Calls `function` with the Metric that suits a measure.
+template <typename Function>
+xa_status with_metric(const xa_measure& measure, Function function)
+{
+    if (measure.is_wide)
+        return measure.shift ? function(Metric<uint64_t, true>{measure})
+                             : function(Metric<uint64_t, false>{measure});
+    return measure.shift ? function(Metric<uint32_t, true>{measure})
+                         : function(Metric<uint32_t, false>{measure});
+}
+
+template <typename Unsigned>
+__device__ __forceinline__ Unsigned least_in_warp(Unsigned value)
+{
+    for (int flip = warp_size / 2; flip > 0; flip /= 2)
+        value = min(value, __shfl_xor_sync(all_lanes, value, flip));
+    return value;
+}
+
+#if __CUDA_ARCH__ >= 800
+__device__ __forceinline__ uint32_t least_in_warp(uint32_t value)
+{
+    return __reduce_min_sync(all_lanes, value);
+}
+#endif
+
+template <typename Unsigned>
+__device__ __forceinline__ Unsigned greatest_in_warp(Unsigned value)
+{
+    return ~least_in_warp(~value);
+}
+
+} // namespace xa::distance
+
+#endif

@@ -1,0 +1,141 @@
+// Stage 3: a block solves a line, or part of one. First a warp searches for the nearest site of
+// each 32nd pixel, coarse to fine; then a warp fills in the 32 pixels between two of those.
+#include "cuda/distance.cuh"
+
+namespace xa::distance {
+namespace {
+
+// Chosen on an H100 with random sites, one site, and circles, from 1920x1080 to 8192x8192.
+constexpr unsigned warps = 32;
+constexpr uint32_t most_unbounded_searches = 48; // more pixels than this get a coarser level first
+constexpr uint32_t refinement = 8;               // from one level to the next
+constexpr int rows_per_lane = 4;                 // that a search loads together
+
+// As await_previous_kernel, but the tiles start only when the lines end. Started early, they crowd
+// onto the few multiprocessors that have room, which costs 15% at 1920x1080.
+__device__ __forceinline__ void await_without_releasing_next()
+{
+#if __CUDA_ARCH__ >= 900
+    cudaGridDependencySynchronize();
+#endif
+}
+
+template <typename Metric>
+struct Line {
+    using Cost = typename Metric::Cost;
+
+    const Metric& metric;
+    const xa_plan& plan;
+    uint32_t index;
+    xa_site* nearest;
+
+    __device__ uint32_t site_x(uint32_t row) const { return xa_nearest_in_row(&plan, index, row); }
+    __device__ Cost cost_x(uint32_t x) const
+    {
+        return metric.along_x(xa_apart(x, index * XA_TILE));
+    }
+    __device__ Cost cost(Cost along_x, uint32_t row, uint32_t y) const
+    {
+        return metric.combine(along_x, metric.along_y(xa_apart(row, y)));
+    }
+
+    // Solves pixel y, trying rows from `low` to `high`, nearest first, until they are too far.
+    __device__ void search(uint32_t y, int32_t low, int32_t high) const
+    {
+        const int32_t start = xa_clamp(y, low, high), extent = max(start - low, high - start);
+        xa_site site = {XA_NOWHERE, uint32_t(low)};
+        Cost best = Metric::no_cost, best_of_all = best;
+        for (int32_t reach = 0;
+             reach <= extent && metric.cost(0, xa_apart(start, y) + reach) <= best_of_all;
+             reach += rows_per_lane / 2 * warp_size) {
+#pragma unroll
+            for (int k = 0; k < rows_per_lane; k++) {
+                const int32_t step = reach + k / 2 * warp_size + threadIdx.x;
+                const uint32_t row =
+                    k % 2 ? start + min(step, high - start) : max(start - 1 - step, low);
+                const uint32_t x = site_x(row);
+                const Cost tried = cost(cost_x(x), row, y);
+                if (x != XA_NOWHERE && (tried < best || (tried == best && row < site.y))) {
+                    best = tried;
+                    site = {x, row};
+                }
+            }
+            best_of_all = least_in_warp(best);
+        }
+        const uint32_t row = least_in_warp(best == best_of_all ? site.y : XA_NOWHERE);
+        if (best == best_of_all && site.y == row)
+            nearest[y] = site;
+    }
+
+    // Solves the pixels between y0 and y0 + 32, which are both solved.
+    __device__ void fill(uint32_t y0) const
+    {
+        const xa_site upper = nearest[y0], lower = nearest[y0 + XA_TILE];
+        const uint32_t y = y0 + threadIdx.x;
+        uint32_t best_row = upper.y;
+        Cost best = cost(cost_x(upper.x), upper.y, y);
+        const Cost bound = greatest_in_warp(min(best, cost(cost_x(lower.x), lower.y, y)));
+        for (uint32_t first = upper.y + 1; first <= lower.y; first += warp_size) {
+            const uint32_t row = first + threadIdx.x, x = site_x(min(row, lower.y));
+            const Cost along_x = cost_x(x);
+            const Cost least = metric.combine(along_x, metric.along_y(xa_apart_from_tile(row, y0)));
+            unsigned hopeful =
+                __ballot_sync(all_lanes, row <= lower.y && x != XA_NOWHERE && least <= bound);
+#pragma unroll 4
+            for (int left = __popc(hopeful); left > 0; left--, hopeful &= hopeful - 1) {
+                const uint32_t lane = xa_lowest_bit(hopeful);
+                const Cost tried = cost(__shfl_sync(all_lanes, along_x, lane), first + lane, y);
+                best_row = tried < best ? first + lane : best_row;
+                best = min(best, tried);
+            }
+        }
+        if (y != y0)
+            nearest[y] = {site_x(best_row), best_row};
+    }
+};
+
+// Neighbouring parts both solve the pixel where they meet, and write the same answer to it.
+template <typename Metric>
+__global__ void __launch_bounds__(warps* warp_size)
+    solve(const Metric metric, const xa_plan plan, int32_t height, uint32_t part_length)
+{
+    await_without_releasing_next();
+    const Line<Metric> line = {metric, plan, blockIdx.x, plan.lines + blockIdx.x * plan.line_pitch};
+    const uint32_t begin = blockIdx.y * part_length;
+    const uint32_t length = min(part_length, plan.tiles_y * XA_TILE - begin);
+    uint32_t coarsest = XA_TILE;
+    while (length / coarsest > most_unbounded_searches)
+        coarsest *= refinement;
+
+    for (uint32_t step = coarsest; step >= XA_TILE; step /= refinement) {
+        const uint32_t coarser = step * refinement;
+        for (uint32_t at = threadIdx.y * step; at <= length; at += warps * step) {
+            const uint32_t above = at & ~(coarser - 1), below = above + coarser;
+            const bool is_bounded = step != coarsest;
+            if (is_bounded && at == above)
+                continue;
+            line.search(begin + at, is_bounded ? line.nearest[begin + above].y : 0,
+                        is_bounded && below <= length ? line.nearest[begin + below].y : height - 1);
+        }
+        __syncthreads();
+    }
+    for (uint32_t at = threadIdx.y * XA_TILE; at < length; at += warps * XA_TILE)
+        line.fill(begin + at);
+}
+
+} // namespace
+
+xa_status solve_lines(xa_engine* engine, const xa_distance_job& job, const xa_plan& plan)
+{
+    // Lines are cut only as far as that gives idle multiprocessors work.
+    const unsigned lines = plan.tiles_x + 1;
+    const int32_t part_tiles =
+        xa_divide_up(plan.tiles_y, xa_max(device_of(engine).multiprocessors / lines, 1));
+    const unsigned parts = xa_divide_up(plan.tiles_y, part_tiles);
+    return with_metric(job.measure, [&](auto metric) {
+        return launch(engine, solve<decltype(metric)>, {{lines, parts}, {warp_size, warps}}, metric,
+                      plan, job.image.height, uint32_t(part_tiles) * XA_TILE);
+    });
+}
+
+} // namespace xa::distance

@@ -1,0 +1,70 @@
+// Stage 1: a warp reads a tile, and writes its sites as 32 column words and 32 row words.
+#include "cuda/distance.cuh"
+
+namespace xa::distance {
+namespace {
+
+constexpr unsigned tiles_per_block = 8;
+
+// Transposes the 32x32 bits that a warp holds, by swapping ever smaller blocks.
+__device__ uint32_t transpose_bits(uint32_t word, unsigned lane)
+{
+    uint32_t low_halves = 0xffff;
+#pragma unroll
+    for (unsigned size = 16; size > 0; size /= 2, low_halves ^= low_halves << size) {
+        const bool is_upper = lane & size;
+        const uint32_t kept = is_upper ? ~low_halves : low_halves;
+        const uint32_t other = __shfl_xor_sync(all_lanes, word, size);
+        word = (word & kept) | (__funnelshift_l(other, other, is_upper ? 32 - size : size) & ~kept);
+    }
+    return word;
+}
+
+// A bit for each of `count` pixels from (x, y0) down that is not zero.
+template <typename Pixel>
+__device__ __forceinline__ uint32_t nonzero_bits(const xa_image& image, uint32_t x, uint32_t y0,
+                                                 uint32_t count)
+{
+    const char* pixel = reinterpret_cast<const char*>(XA_ROW(Pixel, image, y0) + x);
+    uint32_t word = 0;
+#pragma unroll XA_TILE
+    for (uint32_t row = 0; row < count; row++, pixel += image.stride)
+        word += min(uint32_t(*reinterpret_cast<const Pixel*>(pixel)), 1u) << row;
+    return word;
+}
+
+template <typename Pixel>
+__global__ void __launch_bounds__(tiles_per_block* warp_size)
+    pack_tiles(const xa_image image, bool sites_are_zero, const xa_plan plan)
+{
+    await_previous_kernel();
+    const unsigned lane = threadIdx.x, tile = blockIdx.x * tiles_per_block + threadIdx.y;
+    const uint32_t tile_x = tile % plan.tiles_x, tile_y = tile / plan.tiles_x;
+    if (tile_y >= plan.tiles_y)
+        return;
+    const uint32_t x = tile_x * XA_TILE + lane, y0 = tile_y * XA_TILE;
+    const uint32_t rows = xa_umin(image.height - y0, XA_TILE);
+    uint32_t word = 0;
+    if (x < uint32_t(image.width)) {
+        // With a constant count, all the loads are in flight together.
+        word = rows == XA_TILE ? nonzero_bits<Pixel>(image, x, y0, XA_TILE)
+                               : nonzero_bits<Pixel>(image, x, y0, rows);
+        word ^= sites_are_zero ? ~0u >> (XA_TILE - rows) : 0;
+    }
+    plan.columns.words[tile_y * plan.columns.pitch + x] = word;
+    plan.rows.words[tile_x * plan.rows.pitch + y0 + lane] = transpose_bits(word, lane);
+}
+
+} // namespace
+
+xa_status pack(xa_engine* engine, const xa_distance_job& job, const xa_plan& plan)
+{
+    const auto kernel = job.pixel_bytes == 1   ? pack_tiles<uint8_t>
+                        : job.pixel_bytes == 2 ? pack_tiles<uint16_t>
+                                               : pack_tiles<uint32_t>;
+    const unsigned blocks = xa_divide_up(plan.tiles_x * plan.tiles_y, tiles_per_block);
+    return launch(engine, kernel, {blocks, {warp_size, tiles_per_block}}, job.image,
+                  job.sites_are_zero, plan);
+}
+
+} // namespace xa::distance

@@ -1,0 +1,163 @@
+// Checks a distance transform's arguments, and runs its steps.
+#include "maths/distance.h"
+#include "call.h"
+#include "label.h"
+
+static const int32_t max_side = 1 << 30;
+static const int64_t max_brute_force_pixels = 1 << 22;
+static const double max_spacing_ratio = 4096;
+// Within these, every distance is a normal float.
+static const double min_spacing = 1e-20, max_spacing = 1e20;
+static const double cpu_seconds_per_pixel = 2.5e-9;
+
+xa_distance_options xa_distance_defaults(void)
+{
+    return (xa_distance_options){.spacing_x = 1, .spacing_y = 1, .max_distance = INFINITY};
+}
+
+static bool has_unit_spacing(const xa_distance_options* options)
+{
+    return options->spacing_x == 1 && options->spacing_y == 1;
+}
+
+static xa_status check_spacing(xa_call* call, const xa_distance_options* options)
+{
+    const double x = options->spacing_x, y = options->spacing_y;
+    XA_REQUIRE(call, x >= min_spacing && x <= max_spacing && y >= min_spacing && y <= max_spacing,
+               "spacing_x and spacing_y must be from %g to %g, not %g and %g", min_spacing,
+               max_spacing, x, y);
+    XA_REQUIRE(call, fmax(x, y) <= max_spacing_ratio * fmin(x, y),
+               "spacing_x and spacing_y must be within a factor of %g, not %g and %g",
+               max_spacing_ratio, x, y);
+    XA_REQUIRE(call, has_unit_spacing(options) || options->metric == XA_METRIC_EUCLIDEAN,
+               "a spacing other than 1 needs the Euclidean metric");
+    return XA_OK;
+}
+
+static xa_status check_options(xa_call* call, const xa_distance_options* options)
+{
+    XA_REQUIRE(call, (unsigned)options->to <= XA_SITES_NONZERO, "to must be an xa_sites, not %d",
+               (int)options->to);
+    XA_REQUIRE(call, (unsigned)options->metric <= XA_METRIC_CHESSBOARD,
+               "metric must be an xa_metric, not %d", (int)options->metric);
+    XA_REQUIRE(call, (unsigned)options->naming <= XA_SITE_COMPONENT,
+               "naming must be an xa_site_naming, not %d", (int)options->naming);
+    XA_REQUIRE(call, (unsigned)options->method <= XA_DISTANCE_BRUTE_FORCE,
+               "method must be an xa_distance_method, not %d", (int)options->method);
+    XA_REQUIRE(call, options->max_distance >= 0, "max_distance must be at least 0, not %g",
+               options->max_distance);
+    XA_REQUIRE(call, !options->is_signed || options->naming == XA_SITE_INDEX,
+               "signed distances need the naming XA_SITE_INDEX");
+    XA_TRY(check_spacing(call, options));
+    return XA_CALL_RESERVED(call, "options", options);
+}
+
+static xa_status check_image(xa_call* call, const xa_image* image,
+                             const xa_distance_options* options, xa_distance_job* job)
+{
+    const unsigned integers = XA_BIT(XA_U8) | XA_BIT(XA_I8) | XA_BIT(XA_U16) | XA_BIT(XA_I16) |
+                              XA_BIT(XA_U32) | XA_BIT(XA_I32);
+    XA_TRY(xa_call_input(call, "image", image, &job->image, (xa_rule){.types = integers}));
+    XA_TRY(xa_call_limit_pixels(call, "image", image, INT32_MAX));
+    if (xa_max(image->width, image->height) > max_side)
+        return XA_FAIL(call->error, XA_ERROR_LIMIT, "image is %dx%d, past the limit of %d a side",
+                       image->width, image->height, max_side);
+    if (options->method == XA_DISTANCE_BRUTE_FORCE)
+        XA_TRY(
+            xa_call_limit_pixels(call, "the image for brute force", image, max_brute_force_pixels));
+    job->pixel_bytes = xa_type_size(image->type);
+    return xa_make_measure(call->error, options, image->width, image->height, &job->measure);
+}
+
+static bool fits_32_bits(const xa_distance_job* job)
+{
+    const xa_measure* measure = &job->measure;
+    const uint64_t diagonal = xa_cost(measure, job->image.width - 1, job->image.height - 1);
+    return (diagonal < measure->limit ? diagonal : measure->limit) >> measure->shift < INT32_MAX;
+}
+
+static xa_status check_outputs(xa_call* call, const xa_distance_outputs* outputs,
+                               const xa_distance_options* options, xa_distance_job* job)
+{
+    XA_REQUIRE(call, outputs, "outputs must not be null");
+    XA_TRY(XA_CALL_RESERVED(call, "outputs", outputs));
+    const int32_t width = job->image.width, height = job->image.height;
+    const unsigned types = XA_BIT(XA_F32) | XA_BIT(XA_I32) | XA_BIT(XA_I64) | XA_BIT(XA_U8);
+    XA_TRY(xa_call_output(call, "distance", &outputs->distance, &job->distance,
+                          (xa_rule){.types = types, .width = width, .height = height}));
+    XA_TRY(xa_call_output(
+        call, "nearest", &outputs->nearest, &job->nearest,
+        (xa_rule){.types = XA_BIT(XA_I32), .width = width, .height = height, .optional = true}));
+
+    const xa_type type = job->distance.type;
+    XA_REQUIRE(call, type == XA_F32 || has_unit_spacing(options),
+               "a spacing other than 1 needs distance of type XA_F32, not %s", xa_type_name(type));
+    XA_REQUIRE(call, type != XA_U8 || !options->is_signed,
+               "signed distances need distance of a signed type, not XA_U8");
+    if (type == XA_I32 && !fits_32_bits(job))
+        return XA_FAIL(
+            call->error, XA_ERROR_LIMIT,
+            "squared distances in %dx%d can pass 32 bits; use 64-bit integers, floats or "
+            "a max_distance below 46340",
+            width, height);
+    return XA_OK;
+}
+
+// Leaves each site's name at its place in `nearest`. Until it is written, `distance` holds the
+// marks.
+static xa_status name_sites(xa_engine* engine, xa_distance_job job, xa_image count)
+{
+    job.step = XA_STEP_MARK_SITES;
+    job.distance.type = XA_U8;
+    XA_TRY(engine->backend->distance(engine, &job));
+
+    const xa_label_job labelling = {.image = job.distance,
+                                    .labels = job.nearest,
+                                    .count = count,
+                                    .diagonal = job.naming == XA_SITE_COMPONENT,
+                                    .by_value = job.naming == XA_SITE_RANK,
+                                    .has_background = true,
+                                    .consecutive = true,
+                                    .first_pixel_base = 1,
+                                    .max_area = INT32_MAX};
+    return engine->backend->label(engine, &labelling);
+}
+
+static xa_status run(xa_engine* engine, xa_distance_job job, bool is_signed, xa_image count)
+{
+    if (job.naming != XA_SITE_INDEX)
+        XA_TRY(name_sites(engine, job, count));
+    XA_TRY(engine->backend->distance(engine, &job));
+    if (!is_signed)
+        return XA_OK;
+    job.step = XA_STEP_MEASURE_INSIDE;
+    job.sites_are_zero = !job.sites_are_zero;
+    return engine->backend->distance(engine, &job);
+}
+
+static double cpu_seconds(const xa_distance_job* job)
+{
+    const double pixels = (double)xa_pixel_count(&job->image);
+    return cpu_seconds_per_pixel * pixels * (job->method == XA_DISTANCE_BRUTE_FORCE ? pixels : 1);
+}
+
+xa_status xa_distance(xa_context* context, const xa_image* image,
+                      const xa_distance_options* options, const xa_distance_outputs* outputs)
+{
+    xa_call call;
+    XA_TRY(xa_call_begin(&call, context, XA_OPERATION_DISTANCE, "xa_distance"));
+    const xa_distance_options defaults = xa_distance_defaults();
+    options = options ? options : &defaults;
+    XA_TRY(check_options(&call, options));
+    xa_distance_job job = {.sites_are_zero = options->to == XA_SITES_ZERO,
+                           .method = options->method};
+    XA_TRY(check_image(&call, image, options, &job));
+    XA_TRY(check_outputs(&call, outputs, options, &job));
+
+    job.naming = job.nearest.data ? options->naming : XA_SITE_INDEX;
+    xa_image count = {0};
+    if (job.naming != XA_SITE_INDEX)
+        XA_TRY(xa_call_count(&call, xa_on_host(NULL), &count, "the sites could not be labelled"));
+    XA_TRY(xa_call_start(&call, cpu_seconds(&job)));
+    return xa_call_finish(&call, run(call.engine, job, options->is_signed, count));
+}

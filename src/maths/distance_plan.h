@@ -1,0 +1,168 @@
+// The fast distance transform, which the CPU and CUDA back ends share.
+//
+// Walking right along a row, the column of the nearest site never goes back; walking down a column,
+// neither does its row. This is what makes the lower envelopes of Meijster, Roerdink and Hesselink
+// (2000) linear. Here it bounds searches instead, so that no step scans a stack in series:
+//
+// 1. Pack. Sites become bits, in words that run down the columns and words that run along the rows.
+// 2. Carry. Each boundary between two words learns the nearest site on either side of it.
+// 3. Lines. On every 32nd column, each pixel finds its nearest site among the rows' nearest. It
+//    need try only the rows between the answers of two pixels that enclose it.
+// 4. Tiles. The lines on both sides of a 32x32 tile bound the columns that can hold its nearest
+//    sites, and bound their cost. Each column that passes is tried on the whole tile at once.
+//
+// The tiles of a row share out its columns, so a tile tries about 32 on average whatever the sites'
+// shape, and far fewer where they are sparse. Scratch is one byte a pixel.
+#ifndef XA_MATHS_DISTANCE_PLAN_H
+#define XA_MATHS_DISTANCE_PLAN_H
+
+#include "distance.h"
+
+enum {
+    XA_TILE = 32,
+    XA_OVERHANG = XA_TILE // tiles and lines are solved up to this far past the image
+};
+
+// The words of all columns, or of all rows. Word k of line i is at [k * pitch + i].
+typedef struct xa_packing {
+    uint32_t* words;
+    uint32_t* before; // the last site before word k, for k up to `count`; or XA_NOWHERE
+    uint32_t* after;  // the first site in or after word k, likewise
+    uint32_t count;   // words in a line
+    uint32_t pitch;   // lines, rounded up to whole tiles
+} xa_packing;
+
+typedef struct __attribute__((aligned(8))) xa_site {
+    uint32_t x, y; // x is XA_NOWHERE if the image has no site
+} xa_site;
+
+typedef struct xa_plan {
+    xa_packing columns, rows;
+    xa_site* lines; // the nearest site of (32 k, y) is at [k * line_pitch + y]
+    uint32_t line_pitch;
+    uint32_t tiles_x, tiles_y;
+} xa_plan;
+
+static inline xa_packing xa_take_packing(xa_arena* arena, uint32_t count, uint32_t pitch)
+{
+    xa_packing packing = {NULL, NULL, NULL, count, pitch};
+    packing.words = XA_TAKE(arena, uint32_t, (size_t)count * pitch);
+    packing.before = XA_TAKE(arena, uint32_t, (size_t)(count + 1) * pitch);
+    packing.after = XA_TAKE(arena, uint32_t, (size_t)(count + 1) * pitch);
+    return packing;
+}
+
+static inline xa_plan xa_lay_out_plan(xa_arena* arena, const xa_image* image)
+{
+    xa_plan plan;
+    plan.tiles_x = xa_divide_up(image->width, XA_TILE);
+    plan.tiles_y = xa_divide_up(image->height, XA_TILE);
+    plan.columns = xa_take_packing(arena, plan.tiles_y, plan.tiles_x * XA_TILE);
+    plan.rows = xa_take_packing(arena, plan.tiles_x, plan.tiles_y * XA_TILE);
+    plan.line_pitch = (plan.tiles_y + 1) * XA_TILE;
+    plan.lines = XA_TAKE(arena, xa_site, (size_t)(plan.tiles_x + 1) * plan.line_pitch);
+    return plan;
+}
+
+// Both need a bit that is set.
+XA_INLINE uint32_t xa_lowest_bit(uint32_t word)
+{
+#ifdef __CUDA_ARCH__
+    return __ffs(word) - 1;
+#else
+    return __builtin_ctz(word);
+#endif
+}
+
+XA_INLINE uint32_t xa_highest_bit(uint32_t word)
+{
+#ifdef __CUDA_ARCH__
+    return 31 - __clz(word);
+#else
+    return 31 - __builtin_clz(word);
+#endif
+}
+
+// The first or last site in word k of a line, or `otherwise` if it has none.
+XA_INLINE uint32_t xa_first_site(uint32_t word, uint32_t k, uint32_t otherwise)
+{
+    return word ? k * XA_TILE + xa_lowest_bit(word) : otherwise;
+}
+
+XA_INLINE uint32_t xa_last_site(uint32_t word, uint32_t k, uint32_t otherwise)
+{
+    return word ? k * XA_TILE + xa_highest_bit(word) : otherwise;
+}
+
+// How far `at` is from the 32 coordinates that begin at `origin`.
+XA_INLINE uint32_t xa_apart_from_tile(uint32_t at, uint32_t origin)
+{
+    return xa_max(xa_max((int32_t)(origin - at), (int32_t)(at - origin - (XA_TILE - 1))), 0);
+}
+
+// The column of the site in row y that is nearest to line k, or XA_NOWHERE.
+XA_INLINE uint32_t xa_nearest_in_row(const xa_plan* plan, uint32_t line, uint32_t y)
+{
+    const uint32_t at = line * plan->rows.pitch + y;
+    return xa_nearer(plan->rows.before[at], plan->rows.after[at], line * XA_TILE);
+}
+
+// What the 32 rows from y0 need to know of one column.
+typedef struct xa_column {
+    uint32_t word, above, below;
+} xa_column;
+
+XA_INLINE xa_column xa_load_column(const xa_plan* plan, uint32_t x, uint32_t y0)
+{
+    const xa_packing* columns = &plan->columns;
+    const uint32_t at = y0 / XA_TILE * columns->pitch + x;
+    const xa_column column = {columns->words[at], columns->before[at],
+                              columns->after[at + columns->pitch]};
+    return column;
+}
+
+XA_INLINE bool xa_has_site(xa_column column)
+{
+    return column.word || (column.above & column.below) != XA_NOWHERE;
+}
+
+// The least vertical distance from any of the 32 rows to a site of the column.
+XA_INLINE uint32_t xa_column_apart(xa_column column, uint32_t y0)
+{
+    return column.word ? 0 : xa_umin(y0 - column.above, column.below - (y0 + XA_TILE - 1));
+}
+
+// How far row y is from the column's nearest site at or above it, and at or below it. Where there
+// is none, the other is less.
+XA_INLINE uint32_t xa_rise(xa_column column, uint32_t y)
+{
+    const uint32_t up = column.word << (31 - y % XA_TILE);
+    return up ? 31 - xa_highest_bit(up) : y - column.above;
+}
+
+XA_INLINE uint32_t xa_fall(xa_column column, uint32_t y)
+{
+    const uint32_t down = column.word >> y % XA_TILE;
+    return down ? xa_lowest_bit(down) : column.below - y;
+}
+
+XA_INLINE uint32_t xa_site_row(uint32_t y, uint32_t rise, uint32_t fall)
+{
+    return rise <= fall ? y - rise : y + fall;
+}
+
+// No pixel in row y of the tile at x0 costs more than this: its left half can take the nearest site
+// of the line on the left, and its right half that of the line on the right.
+XA_INLINE uint64_t xa_row_bound(const xa_measure* measure, xa_site left, xa_site right, uint32_t x0,
+                                uint32_t y)
+{
+    const uint32_t quarter = XA_TILE / 4;
+    const uint64_t left_half =
+        xa_cost(measure, xa_apart(left.x, x0 + quarter) + quarter, xa_apart(left.y, y));
+    const uint64_t right_half =
+        xa_cost(measure, xa_apart(right.x, x0 + 3 * quarter) + quarter, xa_apart(right.y, y));
+    const uint64_t bound = left_half > right_half ? left_half : right_half;
+    return bound < measure->limit ? bound : measure->limit;
+}
+
+#endif
