@@ -6,7 +6,7 @@ namespace xa::distance {
 namespace {
 
 // Chosen on an H100 with random sites, one site, and circles, from 1920x1080 to 8192x8192.
-constexpr unsigned warps = 32;
+constexpr int32_t most_warps = 32;
 constexpr uint32_t most_unbounded_searches = 48; // more pixels than this get a coarser level first
 constexpr uint32_t refinement = 8;               // from one level to the next
 constexpr int rows_per_lane = 4;                 // that a search loads together
@@ -96,7 +96,7 @@ struct Line {
 
 // Neighbouring parts both solve the pixel where they meet, and write the same answer to it.
 template <typename Metric>
-__global__ void __launch_bounds__(warps* warp_size)
+__global__ void __launch_bounds__(most_warps* warp_size)
     solve(const Metric metric, const xa_plan plan, int32_t height, uint32_t part_length)
 {
     await_without_releasing_next();
@@ -109,7 +109,7 @@ __global__ void __launch_bounds__(warps* warp_size)
 
     for (uint32_t step = coarsest; step >= XA_TILE; step /= refinement) {
         const uint32_t coarser = step * refinement;
-        for (uint32_t at = threadIdx.y * step; at <= length; at += warps * step) {
+        for (uint32_t at = threadIdx.y * step; at <= length; at += blockDim.y * step) {
             const uint32_t above = at & ~(coarser - 1), below = above + coarser;
             const bool is_bounded = step != coarsest;
             if (is_bounded && at == above)
@@ -119,7 +119,7 @@ __global__ void __launch_bounds__(warps* warp_size)
         }
         __syncthreads();
     }
-    for (uint32_t at = threadIdx.y * XA_TILE; at < length; at += warps * XA_TILE)
+    for (uint32_t at = threadIdx.y * XA_TILE; at < length; at += blockDim.y * XA_TILE)
         line.fill(begin + at);
 }
 
@@ -132,6 +132,7 @@ xa_status solve_lines(xa_engine* engine, const xa_distance_job& job, const xa_pl
     const int32_t part_tiles =
         xa_divide_up(plan.tiles_y, xa_max(device_of(engine).multiprocessors / lines, 1));
     const unsigned parts = xa_divide_up(plan.tiles_y, part_tiles);
+    const unsigned warps = xa_min(part_tiles + 1, most_warps);
     return with_metric(job.measure, [&](auto metric) {
         return launch(engine, solve<decltype(metric)>, {{lines, parts}, {warp_size, warps}}, metric,
                       plan, job.image.height, uint32_t(part_tiles) * XA_TILE);

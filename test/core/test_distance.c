@@ -304,7 +304,7 @@ static void roots_are_correctly_rounded(void** state)
 static void sides_past_65536(void** state)
 {
     fixture* f = begin_test(state);
-    for (int i = 0; i < 6; i++) {
+    for (int i = 0; i < (is_emulated(f) ? 2 : 6); i++) {
         const bool is_tall = i % 2;
         const int sites = f->device == XA_DEVICE_REFERENCE && !is_tall ? 200 : 1 + i;
         const xa_image mask = scatter(f, is_tall ? 3 : 70001, is_tall ? 70001 : 3, sites);

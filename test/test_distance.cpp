@@ -1,0 +1,192 @@
+#include "test_precomp.hpp"
+
+namespace opencv_test {
+namespace {
+
+// Zero at scattered pixels and on a few lines. The sides are no multiples of a tile.
+Mat sampleMask()
+{
+    RNG random(7);
+    Mat draws(157, 331, CV_32F);
+    random.fill(draws, RNG::UNIFORM, 0, 1);
+    Mat mask = draws > 0.001;
+    cv::circle(mask, {90, 80}, 60, 0);
+    cv::line(mask, {200, 10}, {320, 100}, 0);
+    return mask;
+}
+
+Mat byOpenCv(const Mat& mask, int distanceType, int dstType = CV_32F)
+{
+    Mat distances;
+    cv::distanceTransform(mask, distances, distanceType,
+                          distanceType == DIST_L2 ? DIST_MASK_PRECISE : DIST_MASK_3, dstType);
+    return distances;
+}
+
+// Each pixel must be as far from the sites of its label as from all the sites.
+void expectNearestLabels(const Mat& labels, const Mat& siteLabels, const Mat& mask)
+{
+    const Mat distances = byOpenCv(mask, DIST_L2);
+    double count = 0;
+    cv::minMaxLoc(siteLabels, nullptr, &count);
+    int checked = 0;
+    for (int label = 1; label <= count; label++) {
+        const Mat cell = labels == label;
+        ASSERT_EQ(cv::norm(byOpenCv(siteLabels != label, DIST_L2), distances, NORM_INF, cell), 0);
+        checked += countNonZero(cell);
+    }
+    EXPECT_EQ(checked, static_cast<int>(mask.total()));
+}
+
+using Xaccel_Distance = RouteTest;
+
+TEST_P(Xaccel_Distance, equals_opencv_whatever_the_mask_size)
+{
+    const Mat mask = sampleMask();
+    Array src = array(mask), dst = array(Mat::zeros(3, 3, CV_16S));
+    for (const int type : {DIST_L2, DIST_L1, DIST_C})
+        for (const int maskSize : {DIST_MASK_3, DIST_MASK_5, DIST_MASK_PRECISE}) {
+            xaccel::distanceTransform(src.get(), dst.get(), type, maskSize);
+            EXPECT_TRUE(sameBits(dst.download(), byOpenCv(mask, type))) << type;
+        }
+}
+
+TEST_P(Xaccel_Distance, bytes_saturate_and_are_only_for_l1)
+{
+    Mat mask(40, 400, CV_8U, Scalar(1));
+    mask.at<uchar>(7, 9) = 0;
+    Array src = array(mask), dst = array();
+    for (const int type : {DIST_L1, DIST_L2}) {
+        xaccel::distanceTransform(src.get(), dst.get(), type, DIST_MASK_3, CV_8U);
+        EXPECT_TRUE(sameBits(dst.download(), byOpenCv(mask, type, CV_8U)));
+    }
+}
+
+TEST_P(Xaccel_Distance, may_replace_its_input)
+{
+    const Mat mask = sampleMask();
+    for (const int dstType : {CV_32F, CV_8U}) {
+        if (dstType == CV_8U && GetParam().kind == Route::gpuMat)
+            continue;
+        Array both = array(mask);
+        xaccel::distanceTransform(both.get(), both.get(), DIST_L1, DIST_MASK_3, dstType);
+        EXPECT_TRUE(sameBits(both.download(), byOpenCv(mask, DIST_L1, dstType)));
+    }
+}
+
+TEST_P(Xaccel_Distance, labels_name_the_nearest_site)
+{
+    const Mat mask = sampleMask()(Rect(0, 0, 120, 70)).clone();
+    Mat components, ranks, unused;
+    cv::connectedComponents(mask == 0, components, 8, CV_32S, CCL_WU);
+    cv::distanceTransform(mask, unused, ranks, DIST_L2, DIST_MASK_5, DIST_LABEL_PIXEL);
+    ranks.setTo(0, mask);
+
+    Array src = array(mask), dst = array(), labels = array();
+    xaccel::distanceTransform(src.get(), dst.get(), labels.get(), DIST_L2, DIST_MASK_5);
+    EXPECT_TRUE(sameBits(dst.download(), byOpenCv(mask, DIST_L2)));
+    expectNearestLabels(labels.download(), components, mask);
+    xaccel::distanceTransform(src.get(), dst.get(), labels.get(), DIST_L2, DIST_MASK_5,
+                              DIST_LABEL_PIXEL);
+    expectNearestLabels(labels.download(), ranks, mask);
+}
+
+TEST_P(Xaccel_Distance, params_reach_the_core)
+{
+    Mat mask = Mat::zeros(20, 30, CV_16U);
+    mask.at<ushort>(1, 2) = 256;
+    Array src = array(mask), dst = array(), nearest = array();
+    xaccel::DistanceParams params;
+    params.to = xaccel::SITES_NONZERO;
+    params.spacing = {0.5, 2};
+    params.maxDistance = 5;
+    params.isSigned = true;
+    xaccel::exactDistance(src.get(), dst.get(), nearest.get(), params);
+    EXPECT_EQ(dst.download().at<float>(3, 8), 5);
+    EXPECT_EQ(dst.download().at<float>(3, 9), INFINITY);
+    EXPECT_EQ(dst.download().at<float>(1, 2), -0.5);
+    EXPECT_EQ(nearest.download().at<int>(3, 8), 32);
+    EXPECT_EQ(nearest.download().at<int>(3, 9), -1);
+
+    params = {};
+    params.to = xaccel::SITES_NONZERO;
+    params.metric = xaccel::METRIC_CHESSBOARD;
+    params.dstType = CV_32S;
+    params.naming = xaccel::SITE_RANK;
+    params.method = xaccel::DISTANCE_BRUTE_FORCE;
+    xaccel::exactDistance(src.get(), dst.get(), nearest.get(), params);
+    EXPECT_EQ(dst.download().at<int>(19, 29), 27);
+    EXPECT_EQ(nearest.download().at<int>(19, 29), 1);
+}
+
+TEST_P(Xaccel_Distance, bad_arguments_throw)
+{
+    Array src = array(sampleMask()), floats = array(Mat::zeros(4, 4, CV_32F));
+    Array empty = array(), dst = array(), labels = array();
+    EXPECT_THROW(xaccel::distanceTransform(empty.get(), dst.get(), DIST_L2, 3), cv::Exception);
+    EXPECT_THROW(xaccel::distanceTransform(floats.get(), dst.get(), DIST_L2, 3), cv::Exception);
+    EXPECT_THROW(xaccel::distanceTransform(src.get(), dst.get(), DIST_HUBER, 3), cv::Exception);
+    EXPECT_THROW(xaccel::distanceTransform(src.get(), dst.get(), DIST_L2, 4), cv::Exception);
+    EXPECT_THROW(xaccel::distanceTransform(src.get(), dst.get(), DIST_L2, 3, CV_32S),
+                 cv::Exception);
+    EXPECT_THROW(xaccel::distanceTransform(src.get(), dst.get(), labels.get(), DIST_L2, 3, 2),
+                 cv::Exception);
+}
+
+INSTANTIATE_TEST_CASE_P(, Xaccel_Distance, testing::ValuesIn(allRoutes()));
+
+using Xaccel_DistanceC = RouteTest;
+
+TEST_P(Xaccel_DistanceC, honours_roi_and_coi)
+{
+    const Mat mask = sampleMask();
+    const Rect roi(5, 3, 200, 100);
+    Mat colour, distances(roi.size(), CV_32F), labels(roi.size(), CV_32S);
+    cv::merge(std::vector<Mat>{~mask, mask, ~mask}, colour);
+    IplImage src = cvIplImage(colour);
+    IplROI part = {2, roi.x, roi.y, roi.width, roi.height};
+    src.roi = &part;
+    CvMat dst = cvMat(distances), cells = cvMat(labels);
+    ASSERT_EQ(xaDistTransform(&src, &dst, DIST_L2, 3, nullptr, &cells, DIST_LABEL_CCOMP), XA_OK);
+    EXPECT_EQ(static_cast<int>(xaGetLastDevice()), static_cast<int>(GetParam().device));
+    EXPECT_TRUE(sameBits(distances, byOpenCv(mask(roi), DIST_L2)));
+
+    Mat components;
+    cv::connectedComponents(mask(roi) == 0, components, 8, CV_32S, CCL_WU);
+    expectNearestLabels(labels, components, mask(roi));
+}
+
+TEST_P(Xaccel_DistanceC, takes_the_options_of_the_core)
+{
+    const Mat mask = (Mat_<uchar>(2, 3) << 0, 0, 0, 0, 0, 9);
+    const Mat squares(2, 3, CV_32S), expected = (Mat_<int>(2, 3) << 5, 2, 1, 4, 1, 0);
+    CvMat src = cvMat(mask), dst = cvMat(squares);
+    xa_distance_options options = xa_distance_defaults();
+    options.to = XA_SITES_NONZERO;
+    ASSERT_EQ(xaExactDistance(&src, &dst, nullptr, &options), XA_OK);
+    EXPECT_TRUE(sameBits(squares, expected));
+}
+
+TEST_P(Xaccel_DistanceC, bad_arguments_get_a_message)
+{
+    const Mat mask = sampleMask(), floats(mask.size(), CV_32F), bytes(mask.size(), CV_8U);
+    CvMat src = cvMat(mask), dst = cvMat(floats), narrow = cvMat(bytes),
+          small = cvMat(floats.row(0));
+    const float weights[] = {1, 2};
+    const auto expectRefusal = [](xa_status status, const char* words) {
+        EXPECT_EQ(status, XA_ERROR_ARGUMENT);
+        EXPECT_TRUE(strstr(xaGetErrorMessage(), words)) << xaGetErrorMessage();
+    };
+    expectRefusal(xaDistTransform(nullptr, &dst, DIST_L2, 3, nullptr, nullptr, 0), "null");
+    expectRefusal(xaDistTransform(&src, nullptr, DIST_L2, 3, nullptr, nullptr, 0), "null");
+    expectRefusal(xaDistTransform(&src, &small, DIST_L2, 3, nullptr, nullptr, 0), "331x157");
+    expectRefusal(xaDistTransform(&src, &narrow, DIST_L2, 3, nullptr, nullptr, 0), "floats");
+    expectRefusal(xaDistTransform(&src, &dst, DIST_USER, 3, weights, nullptr, 0), "distance type");
+    expectRefusal(xaDistTransform(&src, &dst, DIST_L2, 3, weights, nullptr, 0),
+                  "mask must be null");
+}
+
+INSTANTIATE_TEST_CASE_P(, Xaccel_DistanceC, testing::ValuesIn(hostRoutes()));
+
+} // namespace
+} // namespace opencv_test
