@@ -86,7 +86,8 @@ void addCpuRow(Table& table, const NamedImage& input)
     const double theirsMs = timeHost([&](int) {
         cv::distanceTransform(input.image, theirs, cv::DIST_L2, cv::DIST_MASK_PRECISE);
     });
-    requireSame(ours, theirs, input.name);
+    // OpenCV compares in floats, so it can be slightly off.
+    CV_CheckLE(cv::norm(ours, theirs, cv::NORM_INF), 0.01, "the distances differ");
     table.add(input.name, oursMs, theirsMs);
 }
 
