@@ -117,6 +117,8 @@ static xa_image patterned(fixture* f, int32_t width, int32_t height,
     }
 PATTERN(every_third, (x + y) % 3 == 0)
 PATTERN(odd_places, x % 2 && y % 2)
+PATTERN(upright_stripes, x / 3 % 2 == 0)
+PATTERN(level_stripes, y / 3 % 2 == 0)
 PATTERN(everywhere, true)
 PATTERN(checkerboard, (x + y) % 2)
 PATTERN(serpentine, y % 2 == 0 || x == (y % 4 == 1 ? w - 1 : 0))
@@ -202,7 +204,7 @@ static void large_images_equal_the_reference(void** state)
 {
     fixture* f = begin_test(state);
     const int32_t sizes[][2] = {{2133, 2051}, {70001, 37}, {19, 70001}};
-    const int32_t shrink = f->device == XA_DEVICE_CUDA && !is_emulated(f) ? 1 : 3;
+    const int32_t shrink = f->device == XA_DEVICE_REFERENCE || is_emulated(f) ? 3 : 1;
     for (int i = 0; i < case_count(6); i++) {
         const xa_image image = noise(f, sizes[i % 3][0] / shrink, sizes[i % 3][1] / shrink, XA_U8);
         label(f, &image, random_request(f, &image));
@@ -367,6 +369,45 @@ static void long_chains_cross_tiles(void** state)
     assert_int_equal(label(f, &board, r).count.count, 600 * 200);
 }
 
+static void stripes_in_portrait_and_landscape(void** state)
+{
+    fixture* f = begin_test(state);
+    request r = usual(0);
+    r.options.connectivity = 4;
+    for (int i = 0; i < 4; i++) {
+        const int32_t width = i % 2 ? 210 : 540, height = 750 - width;
+        const bool upright = i < 2;
+        const xa_image image =
+            patterned(f, width, height, upright ? upright_stripes : level_stripes);
+        const result got = label(f, &image, r);
+        assert_int_equal(got.count.count, (upright ? width : height) / 6);
+        for (int32_t y = 0; y < height; y++)
+            for (int32_t x = 0; x < width; x++) {
+                const int32_t across = upright ? x : y;
+                assert_int_equal(XA_ROW(int32_t, got.labels, y)[x],
+                                 across % 6 < 3 ? across / 6 + 1 : 0);
+            }
+    }
+}
+
+static void labels_have_no_gaps(void** state)
+{
+    fixture* f = begin_test(state);
+    for (int i = 0; i < case_count(10); i++) {
+        const xa_image image = noise(f, 401, 333, XA_U8);
+        request r = random_request(f, &image);
+        r.options.numbering = XA_NUMBERING_CONSECUTIVE;
+        const result got = label(f, &image, r);
+        int32_t highest = 0;
+        for (int64_t pixel = 0; pixel < xa_pixel_count(&image); pixel++) {
+            assert_in_range(((int32_t*)got.labels.data)[pixel], 0, highest + 1);
+            highest = xa_max(highest, ((int32_t*)got.labels.data)[pixel]);
+        }
+        assert_int_equal(highest, got.count.count);
+        free_images(f);
+    }
+}
+
 static void named_methods_equal_gold(void** state)
 {
     fixture* f = begin_test(state);
@@ -438,6 +479,8 @@ int main(int argc, char** argv)
         cmocka_unit_test(float_intensity_is_exact),
         cmocka_unit_test(area_range_drops_and_renumbers),
         cmocka_unit_test(long_chains_cross_tiles),
+        cmocka_unit_test(stripes_in_portrait_and_landscape),
+        cmocka_unit_test(labels_have_no_gaps),
         cmocka_unit_test(named_methods_equal_gold),
         cmocka_unit_test(scratch_is_at_most_8_bytes_per_pixel),
         cmocka_unit_test(bad_arguments_are_refused),
