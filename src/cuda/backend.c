@@ -31,6 +31,7 @@ const xa_backend xa_cuda_backend = {
     .copy = xa_cuda_copy,
     .wait = xa_cuda_wait,
 #if __has_include("label.h")
+    .label = xa_cuda_label,
 #endif
 #if __has_include("distance.h")
     .distance = xa_cuda_distance,

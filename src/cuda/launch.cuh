@@ -51,7 +51,7 @@ template <typename... Parameters, typename... Arguments>
 xa_status launch(xa_engine* engine, void (*kernel)(Parameters...), const Grid& grid,
                  const Arguments&... arguments)
 {
-    constexpr size_t shared_bytes_without_asking = 32 << 10; // 48 KiB, less room for static arrays
+    constexpr size_t shared_bytes_without_asking = 16 << 10; // 48 KiB, less room for static arrays
     if (grid.shared_bytes > shared_bytes_without_asking) {
         // The limit belongs to the kernel, so all threads must set the same one: the largest.
         cudaFuncAttributes fixed = {};

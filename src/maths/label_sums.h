@@ -11,7 +11,7 @@
 
 #include <string.h>
 
-typedef struct xa_shape_sums {
+typedef struct __attribute__((aligned(16))) xa_shape_sums {
     int32_t left, top, right, bottom; // all included
     uint64_t area, x, y, xx, xy, yy;
 } xa_shape_sums;

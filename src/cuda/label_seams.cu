@@ -1,0 +1,81 @@
+// Unites components across the seams between tiles, with one thread for each step along a seam.
+#include "cuda/label_tiles.cuh"
+
+namespace xa::labelling {
+namespace {
+
+constexpr int threads = 256;
+
+// The two sides of a seam, at this step and at the one before.
+struct Window {
+    SeamPixel near, far, near_before, far_before;
+};
+
+__device__ Window window_at(const SeamPixel* seams, unsigned length, unsigned index)
+{
+    const unsigned seam = index / length, step = index - seam * length;
+    const SeamPixel* near = seams + size_t{2} * seam * length + step;
+    const SeamPixel* far = near + length;
+    const SeamPixel none = {no_node, 0};
+    return {*near, *far, step ? near[-1] : none, step ? far[-1] : none};
+}
+
+__device__ bool touch(const SeamPixel& a, const SeamPixel& b)
+{
+    return a.node != no_node && b.node != no_node && a.value == b.value;
+}
+
+__device__ void join(const Tiles& tiles, unsigned a, unsigned b)
+{
+    const unsigned loser = unite(tiles.parent, a, b, root_flag);
+    if (loser != no_node && tiles.root_bits) {
+        const Tiles::Bit bit = tiles.root_bit(loser);
+        atomicAnd(&tiles.root_bits[bit.word], ~bit.mask);
+    }
+}
+
+__global__ void __launch_bounds__(threads)
+    join_seam(const Tiles tiles, unsigned row_steps, unsigned steps, bool diagonal)
+{
+    await_previous_kernel();
+    const unsigned index = blockIdx.x * threads + threadIdx.x;
+    if (index >= steps)
+        return;
+    const Window w = index < row_steps
+                         ? window_at(tiles.row_seams, tiles.width, index)
+                         : window_at(tiles.column_seams, tiles.height, index - row_steps);
+
+    // Where either side goes on unchanged, a link across a corner repeats a straight one.
+    const bool near_changes = w.near.node != w.near_before.node;
+    const bool far_changes = w.far.node != w.far_before.node;
+    const bool corners = diagonal && near_changes && far_changes;
+    const bool straight = touch(w.near, w.far) && (near_changes || far_changes);
+    const bool back = corners && !straight && touch(w.near, w.far_before);
+    const bool forth = corners && !straight && touch(w.near_before, w.far);
+
+    // Two large components meet many times along a seam: one lane speaks for each pair.
+    const unsigned a = straight || back ? w.near.node : forth ? w.near_before.node : no_node;
+    const unsigned b = back ? w.far_before.node : w.far.node;
+    const unsigned lane = threadIdx.x % warp_size;
+    const unsigned present =
+        all_lanes >> (warp_size - min(steps - (index - lane), unsigned{warp_size}));
+    const unsigned alike = __match_any_sync(present, static_cast<unsigned long long>(a) << 32 | b);
+    if (a != no_node && alike % (1u << lane) == 0)
+        join(tiles, a, b);
+    if (back && forth)
+        join(tiles, w.near_before.node, w.far.node);
+}
+
+} // namespace
+
+xa_status join_seams(xa_engine* engine, const xa_label_job& job, const Tiles& tiles)
+{
+    const int row_steps = (tiles.down - 1) * tiles.width;
+    const int steps = row_steps + (tiles.across - 1) * tiles.height;
+    if (steps == 0)
+        return XA_OK;
+    return launch(engine, join_seam, {xa_divide_up(steps, threads), threads}, tiles, row_steps,
+                  steps, job.diagonal);
+}
+
+} // namespace xa::labelling
