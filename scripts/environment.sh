@@ -8,6 +8,7 @@ opencv_release=4.14.0.94
 opencv_source=$cache/opencv-$opencv_release
 cuda_toolkit=$cache/cuda-13.0
 python_tools=$cache/tools
+checked_build=$root/build/test-core
 
 say() { printf '\n== %s\n' "$*"; }
 
@@ -28,6 +29,12 @@ need_packages() {
 need_build_packages() {
     need_packages build-essential cmake ninja-build pkg-config opencl-headers libopencv-dev \
         libcli11-dev nlohmann-json3-dev
+}
+
+need_test_packages() {
+    need_build_packages
+    need_packages libcmocka-dev libboost-context-dev ocl-icd-opencl-dev pocl-opencl-icd \
+        python3-pytest python3-skimage python3-tifffile
 }
 
 need_python_tools() {
@@ -66,6 +73,12 @@ need_opencv_source() {
     rm -r "$download"
 }
 
+configure_checked() {
+    cmake -S "$root" -B "$checked_build" -G Ninja -DXACCEL_TESTS=ON -DXACCEL_WERROR=ON \
+        -DXACCEL_SANITIZE=ON -DXACCEL_CUDA=EMULATED -DXACCEL_OPENCV=OFF -DCMAKE_BUILD_TYPE=None \
+        -DCMAKE_C_FLAGS='-O1 -g1' -DCMAKE_CXX_FLAGS='-O1 -g1' >/dev/null
+}
+
 # configure_opencv cuda|plain: sets $opencv_build to a static OpenCV with this module inside.
 # The CUDA tree also lists the benchmark's peers, which are compiled only when it asks for them.
 configure_opencv() {
@@ -81,7 +94,7 @@ configure_opencv() {
         options=(-DWITH_CUDA=ON -DCUDA_TOOLKIT_ROOT_DIR="$cuda_toolkit" -DWITH_OPENCL=ON
             -DCUDA_ARCH_BIN="${XACCEL_CUDA_ARCH:-9.0}" -DCUDA_ARCH_PTX= -DCPU_DISPATCH=AVX2)
     else
-        options=(-DWITH_CUDA=OFF -DWITH_OPENCL=OFF -DCPU_DISPATCH= -DCMAKE_CXX_FLAGS_RELEASE=-O1)
+        options=(-DWITH_CUDA=OFF -DWITH_OPENCL=OFF -DCPU_DISPATCH= -DCMAKE_CXX_FLAGS_RELEASE=-O0)
     fi
     for name in CUFFT CUBLAS CUDNN NVCUVID NVCUVENC IPP ITT ADE PROTOBUF FLATBUFFERS QUIRC WEBP \
         AVIF OPENJPEG JASPER OPENEXR FFMPEG GSTREAMER V4L GTK 1394 OBSENSOR EIGEN LAPACK VA \

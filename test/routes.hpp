@@ -12,6 +12,13 @@ namespace opencv_test {
 
 namespace xaccel = cv::xaccel;
 
+// OpenCV's runner counts a skipped test as passed, so the report gets a mark.
+[[noreturn]] inline void skip(const std::string& reason)
+{
+    testing::Test::RecordProperty("custom_status", "skipped");
+    throw cvtest::SkipTestException(reason);
+}
+
 struct Route {
     enum Kind { mat, umat, gpuMat } kind;
     xaccel::Device device;
@@ -21,7 +28,7 @@ struct Route {
     {
         const int needed = kind == gpuMat ? xaccel::DEVICE_CUDA : device;
         if (!xaccel::haveDevice(needed))
-            throw cvtest::SkipTestException(xaccel::describeDevice(needed));
+            skip(xaccel::describeDevice(needed));
         xaccel::setDevice(device);
     }
 
