@@ -21,7 +21,7 @@ target_include_directories(xaccel_core PRIVATE ${XACCEL_ROOT}/include ${XACCEL_R
 target_compile_options(xaccel_core PRIVATE ${XACCEL_C_FLAGS} ${OpenMP_C_FLAGS})
 set(libraries ${OpenMP_C_LIB_NAMES} ${CMAKE_DL_LIBS})
 
-if(HAVE_OPENCL AND XACCEL_OPENCL_SOURCES)
+if(HAVE_OPENCL)
   xaccel_embed_opencl(${CMAKE_CURRENT_BINARY_DIR}/opencl)
   target_sources(xaccel_core PRIVATE ${XACCEL_OPENCL_SOURCES})
   target_include_directories(xaccel_core SYSTEM PRIVATE

@@ -41,7 +41,7 @@ target_compile_options(xaccel_core PRIVATE
 target_link_libraries(xaccel_core PRIVATE OpenMP::OpenMP_C m)
 
 include(${CMAKE_CURRENT_LIST_DIR}/cuda.cmake)
-if(XACCEL_OPENCL AND XACCEL_OPENCL_SOURCES)
+if(XACCEL_OPENCL)
   find_path(XACCEL_OPENCL_HEADERS CL/cl.h REQUIRED DOC "Debian's opencl-headers")
   xaccel_embed_opencl(${PROJECT_BINARY_DIR}/opencl)
   target_sources(xaccel_core PRIVATE ${XACCEL_OPENCL_SOURCES})

@@ -16,21 +16,11 @@ ExitStatus run(int argc, char** argv)
     app.require_subcommand(1);
     app.set_version_flag("--version", cv::format("xaccel %d.%d.%d", XA_VERSION_MAJOR,
                                                  XA_VERSION_MINOR, XA_VERSION_PATCH));
-#if __has_include("label.cpp")
     command::addLabel(app);
-#endif
-#if __has_include("distance.cpp")
     command::addDistance(app);
-#endif
-#if __has_include("superpixels.cpp")
     command::addSuperpixels(app);
-#endif
-#if __has_include("stereo.cpp")
     command::addStereo(app);
-#endif
-#if __has_include("minmax.cpp")
     command::addMinMax(app);
-#endif
     command::addInfo(app);
     try {
         app.parse(argc, argv);

@@ -11,20 +11,10 @@ Each function takes a Mat, a UMat or a cuda::GpuMat, and gives the same bits on 
 */
 
 #include "opencv2/xaccel/device.hpp"
-#if __has_include("opencv2/xaccel/distance.hpp")
 #include "opencv2/xaccel/distance.hpp"
-#endif
-#if __has_include("opencv2/xaccel/label.hpp")
 #include "opencv2/xaccel/label.hpp"
-#endif
-#if __has_include("opencv2/xaccel/minmax.hpp")
 #include "opencv2/xaccel/minmax.hpp"
-#endif
-#if __has_include("opencv2/xaccel/stereo.hpp")
 #include "opencv2/xaccel/stereo.hpp"
-#endif
-#if __has_include("opencv2/xaccel/superpixels.hpp")
 #include "opencv2/xaccel/superpixels.hpp"
-#endif
 
 #endif

@@ -16,21 +16,11 @@ int run(int argc, char** argv)
 {
     using namespace benchmark;
     const std::vector<Operation> operations = {
-#if __has_include("label.cpp")
         {"label", labelGpu, labelCpu},
-#endif
-#if __has_include("distance.cpp")
         {"distance", distanceGpu, distanceCpu},
-#endif
-#if __has_include("superpixels.cpp")
         {"superpixels", superpixelsGpu, superpixelsCpu},
-#endif
-#if __has_include("stereo.cpp")
         {"stereo", stereoGpu, stereoCpu},
-#endif
-#if __has_include("minmax.cpp")
         {"minmax", minMaxGpu, minMaxCpu},
-#endif
     };
     std::vector<std::string> names, chosen;
     names.reserve(operations.size());

@@ -1,22 +1,12 @@
 // The two back ends that work in host memory: the reference, and the tuned CPU code.
 #include "backend.h"
 
-#if __has_include("label.h")
-#include "label.h"
-#endif
-#if __has_include("distance.h")
 #include "distance.h"
-#endif
-#if __has_include("superpixels.h")
-#include "superpixels.h"
-#endif
-#if __has_include("stereo.h")
-#include "stereo.h"
-#endif
-#if __has_include("minmax.h")
-#include "minmax.h"
-#endif
+#include "label.h"
 #include "maths/portable.h"
+#include "minmax.h"
+#include "stereo.h"
+#include "superpixels.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -68,39 +58,19 @@ static xa_status wait_for_nothing(xa_engine* engine)
 const xa_backend xa_reference_backend = {
     .device = XA_DEVICE_REFERENCE,
     HOST_ENTRIES,
-#if __has_include("label.h")
     .label = xa_reference_label,
-#endif
-#if __has_include("distance.h")
     .distance = xa_reference_distance,
-#endif
-#if __has_include("superpixels.h")
     .superpixels = xa_reference_superpixels,
-#endif
-#if __has_include("stereo.h")
     .stereo = xa_reference_stereo,
-#endif
-#if __has_include("minmax.h")
     .minmax = xa_reference_minmax,
-#endif
 };
 
 const xa_backend xa_cpu_backend = {
     .device = XA_DEVICE_CPU,
     HOST_ENTRIES,
-#if __has_include("label.h")
     .label = xa_cpu_label,
-#endif
-#if __has_include("distance.h")
     .distance = xa_cpu_distance,
-#endif
-#if __has_include("superpixels.h")
     .superpixels = xa_cpu_superpixels,
-#endif
-#if __has_include("stereo.h")
     .stereo = xa_cpu_stereo,
-#endif
-#if __has_include("minmax.h")
     .minmax = xa_cpu_minmax,
-#endif
 };

@@ -1,20 +1,10 @@
 #include "cuda/runtime.h"
 
-#if __has_include("label.h")
-#include "label.h"
-#endif
-#if __has_include("distance.h")
 #include "distance.h"
-#endif
-#if __has_include("superpixels.h")
-#include "superpixels.h"
-#endif
-#if __has_include("stereo.h")
-#include "stereo.h"
-#endif
-#if __has_include("minmax.h")
+#include "label.h"
 #include "minmax.h"
-#endif
+#include "stereo.h"
+#include "superpixels.h"
 
 const xa_backend xa_cuda_backend = {
     .device = XA_DEVICE_CUDA,
@@ -30,19 +20,9 @@ const xa_backend xa_cuda_backend = {
     .check_view = xa_cuda_check_view,
     .copy = xa_cuda_copy,
     .wait = xa_cuda_wait,
-#if __has_include("label.h")
     .label = xa_cuda_label,
-#endif
-#if __has_include("distance.h")
     .distance = xa_cuda_distance,
-#endif
-#if __has_include("superpixels.h")
     .superpixels = xa_cuda_superpixels,
-#endif
-#if __has_include("stereo.h")
     .stereo = xa_cuda_stereo,
-#endif
-#if __has_include("minmax.h")
     .minmax = xa_cuda_minmax,
-#endif
 };

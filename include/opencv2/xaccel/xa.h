@@ -4,20 +4,10 @@ The whole core API. It needs no OpenCV.
 #ifndef OPENCV_XACCEL_XA_H
 #define OPENCV_XACCEL_XA_H
 
-#if __has_include("xa_distance.h")
 #include "xa_distance.h"
-#endif
-#if __has_include("xa_label.h")
 #include "xa_label.h"
-#endif
-#if __has_include("xa_minmax.h")
 #include "xa_minmax.h"
-#endif
-#if __has_include("xa_stereo.h")
 #include "xa_stereo.h"
-#endif
-#if __has_include("xa_superpixels.h")
 #include "xa_superpixels.h"
-#endif
 
 #endif

@@ -5,20 +5,10 @@ All five operations for C programs that hold a CvMat or an IplImage.
 #define OPENCV_XACCEL_XACCEL_C_H
 
 #include "device_c.h"
-#if __has_include("distance_c.h")
 #include "distance_c.h"
-#endif
-#if __has_include("label_c.h")
 #include "label_c.h"
-#endif
-#if __has_include("minmax_c.h")
 #include "minmax_c.h"
-#endif
-#if __has_include("stereo_c.h")
 #include "stereo_c.h"
-#endif
-#if __has_include("superpixels_c.h")
 #include "superpixels_c.h"
-#endif
 
 #endif
