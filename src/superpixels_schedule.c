@@ -8,6 +8,7 @@
 
 #include <math.h>
 
+// DESCEND goes one level down, if there is one. TO_PIXELS goes down the rest, sweeping at each.
 typedef enum action { END, SWEEP, SPLIT, MERGE, DESCEND, TO_PIXELS } action;
 
 typedef struct step {
@@ -15,8 +16,7 @@ typedef struct step {
     int percent; // of the final count, that a split or merge aims for
 } step;
 
-// A round can merge about a quarter of the regions. The last one catches up where others fell
-// short.
+// A round can merge about a quarter of the regions; the last catches up if others fell short.
 // clang-format off
 static const step from_grid[] = {
     {SWEEP, 0}, {SWEEP, 0}, {SPLIT, 150}, {SWEEP, 0}, {SPLIT, 240}, {SWEEP, 0},
@@ -29,8 +29,7 @@ static const step to_count_in_mask[] = {
     {SWEEP, 0}, {SWEEP, 0}, {SPLIT, 150}, {SWEEP, 0}, {SPLIT, 180},
     {DESCEND, 0}, {SWEEP, 0}, {SPLIT, 180}, {SWEEP, 0}, {SPLIT, 180}, {SWEEP, 0}, {SPLIT, 180},
     {DESCEND, 0}, {SWEEP, 0}, {SPLIT, 180}, {SWEEP, 0}, {MERGE, 145}, {SWEEP, 0}, {MERGE, 115},
-    {SWEEP, 0},
-    {TO_PIXELS, 0}, {MERGE, 100}, {SWEEP, 0}, {MERGE, 100}, {SWEEP, 0}, {END, 0}};
+    {SWEEP, 0}, {TO_PIXELS, 0}, {MERGE, 100}, {SWEEP, 0}, {MERGE, 100}, {SWEEP, 0}, {END, 0}};
 
 // Starts a level lower and replaces few regions, so that most outlive the frame.
 static const step from_previous[] = {
@@ -42,13 +41,15 @@ static const step from_previous[] = {
 enum {
     PEAK_PERCENT = 240,
     MIN_CELLS_ACROSS = 3, // a typical region, at the coarsest level
-    MAX_LEVELS = 16
+    MAX_LEVELS = 16,
+    MAX_PEAK = 1 << 28 // keeps the labels of a grid, a previous frame and the splits below 2^31
+
 };
 
 static const double spatial_weight = 0.05; // w, at compactness 1
 static const double merge_closeness = 0.2; // w' times the typical area, at compactness 1
 static const double gain_unit = 0.6;       // of G, in typical areas
-static const double tau = 5;
+static const double tau = 5, ln2 = 0.693;
 static const double split_leniency = 8; // a split's G grows as its border settles
 
 // Times beta. Smooth first borders leak less, and loose ones at the levels between find more
@@ -88,7 +89,7 @@ static xa_sp_grid plan_grid(const xa_superpixels_job* job, double regions)
     xa_sp_grid grid = {.rows = rounded(height / side, 1, height)};
     grid.count = options->count ? (int32_t)regions : grid.rows * rounded(width / side, 1, width);
     grid.rows = xa_clamp(grid.rows, xa_divide_up(grid.count, job->image.width), grid.count);
-    grid.prior_area = rounded(pixels / grid.count, 1, 1 << 29);
+    grid.prior_area = rounded(pixels / grid.count, 1, XA_SP_MAX_PRIOR_AREA);
     return grid;
 }
 
@@ -105,15 +106,15 @@ static plan make_plan(const xa_superpixels_job* job)
         p.coarsest++;
 
     const int32_t peak = rounded(p.regions * PEAK_PERCENT / 100, p.grid.count,
-                                 fmin(pixels, fmax(p.grid.count, 1 << 28)));
+                                 fmin(pixels, fmax(p.grid.count, MAX_PEAK)));
     if (job->previous.data) {
         p.steps = from_previous;
         p.coarsest = xa_max(p.coarsest - 1, 0);
-        p.grid.first_label = xa_min(peak, 1 << 28);
+        p.grid.first_label = xa_min(peak, MAX_PEAK);
     }
     // Labels that the mask or the previous frame leaves empty are not given out again.
     const bool is_cut = job->mask.data || job->previous.data;
-    p.capacity = is_cut ? p.grid.first_label + p.grid.count + xa_min(peak, 1 << 28) : peak;
+    p.capacity = is_cut ? p.grid.first_label + p.grid.count + xa_min(peak, MAX_PEAK) : peak;
     p.repair_rounds = is_cut ? 2 : 0; // stray pieces may join each other first
     while (INT64_C(1) << p.repair_rounds < options->min_area)
         p.repair_rounds++;
@@ -206,7 +207,7 @@ static xa_sp_round plan_round(const run* r, step next)
     round.target = (int32_t)fmin(r->plan.regions * next.percent / 100, r->plan.capacity);
     if (options->count)
         return round;
-    const double log_alpha = log2_units(options->alpha) * 0.693 / XA_SP_LOG_UNIT;
+    const double log_alpha = log2_units(options->alpha) * ln2 / XA_SP_LOG_UNIT;
     const double threshold = (tau - log_alpha) / (round.splits ? split_leniency : 1);
     const int32_t rank = XA_SP_RANKS / 2 + log2_units(threshold);
     round.rank_limit = round.splits ? XA_SP_RANKS - rank : rank;

@@ -6,6 +6,7 @@ namespace xa::superpixels {
 namespace {
 
 using Scan = cub::BlockScan<int, scan_threads, cub::BLOCK_SCAN_WARP_SCANS>;
+constexpr int labels_at_once = 2;
 constexpr int ranks_per_thread = XA_SP_RANKS / scan_threads;
 
 // All proposals below `rank` are accepted, and the first `ties` at it.
@@ -20,16 +21,27 @@ struct Shared {
     Scan::TempStorage scan;
 };
 
+// One block has little else to hide latency with, so a thread reads for several labels at once.
 __device__ __forceinline__ void count_ranks(const xa_sp_state& s, const xa_sp_round& round,
-                                            int slots, Shared& shared)
+                                            Shared& shared)
 {
     int regions = 0;
-#pragma unroll 4
-    for (int label = threadIdx.x; label < slots; label += scan_threads) {
-        const int rank = s.ranks[label];
-        regions += s.models[label].area > 0;
-        if (rank < round.rank_limit)
-            atomicAdd(&shared.histogram[rank], 1);
+    for (int first = threadIdx.x; first < s.capacity; first += labels_at_once * scan_threads) {
+        int ranks[labels_at_once];
+#pragma unroll
+        for (int i = 0; i < labels_at_once; i++) {
+            const int label = first + i * scan_threads, valid = min(label, s.capacity - 1);
+            regions += s.models[valid].area > 0 && label == valid;
+            ranks[i] = round.splits ? s.ranks[valid] : xa_sp_merge_proposal(&s, valid);
+        }
+#pragma unroll
+        for (int i = 0; i < labels_at_once; i++) {
+            const int label = first + i * scan_threads;
+            if (label < s.capacity && !round.splits)
+                s.ranks[label] = ranks[i];
+            if (label < s.capacity && ranks[i] < round.rank_limit)
+                atomicAdd(&shared.histogram[ranks[i]], 1);
+        }
     }
     atomicAdd(&shared.regions, regions);
 }
@@ -84,10 +96,7 @@ __global__ void __launch_bounds__(scan_threads)
     await_previous_kernel();
     const int slots = s.tally->slots;
     __syncthreads();
-    if (!round.splits)
-        for (int label = threadIdx.x; label < slots; label += scan_threads)
-            s.ranks[label] = xa_sp_merge_proposal(&s, label);
-    count_ranks(s, round, slots, shared);
+    count_ranks(s, round, shared);
     __syncthreads();
     find_cutoff(xa_sp_quota(&s, &round, shared.regions, slots), shared);
     __syncthreads();

@@ -91,12 +91,10 @@ XA_INLINE bool xa_sp_yields(int32_t name, int32_t area, int32_t other_name, int3
 XA_INLINE int32_t xa_sp_merge_proposal(const xa_sp_state* s, int32_t label)
 {
     const uint64_t offer = s->offers[label];
-    const int32_t other = xa_sp_offered(offer);
-    if (offer == XA_SP_NO_OFFER || xa_sp_offered(s->offers[other]) != label)
-        return XA_SP_NO_PROPOSAL;
-    return xa_sp_yields(label, s->models[label].area, other, s->models[other].area)
-               ? (int32_t)(offer >> 32)
-               : XA_SP_NO_PROPOSAL;
+    const int32_t other = offer == XA_SP_NO_OFFER ? label : xa_sp_offered(offer);
+    const bool is_mutual = xa_sp_offered(s->offers[other]) == label;
+    const bool yields = xa_sp_yields(label, s->models[label].area, other, s->models[other].area);
+    return is_mutual && yields ? (int32_t)(offer >> 32) : XA_SP_NO_PROPOSAL;
 }
 
 XA_INLINE int32_t xa_sp_merged_label(const xa_sp_state* s, int32_t label)
@@ -112,9 +110,12 @@ XA_INLINE void xa_sp_finish_merge(const xa_sp_state* s, int32_t label)
     s->offers[label] = XA_SP_NO_OFFER;
     if (target == XA_SP_NONE)
         return;
+    xa_sp_sums sums = s->sums[target];
     for (int i = 0; i < XA_SP_SUMS; i++)
-        s->sums[target].of[i] += s->sums[label].of[i];
-    s->prior_areas[target] = xa_min(s->prior_areas[target] + s->prior_areas[label], 1 << 29);
+        sums.of[i] += s->sums[label].of[i];
+    s->prior_areas[target] =
+        xa_min(s->prior_areas[target] + s->prior_areas[label], XA_SP_MAX_PRIOR_AREA);
+    s->sums[target] = sums;
     xa_sp_fit_region(s, target);
     xa_sp_clear_sums(s, label);
     s->models[label].area = 0;

@@ -4,7 +4,7 @@
 
 #include "maths/superpixels_model.h"
 
-enum { XA_SP_CLOSENESS_BITS = 24 };
+enum { XA_SP_CLOSENESS_BITS = 24, XA_SP_MAX_PRIOR_AREA = 1 << 29 };
 
 // What only the device knows while the work is queued.
 typedef struct xa_sp_tally {

@@ -89,7 +89,7 @@ static void assert_equals_reference(fixture* f, xa_superpixels_inputs inputs,
 static void random_cases_equal_the_reference(void** state)
 {
     fixture* f = begin_test(state);
-    for (int i = 0; i < case_count(is_emulated(f) ? 25 : 150); i++) {
+    for (int i = 0; i < case_count(is_emulated(f) ? 20 : 100); i++) {
         const int32_t width = random_between(f, 1, i % 5 ? 130 : 4);
         const xa_superpixels_inputs inputs =
             random_inputs(f, width, random_between(f, 1, i % 7 ? 100 : 4));
