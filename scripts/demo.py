@@ -29,7 +29,9 @@ class Demo:
         if operation != "minmax":
             arguments += ("-o", f"{operation}.tif", "--preview", f"{operation}.png")
         report = self.ask(operation, *arguments, "--device", self.device, "--repeat", "5")
-        facts = [f"{name} {value}" for name, value in report.items() if name not in ("device", "ms")]
+        facts = [
+            f"{name} {value}" for name, value in report.items() if name not in ("device", "ms")
+        ]
         print(f"{operation:12} {report['device']:5} {report['ms']:8.3f} ms  {', '.join(facts)}")
         return report
 
@@ -38,7 +40,9 @@ def write_coin_mask(path: Path) -> None:
     """The photograph is lit unevenly, so coins are what stands out from their surroundings."""
     coins = skimage.data.coins()
     raised = ndimage.white_tophat(ndimage.median_filter(coins, 3), size=71) > 45
-    Image.fromarray(ndimage.binary_opening(ndimage.binary_fill_holes(raised), iterations=2)).save(path)
+    Image.fromarray(ndimage.binary_opening(ndimage.binary_fill_holes(raised), iterations=2)).save(
+        path
+    )
 
 
 def draw_circle(path: Path, centre: list[int], radius: float) -> None:

@@ -16,6 +16,27 @@ std::vector<cv::Mat> channelsOf(const cv::Mat& image)
     return channels;
 }
 
+// OpenCV fills in what a JPEG lacks with grey. A whole one closes its last scan with an end marker.
+void requireWholeJpeg(const std::string& path)
+{
+    std::ifstream file(path, std::ios::binary);
+    if (file.get() != 0xff || file.get() != 0xd8)
+        return;
+    for (int byte = 0; (byte = file.get()) != EOF;) {
+        if (byte != 0xff || file.peek() == 0xff)
+            continue;
+        const int marker = file.get();
+        if (marker == 0xd9)
+            return;
+        // Segments are skipped whole, since one may hold a thumbnail with its own end.
+        if (marker >= 0xc0 && (marker < 0xd0 || marker > 0xd8)) {
+            const int high = file.get();
+            file.ignore(std::max(0, high * 256 + file.get() - 2));
+        }
+    }
+    throw FileError(path, "the JPEG is cut off");
+}
+
 } // namespace
 
 cv::Mat readImage(const std::string& path)
@@ -23,6 +44,7 @@ cv::Mat readImage(const std::string& path)
     if (!std::ifstream(path))
         throw FileError(path, std::strerror(errno));
     cv::Mat image;
+    requireWholeJpeg(path);
     try {
         image = cv::imread(path, cv::IMREAD_ANYDEPTH | cv::IMREAD_ANYCOLOR);
     } catch (const cv::Exception& error) {

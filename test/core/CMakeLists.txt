@@ -1,4 +1,5 @@
 # One program for each test_*.c; the other files are shared by all. They reach into the core.
+find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET cmocka)
 
@@ -8,7 +9,8 @@ list(REMOVE_ITEM support ${programs})
 
 add_library(xaccel_test_support STATIC ${support})
 target_include_directories(xaccel_test_support PUBLIC ${XACCEL_ROOT}/src)
-target_link_libraries(xaccel_test_support PUBLIC xaccel_core PkgConfig::cmocka)
+target_link_libraries(xaccel_test_support PUBLIC xaccel_core PkgConfig::cmocka
+  Threads::Threads $<TARGET_NAME_IF_EXISTS:CUDA::cudart_static>)
 target_compile_definitions(xaccel_test_support PUBLIC ${XACCEL_DEFINITIONS})
 
 foreach(source IN LISTS programs)
