@@ -1,9 +1,19 @@
 # Inside OpenCV's build this folder is a module; on its own it is a project.
 if(COMMAND ocv_add_module)
+  set(the_description "Fast labelling, distance transform, superpixels, stereo and minMaxLoc")
+  if(OPENCV_VERSION_MAJOR LESS 5)
+    set(stereo_module opencv_calib3d)
+  else()
+    set(stereo_module opencv_stereo)
+  endif()
+  # OpenCV's macros must be called from this file: they return from it, and look beside it.
+  ocv_add_module(xaccel opencv_core opencv_imgproc ${stereo_module})
   include(${CMAKE_CURRENT_LIST_DIR}/cmake/module.cmake)
-  # These look for their folders beside the file that calls them.
   ocv_add_accuracy_tests(FILES Src ${XACCEL_ACCURACY_TESTS})
   ocv_add_perf_tests(FILES Src ${XACCEL_PERF_TESTS})
+  if(XACCEL_PROGRAMS)
+    include(${CMAKE_CURRENT_LIST_DIR}/cmake/module_programs.cmake)
+  endif()
 else()
   cmake_minimum_required(VERSION 3.22)
   project(xaccel VERSION 0.1.0 LANGUAGES C CXX)

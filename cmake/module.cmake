@@ -1,12 +1,4 @@
-# The build inside OpenCV, which runs this file twice: first only as far as ocv_add_module.
-set(the_description "Fast labelling, distance transform, superpixels, stereo and minMaxLoc")
-if(OPENCV_VERSION_MAJOR LESS 5)
-  set(stereo_module opencv_calib3d)
-else()
-  set(stereo_module opencv_stereo)
-endif()
-ocv_add_module(xaccel opencv_core opencv_imgproc ${stereo_module})
-
+# The module's library inside OpenCV's build.
 include(${CMAKE_CURRENT_LIST_DIR}/sources.cmake)
 option(XACCEL_PROGRAMS "Build xaccel's command, samples and benchmark" OFF)
 
@@ -61,7 +53,3 @@ ocv_create_module(${libraries})
 # OpenCV would glob `test` and `perf` recursively, and find programs with their own main.
 xaccel_glob(XACCEL_ACCURACY_TESTS test/*.cpp test/*.hpp)
 xaccel_glob(XACCEL_PERF_TESTS perf/*.cpp perf/*.hpp)
-
-if(XACCEL_PROGRAMS)
-  include(${CMAKE_CURRENT_LIST_DIR}/module_programs.cmake)
-endif()
