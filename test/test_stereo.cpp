@@ -24,7 +24,7 @@ Mat reference(const StereoPair& pair, const xa_stereo_options& options, Mat* con
         return xa_packed_image(image.data, image.cols, image.rows, type, image.channels(),
                                XA_MEMORY_HOST);
     };
-    const Mat disparity(pair.left.size(), CV_16S), trust(pair.left.size(), CV_8U);
+    Mat disparity(pair.left.size(), CV_16S), trust(pair.left.size(), CV_8U);
     const xa_image left = view(pair.left, XA_U8), right = view(pair.right, XA_U8);
     xa_stereo_outputs outputs = {};
     outputs.disparity = view(disparity, XA_I16);

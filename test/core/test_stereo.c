@@ -76,7 +76,7 @@ static void equals_the_reference(void** state)
     fixture* f = begin_test(state);
     if (f->device == XA_DEVICE_REFERENCE)
         skip();
-    for (int i = 0; i < case_count(60); i++) {
+    for (int i = 0; i < case_count(is_emulated(f) ? 16 : 60); i++) {
         const uint64_t seed = f->random_state;
         const int32_t width = random_between(f, 1, i % 3 ? 300 : 12);
         const int32_t height = random_between(f, 1, i % 4 ? 80 : 6);

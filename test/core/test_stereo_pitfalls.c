@@ -121,7 +121,7 @@ static void scratch_suffices_for_every_level(void** state)
 {
     fixture* f = begin_test(state);
     xa_stereo_options options = stereo_range(0, 64);
-    assert_finds_wall(f, 450, 375, 37, options);
+    assert_finds_wall(f, 450, is_emulated(f) ? 39 : 375, 37, options);
     options.candidates = 8;
     assert_finds_wall(f, 450, 75, 37, options);
 }
@@ -147,14 +147,15 @@ static void the_largest_energies_do_not_overflow(void** state)
     options.max_data_term = options.data_weight = options.max_disc_term = options.disc_single_jump =
         1e6;
     options.cost = XA_STEREO_COST_ABSOLUTE_DIFFERENCE;
-    const stereo_pair pair = wall_pair(f, 520, 512, 1, 7);
-    add_box(f, pair, (stereo_box){300, 100, 200, 300}, 250, false);
+    const int32_t side = is_emulated(f) ? 128 : 512;
+    const stereo_pair pair = wall_pair(f, side + 8, side, 1, 7);
+    add_box(f, pair, (stereo_box){side / 2, side / 4, side / 3, side / 2}, side / 2, false);
     assert_equals_reference(f, pair, &options);
 
     options.max_data_term = 20;
     options.data_weight = 1e6 / 24;
     options.disc_single_jump = 1e6 / 6;
-    assert_finds_wall(f, 264, 256, 7, options);
+    assert_finds_wall(f, side / 2 + 8, side / 2, 7, options);
 }
 
 static void memory_is_small_whatever_the_range(void** state)

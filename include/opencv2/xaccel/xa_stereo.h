@@ -16,7 +16,7 @@ extern "C" {
 
 /** How the difference δ between two pixels is measured. */
 typedef enum xa_stereo_cost {
-    /** By the brightness gradients round them, which bears a change of exposure. δ is below 64. */
+    /** By the brightness gradients round them, which bears a change of exposure. δ is up to 64. */
     XA_STEREO_COST_GRADIENT,
     /** As |ΔI|, or as 0.114 |ΔB| + 0.587 |ΔG| + 0.299 |ΔR|. */
     XA_STEREO_COST_ABSOLUTE_DIFFERENCE
