@@ -178,7 +178,7 @@ protected:
     void SetUp() override
     {
         if (!cv::ocl::useOpenCL())
-            throw cvtest::SkipTestException("OpenCV has no OpenCL device");
+            skip("OpenCV has no OpenCL device");
         image.copyTo(src);
         mask.copyTo(selected);
     }

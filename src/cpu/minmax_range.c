@@ -156,7 +156,7 @@ xa_key_range xa_range_of_band(const xa_minmax_job* job, xa_run run, int32_t rows
     xa_key_range range = {UINT64_MAX, 0};
     for (int32_t row = 0; row < height; row++) {
         streams in = {.length = length};
-        for (int32_t s = 0; s < count; s++) {
+        for (int32_t s = 0; s < STREAMS; s++) {
             const size_t x = run.x + xa_min(s * length, width - length);
             const size_t y = run.y + xa_min(s * height, rows - height) + row;
             in.values[s] = XA_ROW(char, *image, y) + (x * image->channels + channel) * size;

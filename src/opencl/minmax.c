@@ -11,6 +11,8 @@ enum { GROUP_SIZE = 256, GROUPS_PER_UNIT = 4 };
 
 enum { MAX_GROUPS = XA_OPENCL_REPORT_BYTES / XA_MINMAX_CHANNELS / sizeof(xa_extremes) };
 
+_Static_assert(sizeof(xa_extremes) == 32, "the host must lay out partials as OpenCL C does");
+
 static const char portable_source[] = {
 #include "portable.cl.inc"
 };
