@@ -211,8 +211,6 @@ static void brute_force_equals_the_definition(void** state)
 static void equals_the_reference_under_all_options(void** state)
 {
     fixture* f = begin_test(state);
-    if (!f->engine->backend->label)
-        skip();
     static const xa_type types[] = {XA_F32, XA_I32, XA_I64, XA_U8};
     for (int i = 0; i < case_count(is_emulated(f) ? 40 : 100); i++) {
         const xa_image mask = draw_any(f, 250);
@@ -334,8 +332,6 @@ static void squares_past_32_bits(void** state)
 static void no_sites_and_only_sites(void** state)
 {
     fixture* f = begin_test(state);
-    if (!f->engine->backend->label)
-        skip();
     for (int i = 0; i < 8; i++) {
         const xa_image mask = new_mask(f, i & 4 ? 1 : 70, i & 4 ? 1 : 65);
         memset(mask.data, i & 1, xa_pixel_count(&mask));
@@ -405,8 +401,6 @@ static void any_bit_of_a_wide_pixel_counts(void** state)
 static void sites_are_named_by_rank_or_component(void** state)
 {
     fixture* f = begin_test(state);
-    if (!f->engine->backend->label)
-        skip();
     const xa_image mask = new_mask(f, 7, 2);
     memcpy(mask.data, (uint8_t[]){1, 1, 0, 0, 0, 0, 1, /**/ 0, 0, 1, 0, 0, 0, 1}, 14);
     static const int32_t names[][14] = {{0, 1, 1, 9, 6, 6, 6, /**/ 0, 1, 9, 9, 9, 13, 13},
