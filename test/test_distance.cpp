@@ -91,30 +91,30 @@ TEST_P(Xaccel_Distance, labels_name_the_nearest_site)
     expectNearestLabels(labels.download(), ranks, mask);
 }
 
-TEST_P(Xaccel_Distance, params_reach_the_core)
+TEST_P(Xaccel_Distance, options_reach_the_core)
 {
     Mat mask = Mat::zeros(20, 30, CV_16U);
     mask.at<ushort>(1, 2) = 256;
     Array src = array(mask), dst = array(), nearest = array();
-    xaccel::DistanceParams params;
-    params.to = xaccel::SITES_NONZERO;
-    params.spacing = {0.5, 2};
-    params.maxDistance = 5;
-    params.isSigned = true;
-    xaccel::exactDistance(src.get(), dst.get(), nearest.get(), params);
+    xaccel::DistanceOptions options;
+    options.to = xaccel::SITES_NONZERO;
+    options.spacing = {0.5, 2};
+    options.maxDistance = 5;
+    options.isSigned = true;
+    xaccel::exactDistance(src.get(), dst.get(), nearest.get(), options);
     EXPECT_EQ(dst.download().at<float>(3, 8), 5);
     EXPECT_EQ(dst.download().at<float>(3, 9), INFINITY);
     EXPECT_EQ(dst.download().at<float>(1, 2), -0.5);
     EXPECT_EQ(nearest.download().at<int>(3, 8), 32);
     EXPECT_EQ(nearest.download().at<int>(3, 9), -1);
 
-    params = {};
-    params.to = xaccel::SITES_NONZERO;
-    params.metric = xaccel::METRIC_CHESSBOARD;
-    params.dstType = CV_32S;
-    params.naming = xaccel::SITE_RANK;
-    params.method = xaccel::DISTANCE_BRUTE_FORCE;
-    xaccel::exactDistance(src.get(), dst.get(), nearest.get(), params);
+    options = {};
+    options.to = xaccel::SITES_NONZERO;
+    options.metric = xaccel::METRIC_CHESSBOARD;
+    options.dstType = CV_32S;
+    options.naming = xaccel::SITE_RANK;
+    options.method = xaccel::DISTANCE_BRUTE_FORCE;
+    xaccel::exactDistance(src.get(), dst.get(), nearest.get(), options);
     EXPECT_EQ(dst.download().at<int>(19, 29), 27);
     EXPECT_EQ(nearest.download().at<int>(19, 29), 1);
 }

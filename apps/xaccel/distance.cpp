@@ -18,7 +18,7 @@ const std::map<std::string, xaccel::DistanceMethod> methods = {
 struct Arguments {
     std::string input, nearest, to = "zero", metric = "euclidean", method = "auto";
     std::pair<double, double> spacing = {1, 1};
-    xaccel::DistanceParams params;
+    xaccel::DistanceOptions options;
 };
 
 // floor(255 |d| / max), over the finite distances. No site in reach is white; only sites, black.
@@ -40,18 +40,19 @@ void measure(const Arguments& arguments, Run& run)
     if (resultFormat(run.output) != Format::tiff)
         throw FileError(run.output,
                         "distances are floats, which need a .tif; --preview writes a PNG");
-    xaccel::DistanceParams params = arguments.params;
-    params.to = sites.at(arguments.to);
-    params.metric = metrics.at(arguments.metric);
-    params.method = methods.at(arguments.method);
-    params.spacing = {arguments.spacing.first, arguments.spacing.second};
+    xaccel::DistanceOptions options = arguments.options;
+    options.to = sites.at(arguments.to);
+    options.metric = metrics.at(arguments.metric);
+    options.method = methods.at(arguments.method);
+    options.spacing = {arguments.spacing.first, arguments.spacing.second};
 
     const cv::Mat mask = readMask(arguments.input);
     cv::Mat distances, nearest;
     const bool wantsNearest = !arguments.nearest.empty();
     run.compute(arguments.input, [&] {
-        xaccel::exactDistance(
-            mask, distances, wantsNearest ? cv::_OutputArray(nearest) : cv::_OutputArray(), params);
+        xaccel::exactDistance(mask, distances,
+                              wantsNearest ? cv::_OutputArray(nearest) : cv::_OutputArray(),
+                              options);
     });
     run.files.addImage(run.output, distances);
     if (wantsNearest)
@@ -81,14 +82,14 @@ void addDistance(CLI::App& app)
     distance.add_option(
         "--nearest", arguments->nearest,
         "Also write each pixel's nearest site, as y * width + x or -1, to this .tif");
-    distance.add_flag("--signed", arguments->params.isSigned,
+    distance.add_flag("--signed", arguments->options.isSigned,
                       "Give sites minus their distance to the nearest other pixel");
     distance.add_option("--spacing", arguments->spacing, "The width and height of a pixel")
         ->delimiter(',')
         ->type_name("X,Y")
         ->check(CLI::PositiveNumber);
     distance
-        .add_option("--max-distance", arguments->params.maxDistance,
+        .add_option("--max-distance", arguments->options.maxDistance,
                     "Ignore sites farther than this")
         ->check(CLI::NonNegativeNumber);
 }

@@ -50,18 +50,18 @@ void distanceTransform(InputArray src, OutputArray dst, OutputArray labels, int 
 }
 
 void exactDistance(InputArray src, OutputArray dst, OutputArray nearest,
-                   const DistanceParams& params, StreamRef stream)
+                   const DistanceOptions& options, StreamRef stream)
 {
-    xa_distance_options options = xa_distance_defaults();
-    options.to = static_cast<xa_sites>(params.to);
-    options.metric = static_cast<xa_metric>(params.metric);
-    options.spacing_x = params.spacing.width;
-    options.spacing_y = params.spacing.height;
-    options.max_distance = params.maxDistance;
-    options.is_signed = params.isSigned;
-    options.naming = static_cast<xa_site_naming>(params.naming);
-    options.method = static_cast<xa_distance_method>(params.method);
-    run(src, dst, nearest, params.dstType, options, stream);
+    xa_distance_options core = xa_distance_defaults();
+    core.to = static_cast<xa_sites>(options.to);
+    core.metric = static_cast<xa_metric>(options.metric);
+    core.spacing_x = options.spacing.width;
+    core.spacing_y = options.spacing.height;
+    core.max_distance = options.maxDistance;
+    core.is_signed = options.isSigned;
+    core.naming = static_cast<xa_site_naming>(options.naming);
+    core.method = static_cast<xa_distance_method>(options.method);
+    run(src, dst, nearest, options.dstType, core, stream);
 }
 
 } // namespace xaccel

@@ -87,3 +87,11 @@ def test_refusals_write_nothing(xaccel):
     for option, value in [("--to", "one"), ("--spacing", "0,1"), ("--spacing", "1,0"), ("--spacing", "2"), ("--max-distance", "-1")]:
         assert option in xaccel.fails(*start, "out.tif", option, value, status=2)
     assert [path.name for path in xaccel.folder.iterdir()] == ["mask.png"]
+
+
+def test_the_inscribed_circle_ignores_pinholes(xaccel):
+    y, x = np.indices((120, 200))
+    shapes = (np.hypot(x - 130, y - 55) < 40) | (np.hypot(x - 10, y - 60) < 50)
+    shapes[50:52, 125:127] = False
+    save(xaccel, shapes)
+    assert xaccel.sample("gpu_inscribed_circle", "mask.png") == "centre (130, 55), radius 40.00\n"

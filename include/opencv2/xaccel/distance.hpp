@@ -63,9 +63,9 @@ enum DistanceMethod {
 };
 
 /** @brief The options of exactDistance(). */
-struct CV_EXPORTS DistanceParams {
-    Sites to = SITES_ZERO;
-    Metric metric = METRIC_EUCLIDEAN;
+struct CV_EXPORTS DistanceOptions {
+    int to = SITES_ZERO;           //!< a #Sites
+    int metric = METRIC_EUCLIDEAN; //!< a #Metric
     /** `CV_32F` holds the distance, or infinity without a site. `CV_32S`, `CV_8U` and OpenCV 5's
     `CV_64S` hold an exact integer, which for the Euclidean metric is the **squared** distance, or
     their largest value without a site. `CV_8U` saturates. */
@@ -77,8 +77,8 @@ struct CV_EXPORTS DistanceParams {
     /** Sites get minus their distance to the nearest pixel that is no site, and that pixel as their
     nearest. Needs #SITE_INDEX. */
     bool isSigned = false;
-    SiteNaming naming = SITE_INDEX;
-    DistanceMethod method = DISTANCE_AUTO;
+    int naming = SITE_INDEX;    //!< a #SiteNaming
+    int method = DISTANCE_AUTO; //!< a #DistanceMethod
 };
 
 /** @brief Finds each pixel's exact distance to the nearest site, and optionally that site.
@@ -87,12 +87,11 @@ struct CV_EXPORTS DistanceParams {
 @param dst the distances, of the size of `src`.
 @param nearest `CV_32S`, or noArray(). Of equally near sites it names the first in raster order;
 under the chessboard metric, the first of those among them that are nearest by L1.
-@param params the options.
+@param options the sites, the metric and the form of the results.
 @param stream the stream for a GpuMat.
 */
 CV_EXPORTS void exactDistance(InputArray src, OutputArray dst, OutputArray nearest = noArray(),
-                              const DistanceParams& params = DistanceParams(),
-                              StreamRef stream = {});
+                              const DistanceOptions& options = {}, StreamRef stream = {});
 
 //! @}
 
