@@ -59,7 +59,7 @@ def test_named_methods_give_first_pixels(xaccel, device, method):
 def test_statistics_of_the_kept_components(xaccel, device, tmp_path):
     mask, values = noise(3, (90, 140)) == 0, noise(200, (90, 140))
     Image.fromarray(values).save(tmp_path / "values.png")
-    options = "--min-area 3 --max-area 40 --stats stats.csv --intensity values.png".split()
+    options = ["--min-area=3", "--max-area=40", "--stats=stats.csv", "--intensity=values.png"]
     labels, count = label(xaccel, mask, *options, "--device", device)
 
     every = measure.label(mask)
