@@ -49,7 +49,7 @@ __global__ void __launch_bounds__(tiles_per_block* warp_size)
         // With a constant count, all the loads are in flight together.
         word = rows == XA_TILE ? nonzero_bits<Pixel>(image, x, y0, XA_TILE)
                                : nonzero_bits<Pixel>(image, x, y0, rows);
-        word ^= sites_are_zero ? ~0u >> (XA_TILE - rows) : 0;
+        word ^= sites_are_zero ? uint32_t((uint64_t(1) << rows) - 1) : 0;
     }
     plan.columns.words[tile_y * plan.columns.pitch + x] = word;
     plan.rows.words[tile_x * plan.rows.pitch + y0 + lane] = transpose_bits(word, lane);

@@ -15,7 +15,9 @@ def save(xaccel, mask):
 @pytest.fixture
 def mask(xaccel):
     """Blobs, of either colour."""
-    return save(xaccel, ndimage.gaussian_filter(np.random.default_rng(1).normal(size=(75, 101)), 5) > 0)
+    return save(
+        xaccel, ndimage.gaussian_filter(np.random.default_rng(1).normal(size=(75, 101)), 5) > 0
+    )
 
 
 def distances(xaccel, *options):
@@ -46,7 +48,9 @@ def test_spacing_is_x_then_y(xaccel, mask):
 
 @pytest.mark.parametrize("ours, theirs", [("l1", "taxicab"), ("chessboard", "chessboard")])
 def test_other_metrics(xaccel, mask, ours, theirs):
-    assert np.array_equal(distances(xaccel, "--metric", ours), ndimage.distance_transform_cdt(mask, theirs))
+    assert np.array_equal(
+        distances(xaccel, "--metric", ours), ndimage.distance_transform_cdt(mask, theirs)
+    )
 
 
 def test_max_distance(xaccel, mask):
@@ -84,7 +88,13 @@ def test_refusals_write_nothing(xaccel):
     assert ".tif" in xaccel.fails(*start, "out.png")
     assert "Euclidean" in xaccel.fails(*start, "out.tif", "--spacing", "2,1", "--metric", "l1")
     assert ".tif" in xaccel.fails(*start, "out.tif", "--max-distance", 1, "--nearest", "sites.png")
-    for option, value in [("--to", "one"), ("--spacing", "0,1"), ("--spacing", "1,0"), ("--spacing", "2"), ("--max-distance", "-1")]:
+    for option, value in [
+        ("--to", "one"),
+        ("--spacing", "0,1"),
+        ("--spacing", "1,0"),
+        ("--spacing", "2"),
+        ("--max-distance", "-1"),
+    ]:
         assert option in xaccel.fails(*start, "out.tif", option, value, status=2)
     assert [path.name for path in xaccel.folder.iterdir()] == ["mask.png"]
 

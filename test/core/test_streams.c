@@ -29,8 +29,8 @@ static xa_image new_scene(fixture* f)
     for (int32_t y = 0; y < scene.height; y++)
         for (int32_t x = 0; x < scene.width; x++)
             XA_ROW(uint8_t, scene, y)
-            [x] = x % 3 || y % 3 ? XA_ROW(uint8_t, scene, y - y % 3)[x - x % 3]
-                                 : (uint8_t)xa_max(0, random_between(f, -127, 255));
+    [x] = x % 3 || y % 3 ? XA_ROW(uint8_t, scene, y - y % 3)[x - x % 3]
+                         : (uint8_t)xa_max(0, random_between(f, -127, 255));
     return scene;
 }
 
