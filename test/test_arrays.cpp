@@ -14,7 +14,7 @@ testing::AssertionResult refused(const CvArr* image, CvArr* labels, const std::s
     const std::string message = xaGetErrorMessage();
     if (status == XA_ERROR_ARGUMENT && message.find(words) != std::string::npos)
         return testing::AssertionSuccess();
-    return testing::AssertionFailure() << "status " << status << ": " << message;
+    return testing::AssertionFailure() << "status " << static_cast<int>(status) << ": " << message;
 }
 
 TEST_P(XAccel_CvArr, honours_roi_and_coi)
