@@ -74,7 +74,8 @@ public:
             CV_Error(Error::StsOutOfRange, "src is past the limit of 2147483647 values");
         if (array.empty())
             return;
-        if (array.isUMat())
+        // UMat::clone gives wrong values for a part of a volume, so the host copies that.
+        if (array.isUMat() && array.isContinuous())
             umat_ = flatten(array.getUMat());
         else
             mat_ = flatten(array.getMat());
