@@ -74,8 +74,12 @@ View::View(const cuda::GpuMat& device) : device_(device)
 // In an OpenCV without CUDA, getGpuMat() throws even for a GpuMat.
 View View::input(InputArray array)
 {
-    return array.isGpuMat() ? View(*static_cast<const cuda::GpuMat*>(array.getObj()))
-                            : View(array.getMat());
+    if (array.isGpuMat())
+        return View(*static_cast<const cuda::GpuMat*>(array.getObj()));
+    View view(array.getMat());
+    if (array.isUMat())
+        view.mapped_ = array.getUMat();
+    return view;
 }
 
 View View::output(OutputArray array, Size size, int type)

@@ -29,6 +29,7 @@ private:
     explicit View(const Mat& host);
     explicit View(const cuda::GpuMat& device);
 
+    UMat mapped_; // outlives its mapping, also where the array is reallocated as an output
     Mat host_;
     cuda::GpuMat device_;
     xa_image image_ = {};
