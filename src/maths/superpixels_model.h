@@ -121,9 +121,9 @@ XA_INLINE int64_t xa_sp_covariance(int64_t u, int64_t v, int64_t uv, int64_t mea
     return total < 0 ? -bounded : bounded + is_diagonal;
 }
 
-XA_INLINE int32_t xa_sp_coefficient(int64_t gain, int64_t cofactor)
+XA_INLINE int32_t xa_sp_coefficient(uint64_t gain, int64_t cofactor)
 {
-    const int64_t value = gain * cofactor >> 20, most = XA_SP_MAX_COEFFICIENT;
+    const int64_t value = (int64_t)gain * cofactor >> 20, most = XA_SP_MAX_COEFFICIENT;
     return (int32_t)(value > most ? most : value < -most ? -most : value);
 }
 
@@ -154,8 +154,8 @@ XA_INLINE xa_sp_model xa_sp_fit(const xa_sp_sums* sums, int32_t prior_area, int3
     const int64_t xy = xa_sp_covariance(x, y, of[XA_SP_XY], model.x, model.y, n, prior_area, false);
     const int64_t yy = xa_sp_covariance(y, y, of[XA_SP_YY], model.y, model.y, n, prior_area, true);
     const int64_t determinant = xx * yy - xy * xy > xx + yy ? xx * yy - xy * xy : xx + yy;
-    const int64_t gain =
-        (int64_t)(((uint64_t)weight << (16 + XA_SP_FORM_BITS)) / (uint64_t)determinant);
+    // NOLINTNEXTLINE(clang-analyzer-core.DivideZero): xx and yy are at least 1
+    const uint64_t gain = ((uint64_t)weight << (16 + XA_SP_FORM_BITS)) / (uint64_t)determinant;
     model.gaussians.centre = ((uint32_t)model.x & 0xffff) | (uint32_t)model.y << 16;
     model.gaussians.form = xa_sp_pack_form(
         xa_sp_coefficient(gain, yy), xa_sp_coefficient(gain, -xy), xa_sp_coefficient(gain, xx));

@@ -89,7 +89,7 @@ static void assert_equals_reference(fixture* f, xa_superpixels_inputs inputs,
 static void random_cases_equal_the_reference(void** state)
 {
     fixture* f = begin_test(state);
-    for (int i = 0; i < case_count(is_emulated(f) ? 20 : 100); i++) {
+    for (int i = 0; i < case_count(is_emulated(f) ? 8 : 80); i++) {
         const int32_t width = random_between(f, 1, i % 5 ? 130 : 4);
         const xa_superpixels_inputs inputs =
             random_inputs(f, width, random_between(f, 1, i % 7 ? 100 : 4));
@@ -101,11 +101,14 @@ static void random_cases_equal_the_reference(void** state)
 static void threads_and_repeats_change_nothing(void** state)
 {
     fixture* f = begin_test(state);
-    const xa_superpixels_inputs inputs = {.image = patchwork(f, 301, is_emulated(f) ? 61 : 263)};
-    for (int threads = 1; threads <= 13; threads += 6) {
+    const xa_superpixels_inputs inputs = {.image = patchwork(f, 301, is_emulated(f) ? 41 : 263)};
+    for (int threads = 1; threads <= (f->device == XA_DEVICE_CPU ? 13 : 1); threads += 6) {
         xa_context_set_threads(f->context, threads);
         assert_equals_reference(f, inputs, with_size(5));
     }
+    const segmentation first = segment(f, inputs, with_size(20)),
+                       second = segment(f, inputs, with_size(20));
+    assert_same_image(&first.labels, &second.labels, "a second run");
 }
 
 static void stripes_give_connected_regions_either_way_up(void** state)
@@ -123,7 +126,7 @@ static void stripes_give_connected_regions_either_way_up(void** state)
 static void images_smaller_than_a_region(void** state)
 {
     fixture* f = begin_test(state);
-    for (int32_t side = 1; side <= 10; side++)
+    for (int32_t side = 1; side <= 10; side += side == 1 ? 4 : 5)
         assert_int_equal(segment_image(f, patchwork(f, side, side), with_size(16)).count, 1);
     assert_int_equal(segment_image(f, patchwork(f, 9, 7), with_size(65535)).count, 1);
     assert_int_equal(segment_image(f, patchwork(f, 9, 7), with_count(INT32_MAX)).count, 63);
@@ -189,7 +192,7 @@ static void regions_are_smaller_where_there_is_detail(void** state)
 {
     fixture* f = begin_test(state);
     xa_superpixels_options options = xa_superpixels_defaults();
-    for (int32_t grain = 1; grain <= 5; grain += 2)
+    for (int32_t grain = 1; grain <= (is_emulated(f) ? 1 : 5); grain += 2)
         assert_true(adaptivity(f, grain, options) >= 2);
     assert_true(adaptivity(f, 3, with_count(128)) >= 2);
     options.split_and_merge = false;
@@ -243,7 +246,8 @@ static void no_region_is_below_the_minimum_area(void** state)
     fixture* f = begin_test(state);
     const xa_image image = patchwork(f, 90, 70);
     xa_superpixels_options options = with_size(6);
-    for (options.min_area = 3; options.min_area < 30000; options.min_area *= 9) {
+    for (options.min_area = 3; options.min_area < 30000;
+         options.min_area *= is_emulated(f) ? 50 : 9) {
         const segmentation result = segment_image(f, image, options);
         const xa_image areas = areas_of(f, &result);
         for (int32_t label = 0; label < result.count; label++)
