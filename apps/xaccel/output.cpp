@@ -13,6 +13,8 @@ namespace fs = std::filesystem;
 namespace command {
 namespace {
 
+constexpr int tiffUncompressed = 1;
+
 std::string extensionOf(const std::string& path)
 {
     return cv::toLowerCase(fs::path(path).extension().string());
@@ -65,8 +67,13 @@ void OutputFiles::addText(const std::string& path, std::string_view bytes)
 void OutputFiles::addImage(const std::string& path, const cv::Mat& image)
 {
     std::vector<uchar> bytes;
+    // OpenCV's default for TIFF is LZW, which many readers of 32-bit images cannot unpack.
+    const std::string extension = extensionOf(path);
+    std::vector<int> options;
+    if (extension == ".tif" || extension == ".tiff")
+        options = {cv::IMWRITE_TIFF_COMPRESSION, tiffUncompressed};
     try {
-        if (!cv::imencode(extensionOf(path), image, bytes))
+        if (!cv::imencode(extension, image, bytes, options))
             throw FileError(path, "OpenCV cannot encode this image");
     } catch (const cv::Exception& error) {
         throw FileError(path, error.err);
