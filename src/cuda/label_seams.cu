@@ -55,7 +55,7 @@ __global__ void __launch_bounds__(threads)
 
     // Two large components meet many times along a seam: one lane speaks for each pair.
     const unsigned a = straight || back ? w.near.node : forth ? w.near_before.node : no_node;
-    const unsigned b = back ? w.far_before.node : w.far.node;
+    const unsigned b = back ? w.far_before.node : straight || forth ? w.far.node : no_node;
     const unsigned lane = threadIdx.x % warp_size;
     const unsigned present =
         all_lanes >> (warp_size - min(steps - (index - lane), unsigned{warp_size}));
