@@ -1,6 +1,7 @@
 #include "harness.h"
 
 #include <fnmatch.h>
+#include <libgen.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -69,8 +70,11 @@ int run_on_every_back_end(xa_operation operation, const struct CMUnitTest* tests
         for (size_t i = 0; i < count; i++)
             bound[i] = (struct CMUnitTest){tests[i].name, tests[i].test_func, set_up, tear_down,
                                            (void*)&back_ends[b]};
-        printf("Back end: %s\n", back_ends[b].name);
-        failures += _cmocka_run_group_tests(back_ends[b].name, bound, count, NULL, NULL);
+        // The group names its report file, so it must differ between programs.
+        char group[128];
+        snprintf(group, sizeof group, "%s-%s", basename(argv[0]), back_ends[b].name);
+        puts(group);
+        failures += _cmocka_run_group_tests(group, bound, count, NULL, NULL);
     }
     free(bound);
     return failures != 0;
