@@ -98,7 +98,7 @@ void Table::add(const std::string& input, double oursMs, double peerMs, double f
 
 Table::~Table()
 {
-    if (ratios_.size() < 2)
+    if (ratios_.size() < 3)
         return;
     double logarithms = 0;
     for (const double ratio : ratios_)

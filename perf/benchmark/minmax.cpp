@@ -100,6 +100,13 @@ struct Inputs {
     }
 };
 
+// One thread's floor: the C library's search for a byte that is not there.
+double timeHostRead(size_t bytes)
+{
+    const std::vector<std::string> buffers(rotation, std::string(bytes, 'a'));
+    return timeHost([&](int i) { CV_Assert(buffers[i].find('b') == std::string::npos); });
+}
+
 // With the result on the host, against cv::minMaxLoc on the same kind of array.
 template <typename Matrix>
 void againstOpenCv(const std::string& title, const std::vector<Case>& cases)
@@ -109,7 +116,8 @@ void againstOpenCv(const std::string& title, const std::vector<Case>& cases)
         const Inputs<Matrix> in(wanted);
         table.add(wanted.name(), timeHost([&](int i) { ours(in.images[i], in.masks[i]); }),
                   timeHost([&](int i) { openCvs(in.images[i], in.masks[i]); }),
-                  std::is_same_v<Matrix, cv::UMat> ? timeFloor(wanted.bytes(), 0) : 0);
+                  std::is_same_v<Matrix, cv::UMat> ? timeFloor(wanted.bytes(), 0)
+                                                   : timeHostRead(wanted.bytes()));
     }
 }
 

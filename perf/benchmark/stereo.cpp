@@ -50,7 +50,7 @@ double timeOnGpu(cv::StereoMatcher& matcher, const Pair& pair, cv::cuda::GpuMat&
 void compareOnGpu(const std::string& peerName,
                   const std::function<cv::Ptr<cv::StereoMatcher>(int range)>& createPeer)
 {
-    Table table("Stereo", peerName);
+    Table table("Stereo, against " + peerName, "OpenCV");
     for (const Problem& problem : problems) {
         const Pair pair = pairFor(problem);
         const auto ours = cv::xaccel::createStereoConstantSpaceBP(problem.range);
