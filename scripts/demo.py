@@ -66,7 +66,7 @@ def main(xaccel: Path, folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     write_coin_mask(folder / "coins.png")
     demo = Demo(xaccel, folder)
-    demo.run("label", "coins.png", "--stats", "label.csv")
+    demo.run("label", "coins.png", "--min-area", "100", "--stats", "label.csv")
     demo.run("distance", "coins.png")
     deepest = demo.run("minmax", "distance.tif")
     draw_circle(folder / "minmax.png", deepest["max_loc"], deepest["max"])
