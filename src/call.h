@@ -10,6 +10,9 @@
 #include "context.h"
 
 #define XA_BIT(n) (1u << (n))
+#define XA_INTEGERS_TO_32_BITS                                                                     \
+    (XA_BIT(XA_U8) | XA_BIT(XA_I8) | XA_BIT(XA_U16) | XA_BIT(XA_I16) | XA_BIT(XA_U32) |            \
+     XA_BIT(XA_I32))
 
 // What a view must be.
 typedef struct xa_rule {

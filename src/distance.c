@@ -55,9 +55,8 @@ static xa_status check_options(xa_call* call, const xa_distance_options* options
 static xa_status check_image(xa_call* call, const xa_image* image,
                              const xa_distance_options* options, xa_distance_job* job)
 {
-    const unsigned integers = XA_BIT(XA_U8) | XA_BIT(XA_I8) | XA_BIT(XA_U16) | XA_BIT(XA_I16) |
-                              XA_BIT(XA_U32) | XA_BIT(XA_I32);
-    XA_TRY(xa_call_input(call, "image", image, &job->image, (xa_rule){.types = integers}));
+    XA_TRY(xa_call_input(call, "image", image, &job->image,
+                         (xa_rule){.types = XA_INTEGERS_TO_32_BITS}));
     XA_TRY(xa_call_limit_pixels(call, "image", image, INT32_MAX));
     if (xa_max(image->width, image->height) > max_side)
         return XA_FAIL(call->error, XA_ERROR_LIMIT, "image is %dx%d, past the limit of %d a side",

@@ -6,9 +6,6 @@
 
 static const double cpu_seconds_per_pixel = 0.8e-9;
 
-static const unsigned integer_types = XA_BIT(XA_U8) | XA_BIT(XA_I8) | XA_BIT(XA_U16) |
-                                      XA_BIT(XA_I16) | XA_BIT(XA_U32) | XA_BIT(XA_I32);
-
 xa_label_options xa_label_defaults(void)
 {
     return (xa_label_options){.connectivity = 8, .has_background = true, .max_area = INT32_MAX};
@@ -104,7 +101,8 @@ xa_status xa_label(xa_context* context, const xa_image* image, const xa_image* v
     xa_label_job job = {0};
     const xa_label_options defaults = xa_label_defaults();
     XA_TRY(xa_call_begin(&call, context, XA_OPERATION_LABEL, "xa_label"));
-    XA_TRY(xa_call_input(&call, "image", image, &job.image, (xa_rule){.types = integer_types}));
+    XA_TRY(xa_call_input(&call, "image", image, &job.image,
+                         (xa_rule){.types = XA_INTEGERS_TO_32_BITS}));
     XA_TRY(xa_call_limit_pixels(&call, "image", image, INT32_MAX));
     XA_TRY(read_options(&call, options ? options : &defaults, &job));
     XA_REQUIRE(&call, outputs, "outputs must not be null");
@@ -115,7 +113,7 @@ xa_status xa_label(xa_context* context, const xa_image* image, const xa_image* v
     XA_TRY(xa_call_output(&call, "labels", &outputs->labels, &job.labels, rule));
     XA_REQUIRE(&call, job.consecutive || job.labels.type == XA_I32,
                "labels must be of type XA_I32 for first-pixel numbering");
-    rule.types = integer_types | XA_BIT(XA_F32);
+    rule.types = XA_INTEGERS_TO_32_BITS | XA_BIT(XA_F32);
     rule.optional = true;
     XA_TRY(xa_call_input(&call, "values", values, &job.values, rule));
     XA_TRY(add_tables(&call, outputs, &job));

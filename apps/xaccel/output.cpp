@@ -20,6 +20,11 @@ std::string extensionOf(const std::string& path)
     return cv::toLowerCase(fs::path(path).extension().string());
 }
 
+bool isTiff(const std::string& extension)
+{
+    return extension == ".tif" || extension == ".tiff";
+}
+
 // Follows links, so that a rename replaces the file and not the link to it.
 fs::path placeOf(const std::string& path)
 {
@@ -37,7 +42,7 @@ fs::path placeOf(const std::string& path)
 Format resultFormat(const std::string& path)
 {
     const std::string extension = extensionOf(path);
-    if (extension != ".png" && extension != ".tif" && extension != ".tiff")
+    if (extension != ".png" && !isTiff(extension))
         throw FileError(path, "a result must be named .tif or .png");
     return extension == ".png" ? Format::png : Format::tiff;
 }
@@ -70,7 +75,7 @@ void OutputFiles::addImage(const std::string& path, const cv::Mat& image)
     // OpenCV's default for TIFF is LZW, which many readers of 32-bit images cannot unpack.
     const std::string extension = extensionOf(path);
     std::vector<int> options;
-    if (extension == ".tif" || extension == ".tiff")
+    if (isTiff(extension))
         options = {cv::IMWRITE_TIFF_COMPRESSION, tiffUncompressed};
     try {
         if (!cv::imencode(extension, image, bytes, options))

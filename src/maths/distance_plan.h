@@ -132,14 +132,7 @@ XA_INLINE uint32_t xa_column_apart(xa_column column, uint32_t y0)
     return column.word ? 0 : xa_umin(y0 - column.above, column.below - (y0 + XA_TILE - 1));
 }
 
-// How far row y is from the column's nearest site at or above it, and at or below it. Where there
-// is none, the other is less.
-XA_INLINE uint32_t xa_rise(xa_column column, uint32_t y)
-{
-    const uint32_t up = column.word << (31 - y % XA_TILE);
-    return up ? 31 - xa_highest_bit(up) : y - column.above;
-}
-
+// How far row y is from the column's nearest site at or below it.
 XA_INLINE uint32_t xa_fall(xa_column column, uint32_t y)
 {
     const uint32_t down = column.word >> y % XA_TILE;

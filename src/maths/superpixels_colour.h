@@ -13,7 +13,6 @@ enum {
     XA_SP_COLOUR_UNIT = 4,
     XA_SP_CHROMA_ZERO = 512,
     XA_SP_CHROMA_KNEE = 12 * XA_SP_COLOUR_UNIT,
-    XA_SP_WHITE = 255 << 8, // full scale for the tables
     XA_SP_FLOAT_ONE = 1 << 24
 };
 
