@@ -36,13 +36,32 @@ xa_status xa_call_reserved(xa_call* call, const char* name, const void* reserved
     return XA_OK;
 }
 
-xa_status xa_call_limit_pixels(xa_call* call, const char* name, const xa_image* image,
-                               int64_t limit)
+xa_status xa_call_limit_size(xa_call* call, const char* name, const xa_image* image, int64_t pixels,
+                             int32_t side)
 {
-    if (xa_pixel_count(image) <= limit)
-        return XA_OK;
-    return XA_FAIL(call->error, XA_ERROR_LIMIT, "%s is %dx%d, past the limit of %" PRId64 " pixels",
-                   name, image->width, image->height, limit);
+    if (image->width > side || image->height > side)
+        return XA_FAIL(call->error, XA_ERROR_LIMIT,
+                       "%s is %dx%d, past the limit of %d pixels a side", name, image->width,
+                       image->height, side);
+    if (xa_pixel_count(image) > pixels)
+        return XA_FAIL(call->error, XA_ERROR_LIMIT,
+                       "%s is %dx%d, past the limit of %" PRId64 " pixels", name, image->width,
+                       image->height, pixels);
+    return XA_OK;
+}
+
+xa_status xa_call_between(xa_call* call, const char* name, double value, double low, double high)
+{
+    XA_REQUIRE(call, value >= low && value <= high, "%s must be from %.10g to %.10g, not %.10g",
+               name, low, high, value);
+    return XA_OK;
+}
+
+xa_status xa_call_choice(xa_call* call, const char* name, const char* type, unsigned value,
+                         unsigned last)
+{
+    XA_REQUIRE(call, value <= last, "%s must be an %s, not %d", name, type, (int)value);
+    return XA_OK;
 }
 
 static bool is_among(unsigned allowed, int value)

@@ -25,6 +25,7 @@ typedef enum xa_operation {
 struct xa_label_job;
 struct xa_distance_job;
 struct xa_superpixels_job;
+struct xa_sp_survey;
 struct xa_stereo_job;
 struct xa_minmax_job;
 
@@ -55,6 +56,7 @@ typedef struct xa_backend {
     xa_status (*label)(xa_engine* engine, const struct xa_label_job* job);
     xa_status (*distance)(xa_engine* engine, const struct xa_distance_job* job);
     xa_status (*superpixels)(xa_engine* engine, const struct xa_superpixels_job* job);
+    xa_status (*superpixels_measure)(xa_engine* engine, struct xa_sp_survey* survey);
     xa_status (*stereo)(xa_engine* engine, const struct xa_stereo_job* job);
     xa_status (*minmax)(xa_engine* engine, const struct xa_minmax_job* job);
 } xa_backend;

@@ -13,6 +13,7 @@
 #define XA_INTEGERS_TO_32_BITS                                                                     \
     (XA_BIT(XA_U8) | XA_BIT(XA_I8) | XA_BIT(XA_U16) | XA_BIT(XA_I16) | XA_BIT(XA_U32) |            \
      XA_BIT(XA_I32))
+#define XA_GREY_OR_COLOUR (XA_BIT(1) | XA_BIT(3) | XA_BIT(4))
 
 // What a view must be.
 typedef struct xa_rule {
@@ -22,6 +23,17 @@ typedef struct xa_rule {
     bool optional;
     bool row_per_label; // an output of which only rows 0 … count are written
 } xa_rule;
+
+// One channel of `width` × `height`.
+static inline xa_rule xa_required(unsigned types, int32_t width, int32_t height)
+{
+    return (xa_rule){.types = types, .width = width, .height = height};
+}
+
+static inline xa_rule xa_optional(unsigned types, int32_t width, int32_t height)
+{
+    return (xa_rule){.types = types, .width = width, .height = height, .optional = true};
+}
 
 typedef struct xa_argument {
     const char* name;
@@ -67,14 +79,26 @@ xa_status xa_call_record(xa_call* call, const char* name, xa_place given, xa_ima
 // An optional xa_count. Back ends always get a place for it, and only write to it.
 xa_status xa_call_count(xa_call* call, xa_place given, xa_image* view, const char* data_fault);
 
-// Refuses an image of more than `limit` pixels.
-xa_status xa_call_limit_pixels(xa_call* call, const char* name, const xa_image* image,
-                               int64_t limit);
+// Refuses an image of more than `pixels` in all, or of more than `side` along a side.
+xa_status xa_call_limit_size(xa_call* call, const char* name, const xa_image* image, int64_t pixels,
+                             int32_t side);
+
+// Refuses a number outside [low, high], and NaN.
+xa_status xa_call_between(xa_call* call, const char* name, double value, double low, double high);
+
+// Refuses a value of the enum `type` that is outside [0, last].
+xa_status xa_call_choice(xa_call* call, const char* name, const char* type, unsigned value,
+                         unsigned last);
 
 // Refuses a struct whose reserved words are not zero.
 #define XA_CALL_RESERVED(call, name, structure)                                                    \
     xa_call_reserved(call, name, (structure)->reserved, sizeof(structure)->reserved)
 xa_status xa_call_reserved(xa_call* call, const char* name, const void* reserved, size_t size);
+
+// Refuses a struct of outputs that is null, or whose reserved words are not zero.
+#define XA_CALL_OUTPUTS(call, outputs)                                                             \
+    ((outputs) ? XA_CALL_RESERVED(call, "outputs", outputs)                                        \
+               : XA_FAIL((call)->error, XA_ERROR_ARGUMENT, "outputs must not be null"))
 
 // `cpu_seconds` estimates the work on one CPU thread, and guides XA_DEVICE_AUTO for host data.
 xa_status xa_call_start(xa_call* call, double cpu_seconds);

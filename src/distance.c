@@ -36,14 +36,11 @@ static xa_status check_spacing(xa_call* call, const xa_distance_options* options
 
 static xa_status check_options(xa_call* call, const xa_distance_options* options)
 {
-    XA_REQUIRE(call, (unsigned)options->to <= XA_SITES_NONZERO, "to must be an xa_sites, not %d",
-               (int)options->to);
-    XA_REQUIRE(call, (unsigned)options->metric <= XA_METRIC_CHESSBOARD,
-               "metric must be an xa_metric, not %d", (int)options->metric);
-    XA_REQUIRE(call, (unsigned)options->naming <= XA_SITE_COMPONENT,
-               "naming must be an xa_site_naming, not %d", (int)options->naming);
-    XA_REQUIRE(call, (unsigned)options->method <= XA_DISTANCE_BRUTE_FORCE,
-               "method must be an xa_distance_method, not %d", (int)options->method);
+    XA_TRY(xa_call_choice(call, "to", "xa_sites", options->to, XA_SITES_NONZERO));
+    XA_TRY(xa_call_choice(call, "metric", "xa_metric", options->metric, XA_METRIC_CHESSBOARD));
+    XA_TRY(xa_call_choice(call, "naming", "xa_site_naming", options->naming, XA_SITE_COMPONENT));
+    XA_TRY(xa_call_choice(call, "method", "xa_distance_method", options->method,
+                          XA_DISTANCE_BRUTE_FORCE));
     XA_REQUIRE(call, options->max_distance >= 0, "max_distance must be at least 0, not %g",
                options->max_distance);
     XA_REQUIRE(call, !options->is_signed || options->naming == XA_SITE_INDEX,
@@ -52,18 +49,15 @@ static xa_status check_options(xa_call* call, const xa_distance_options* options
     return XA_CALL_RESERVED(call, "options", options);
 }
 
-static xa_status check_image(xa_call* call, const xa_image* image,
-                             const xa_distance_options* options, xa_distance_job* job)
+static xa_status check_inputs(xa_call* call, const xa_image* image,
+                              const xa_distance_options* options, xa_distance_job* job)
 {
     XA_TRY(xa_call_input(call, "image", image, &job->image,
                          (xa_rule){.types = XA_INTEGERS_TO_32_BITS}));
-    XA_TRY(xa_call_limit_pixels(call, "image", image, INT32_MAX));
-    if (xa_max(image->width, image->height) > max_side)
-        return XA_FAIL(call->error, XA_ERROR_LIMIT, "image is %dx%d, past the limit of %d a side",
-                       image->width, image->height, max_side);
+    XA_TRY(xa_call_limit_size(call, "image", image, INT32_MAX, max_side));
     if (options->method == XA_DISTANCE_BRUTE_FORCE)
-        XA_TRY(
-            xa_call_limit_pixels(call, "the image for brute force", image, max_brute_force_pixels));
+        XA_TRY(xa_call_limit_size(call, "the image for brute force", image, max_brute_force_pixels,
+                                  max_side));
     job->pixel_bytes = xa_type_size(image->type);
     return xa_make_measure(call->error, options, image->width, image->height, &job->measure);
 }
@@ -78,15 +72,13 @@ static bool fits_32_bits(const xa_distance_job* job)
 static xa_status check_outputs(xa_call* call, const xa_distance_outputs* outputs,
                                const xa_distance_options* options, xa_distance_job* job)
 {
-    XA_REQUIRE(call, outputs, "outputs must not be null");
-    XA_TRY(XA_CALL_RESERVED(call, "outputs", outputs));
+    XA_TRY(XA_CALL_OUTPUTS(call, outputs));
     const int32_t width = job->image.width, height = job->image.height;
     const unsigned types = XA_BIT(XA_F32) | XA_BIT(XA_I32) | XA_BIT(XA_I64) | XA_BIT(XA_U8);
     XA_TRY(xa_call_output(call, "distance", &outputs->distance, &job->distance,
-                          (xa_rule){.types = types, .width = width, .height = height}));
-    XA_TRY(xa_call_output(
-        call, "nearest", &outputs->nearest, &job->nearest,
-        (xa_rule){.types = XA_BIT(XA_I32), .width = width, .height = height, .optional = true}));
+                          xa_required(types, width, height)));
+    XA_TRY(xa_call_output(call, "nearest", &outputs->nearest, &job->nearest,
+                          xa_optional(XA_BIT(XA_I32), width, height)));
 
     const xa_type type = job->distance.type;
     XA_REQUIRE(call, type == XA_F32 || has_unit_spacing(options),
@@ -144,13 +136,13 @@ xa_status xa_distance(xa_context* context, const xa_image* image,
                       const xa_distance_options* options, const xa_distance_outputs* outputs)
 {
     xa_call call;
-    XA_TRY(xa_call_begin(&call, context, XA_OPERATION_DISTANCE, "xa_distance"));
+    XA_TRY(xa_call_begin(&call, context, XA_OPERATION_DISTANCE, __func__));
     const xa_distance_options defaults = xa_distance_defaults();
     options = options ? options : &defaults;
     XA_TRY(check_options(&call, options));
     xa_distance_job job = {.sites_are_zero = options->to == XA_SITES_ZERO,
                            .method = options->method};
-    XA_TRY(check_image(&call, image, options, &job));
+    XA_TRY(check_inputs(&call, image, options, &job));
     XA_TRY(check_outputs(&call, outputs, options, &job));
 
     job.naming = job.nearest.data ? options->naming : XA_SITE_INDEX;

@@ -1,3 +1,4 @@
+// Checks the arguments of labelling.
 #include "label.h"
 
 #include "call.h"
@@ -11,7 +12,7 @@ xa_label_options xa_label_defaults(void)
     return (xa_label_options){.connectivity = 8, .has_background = true, .max_area = INT32_MAX};
 }
 
-static xa_status read_background(xa_call* call, const xa_label_options* options, xa_label_job* job)
+static xa_status check_background(xa_call* call, const xa_label_options* options, xa_label_job* job)
 {
     XA_REQUIRE(call, options->has_background || options->by_value,
                "a mask needs a background: set has_background or by_value");
@@ -29,15 +30,14 @@ static xa_status read_background(xa_call* call, const xa_label_options* options,
     return XA_OK;
 }
 
-static xa_status read_options(xa_call* call, const xa_label_options* options, xa_label_job* job)
+static xa_status check_options(xa_call* call, const xa_label_options* options, xa_label_job* job)
 {
     XA_TRY(XA_CALL_RESERVED(call, "options", options));
     XA_REQUIRE(call, options->connectivity == 4 || options->connectivity == 8,
                "connectivity must be 4 or 8, not %d", options->connectivity);
-    XA_REQUIRE(call, (unsigned)options->numbering <= XA_NUMBERING_FIRST_PIXEL,
-               "numbering must be an xa_numbering, not %d", (int)options->numbering);
-    XA_REQUIRE(call, (unsigned)options->method <= XA_LABEL_NAIVE_PROP,
-               "method must be an xa_label_method, not %d", (int)options->method);
+    XA_TRY(xa_call_choice(call, "numbering", "xa_numbering", options->numbering,
+                          XA_NUMBERING_FIRST_PIXEL));
+    XA_TRY(xa_call_choice(call, "method", "xa_label_method", options->method, XA_LABEL_NAIVE_PROP));
     XA_REQUIRE(call, options->min_area >= 0 && options->min_area <= options->max_area,
                "min_area must be from 0 to max_area (%d), not %d", options->max_area,
                options->min_area);
@@ -55,11 +55,22 @@ static xa_status read_options(xa_call* call, const xa_label_options* options, xa
         job->method == XA_LABEL_AUTO ||
             (!job->diagonal && job->by_value && !options->has_background && !job->consecutive),
         "a named method needs connectivity 4, by value, no background and first-pixel numbering");
-    return read_background(call, options, job);
+    return check_background(call, options, job);
 }
 
-static xa_status add_table(xa_call* call, const char* name, const xa_image* given, xa_image* view,
-                           xa_type type, int32_t columns, xa_label_job* job)
+static xa_status check_inputs(xa_call* call, const xa_image* image, const xa_image* values,
+                              xa_label_job* job)
+{
+    XA_TRY(xa_call_input(call, "image", image, &job->image,
+                         (xa_rule){.types = XA_INTEGERS_TO_32_BITS}));
+    XA_TRY(xa_call_limit_size(call, "image", image, INT32_MAX, INT32_MAX));
+    return xa_call_input(
+        call, "values", values, &job->values,
+        xa_optional(XA_INTEGERS_TO_32_BITS | XA_BIT(XA_F32), image->width, image->height));
+}
+
+static xa_status check_table(xa_call* call, const char* name, const xa_image* given, xa_image* view,
+                             xa_type type, int32_t columns, xa_label_job* job)
 {
     const xa_rule rule = {.types = XA_BIT(type),
                           .width = columns,
@@ -74,53 +85,53 @@ static xa_status add_table(xa_call* call, const char* name, const xa_image* give
     return XA_OK;
 }
 
-static xa_status add_tables(xa_call* call, const xa_label_outputs* outputs, xa_label_job* job)
+static xa_status check_tables(xa_call* call, const xa_label_outputs* outputs, xa_label_job* job)
 {
     xa_label_tables* tables = &job->tables;
-    XA_TRY(add_table(call, "stats", &outputs->stats, &tables->stats, XA_I32, XA_STAT_COLUMNS, job));
-    XA_TRY(add_table(call, "centroids", &outputs->centroids, &tables->centroids, XA_F64, 2, job));
-    XA_TRY(add_table(call, "moments", &outputs->moments, &tables->moments, XA_F64, 3, job));
-    XA_TRY(add_table(call, "intensity", &outputs->intensity, &tables->intensity, XA_F64, 3, job));
+    XA_TRY(
+        check_table(call, "stats", &outputs->stats, &tables->stats, XA_I32, XA_STAT_COLUMNS, job));
+    XA_TRY(check_table(call, "centroids", &outputs->centroids, &tables->centroids, XA_F64, 2, job));
+    XA_TRY(check_table(call, "covariances", &outputs->covariances, &tables->covariances, XA_F64, 3,
+                       job));
+    XA_TRY(check_table(call, "intensity", &outputs->intensity, &tables->intensity, XA_F64, 3, job));
     XA_REQUIRE(call, !tables->intensity.data == !job->values.data,
                "values and intensity must be given together");
 
     const int64_t pixels = xa_pixel_count(&job->image);
     const double side = job->image.width > job->image.height ? job->image.width : job->image.height;
-    if (tables->moments.data && side * side * (double)pixels > 0x1p64)
-        return XA_FAIL(call->error, XA_ERROR_LIMIT,
-                       "for moments, image is past the limit of 2^64 for pixels * longer side^2");
+    if (tables->covariances.data && side * side * (double)pixels > 0x1p64)
+        return XA_FAIL(
+            call->error, XA_ERROR_LIMIT,
+            "for covariances, image is past the limit of 2^64 for pixels * longer side^2");
     if (tables->rows > pixels)
         tables->rows = (int32_t)(pixels + 1);
     return XA_OK;
+}
+
+static xa_status check_outputs(xa_call* call, const xa_label_outputs* outputs, xa_label_job* job)
+{
+    XA_TRY(XA_CALL_OUTPUTS(call, outputs));
+    XA_TRY(xa_call_output(
+        call, "labels", &outputs->labels, &job->labels,
+        xa_required(XA_BIT(XA_I32) | XA_BIT(XA_U16), job->image.width, job->image.height)));
+    XA_REQUIRE(call, job->consecutive || job->labels.type == XA_I32,
+               "labels must be of type XA_I32 for first-pixel numbering");
+    XA_TRY(check_tables(call, outputs, job));
+    job->wants_count = outputs->count.data;
+    return xa_call_count(call, outputs->count, &job->count,
+                         "more than 65535 components do not fit in 16-bit labels");
 }
 
 xa_status xa_label(xa_context* context, const xa_image* image, const xa_image* values,
                    const xa_label_options* options, const xa_label_outputs* outputs)
 {
     xa_call call;
-    xa_label_job job = {0};
+    XA_TRY(xa_call_begin(&call, context, XA_OPERATION_LABEL, __func__));
     const xa_label_options defaults = xa_label_defaults();
-    XA_TRY(xa_call_begin(&call, context, XA_OPERATION_LABEL, "xa_label"));
-    XA_TRY(xa_call_input(&call, "image", image, &job.image,
-                         (xa_rule){.types = XA_INTEGERS_TO_32_BITS}));
-    XA_TRY(xa_call_limit_pixels(&call, "image", image, INT32_MAX));
-    XA_TRY(read_options(&call, options ? options : &defaults, &job));
-    XA_REQUIRE(&call, outputs, "outputs must not be null");
-    XA_TRY(XA_CALL_RESERVED(&call, "outputs", outputs));
-
-    xa_rule rule = {
-        .types = XA_BIT(XA_I32) | XA_BIT(XA_U16), .width = image->width, .height = image->height};
-    XA_TRY(xa_call_output(&call, "labels", &outputs->labels, &job.labels, rule));
-    XA_REQUIRE(&call, job.consecutive || job.labels.type == XA_I32,
-               "labels must be of type XA_I32 for first-pixel numbering");
-    rule.types = XA_INTEGERS_TO_32_BITS | XA_BIT(XA_F32);
-    rule.optional = true;
-    XA_TRY(xa_call_input(&call, "values", values, &job.values, rule));
-    XA_TRY(add_tables(&call, outputs, &job));
-    XA_TRY(xa_call_count(&call, outputs->count, &job.count,
-                         "more than 65535 components do not fit in 16-bit labels"));
-    job.wants_count = outputs->count.data;
-
+    xa_label_job job = {0};
+    XA_TRY(check_inputs(&call, image, values, &job));
+    XA_TRY(check_options(&call, options ? options : &defaults, &job));
+    XA_TRY(check_outputs(&call, outputs, &job));
     XA_TRY(xa_call_start(&call, cpu_seconds_per_pixel * (double)xa_pixel_count(image)));
     return xa_call_finish(&call, call.engine->backend->label(call.engine, &job));
 }

@@ -10,7 +10,7 @@ extern "C" {
 #endif
 
 typedef struct xa_label_tables {
-    xa_image stats, centroids, moments, intensity;
+    xa_image stats, centroids, covariances, intensity;
     int32_t rows; // to describe at most; 0 without tables
 } xa_label_tables;
 

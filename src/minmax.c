@@ -1,3 +1,4 @@
+// Checks the arguments of the search for extrema.
 #include "minmax.h"
 
 #include "call.h"
@@ -13,19 +14,16 @@ xa_minmax_options xa_minmax_defaults(void)
     return (xa_minmax_options){.channel = XA_EVERY_CHANNEL};
 }
 
-static xa_status check_images(xa_call* call, const xa_image* image, const xa_image* mask,
+static xa_status check_inputs(xa_call* call, const xa_image* image, const xa_image* mask,
                               xa_minmax_job* job)
 {
     const xa_rule any_image = {.types = XA_BIT(XA_F64 + 1) - 1,
                                .channels = XA_BIT(XA_MINMAX_CHANNELS + 1) - XA_BIT(1)};
     XA_TRY(xa_call_input(call, "image", image, &job->image, any_image));
-    XA_TRY(xa_call_limit_pixels(call, "image", image, INT32_MAX));
+    XA_TRY(xa_call_limit_size(call, "image", image, INT32_MAX, INT32_MAX));
     job->width = image->width;
-    const xa_rule bytes = {.types = XA_BIT(XA_U8) | XA_BIT(XA_I8),
-                           .width = image->width,
-                           .height = image->height,
-                           .optional = true};
-    return xa_call_input(call, "mask", mask, &job->mask, bytes);
+    return xa_call_input(call, "mask", mask, &job->mask,
+                         xa_optional(XA_BIT(XA_U8) | XA_BIT(XA_I8), image->width, image->height));
 }
 
 static xa_status check_options(xa_call* call, const xa_minmax_options* options, xa_minmax_job* job)
@@ -37,6 +35,13 @@ static xa_status check_options(xa_call* call, const xa_minmax_options* options, 
     job->first_channel = channel == XA_EVERY_CHANNEL ? 0 : channel;
     job->channel_count = channel == XA_EVERY_CHANNEL ? channels : 1;
     return XA_CALL_RESERVED(call, "options", options);
+}
+
+static xa_status check_outputs(xa_call* call, const xa_minmax_outputs* outputs, xa_minmax_job* job)
+{
+    XA_TRY(XA_CALL_OUTPUTS(call, outputs));
+    return xa_call_record(call, "results", outputs->results, &job->results,
+                          (size_t)job->channel_count * sizeof(xa_minmax_result));
 }
 
 static bool has_gaps(const xa_image* image)
@@ -52,16 +57,15 @@ static void join_rows(xa_image* image)
 }
 
 xa_status xa_minmax(xa_context* context, const xa_image* image, const xa_image* mask,
-                    const xa_minmax_options* options, xa_place results)
+                    const xa_minmax_options* options, const xa_minmax_outputs* outputs)
 {
-    const xa_minmax_options chosen = options ? *options : xa_minmax_defaults();
     xa_call call;
+    XA_TRY(xa_call_begin(&call, context, XA_OPERATION_MINMAX, __func__));
+    const xa_minmax_options defaults = xa_minmax_defaults();
     xa_minmax_job job = {0};
-    XA_TRY(xa_call_begin(&call, context, XA_OPERATION_MINMAX, "xa_minmax"));
-    XA_TRY(check_images(&call, image, mask, &job));
-    XA_TRY(check_options(&call, &chosen, &job));
-    XA_TRY(xa_call_record(&call, "results", results, &job.results,
-                          (size_t)job.channel_count * sizeof(xa_minmax_result)));
+    XA_TRY(check_inputs(&call, image, mask, &job));
+    XA_TRY(check_options(&call, options ? options : &defaults, &job));
+    XA_TRY(check_outputs(&call, outputs, &job));
 
     // The CPU reads an image in less time than it takes to send it anywhere.
     XA_TRY(xa_call_start(&call, 0));

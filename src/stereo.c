@@ -45,45 +45,32 @@ xa_stereo_options xa_stereo_recommended(int32_t width, int32_t height)
     return options;
 }
 
-static xa_status check_between(xa_call* call, const char* name, double value, double low,
-                               double high)
-{
-    XA_REQUIRE(call, value >= low && value <= high, "%s must be from %.10g to %.10g, not %.10g",
-               name, low, high, value);
-    return XA_OK;
-}
-
 static xa_status check_options(xa_call* call, const xa_stereo_options* options)
 {
-    XA_TRY(check_between(call, "min_disparity", options->min_disparity, INT16_MIN, INT16_MAX));
-    XA_TRY(check_between(call, "disparities", options->disparities, 1, XA_STEREO_MAX_LABELS));
-    XA_TRY(check_between(call, "iterations", options->iterations, 1, MAX_ITERATIONS));
-    XA_TRY(check_between(call, "levels", options->levels, 1, XA_STEREO_MAX_LEVELS));
-    XA_TRY(check_between(call, "candidates", options->candidates, 1, XA_STEREO_MAX_LABELS));
-    XA_TRY(check_between(call, "max_data_term", options->max_data_term, 0, max_term));
-    XA_TRY(check_between(call, "data_weight", options->data_weight, 0, max_term));
-    XA_TRY(check_between(call, "max_disc_term", options->max_disc_term, 0, max_term));
-    XA_TRY(check_between(call, "disc_single_jump", options->disc_single_jump, 0, max_term));
+    XA_TRY(xa_call_between(call, "min_disparity", options->min_disparity, INT16_MIN, INT16_MAX));
+    XA_TRY(xa_call_between(call, "disparities", options->disparities, 1, XA_STEREO_MAX_LABELS));
+    XA_TRY(xa_call_between(call, "iterations", options->iterations, 1, MAX_ITERATIONS));
+    XA_TRY(xa_call_between(call, "levels", options->levels, 1, XA_STEREO_MAX_LEVELS));
+    XA_TRY(xa_call_between(call, "candidates", options->candidates, 1, XA_STEREO_MAX_LABELS));
+    XA_TRY(xa_call_between(call, "max_data_term", options->max_data_term, 0, max_term));
+    XA_TRY(xa_call_between(call, "data_weight", options->data_weight, 0, max_term));
+    XA_TRY(xa_call_between(call, "max_disc_term", options->max_disc_term, 0, max_term));
+    XA_TRY(xa_call_between(call, "disc_single_jump", options->disc_single_jump, 0, max_term));
     XA_REQUIRE(call, options->bits == 0 || (options->bits >= 8 && options->bits <= 16),
                "bits must be 0 or from 8 to 16, not %d", options->bits);
-    XA_REQUIRE(call, (unsigned)options->cost <= XA_STEREO_COST_ABSOLUTE_DIFFERENCE,
-               "cost must be an xa_stereo_cost, not %d", (int)options->cost);
-    XA_REQUIRE(call, (unsigned)options->check <= XA_STEREO_CHECK_NONE,
-               "check must be an xa_stereo_check, not %d", (int)options->check);
+    XA_TRY(xa_call_choice(call, "cost", "xa_stereo_cost", options->cost,
+                          XA_STEREO_COST_ABSOLUTE_DIFFERENCE));
+    XA_TRY(xa_call_choice(call, "check", "xa_stereo_check", options->check, XA_STEREO_CHECK_NONE));
+    XA_TRY(xa_call_choice(call, "order", "xa_channel_order", options->order, XA_ORDER_RGB));
     return XA_CALL_RESERVED(call, "options", options);
 }
 
 static xa_status check_inputs(xa_call* call, const xa_image* left, const xa_image* right,
                               xa_stereo_job* job)
 {
-    xa_rule rule = {.types = XA_BIT(XA_U8) | XA_BIT(XA_U16),
-                    .channels = XA_BIT(1) | XA_BIT(3) | XA_BIT(4)};
+    xa_rule rule = {.types = XA_BIT(XA_U8) | XA_BIT(XA_U16), .channels = XA_GREY_OR_COLOUR};
     XA_TRY(xa_call_input(call, "left", left, &job->images[XA_STEREO_LEFT], rule));
-    XA_TRY(xa_call_limit_pixels(call, "left", left, MAX_PIXELS));
-    if (left->width > MAX_SIDE || left->height > MAX_SIDE)
-        return XA_FAIL(call->error, XA_ERROR_LIMIT,
-                       "left is %dx%d, past the limit of %d pixels a side", left->width,
-                       left->height, MAX_SIDE);
+    XA_TRY(xa_call_limit_size(call, "left", left, MAX_PIXELS, MAX_SIDE));
     job->width = left->width;
     job->height = left->height;
     rule = (xa_rule){.types = XA_BIT(left->type),
@@ -95,20 +82,17 @@ static xa_status check_inputs(xa_call* call, const xa_image* left, const xa_imag
 
 static xa_status check_outputs(xa_call* call, const xa_stereo_outputs* outputs, xa_stereo_job* job)
 {
-    XA_REQUIRE(call, outputs, "outputs must not be null");
-    xa_rule rule = {
-        .types = XA_BIT(XA_I16) | XA_BIT(XA_F32), .width = job->width, .height = job->height};
-    XA_TRY(xa_call_output(call, "disparity", &outputs->disparity, &job->disparity, rule));
+    XA_TRY(XA_CALL_OUTPUTS(call, outputs));
+    XA_TRY(xa_call_output(call, "disparity", &outputs->disparity, &job->disparity,
+                          xa_required(XA_BIT(XA_I16) | XA_BIT(XA_F32), job->width, job->height)));
     const int32_t first = job->options.min_disparity, last = first + job->options.disparities - 1;
     XA_REQUIRE(call,
                job->disparity.type == XA_F32 ||
                    (first >= -MAX_IN_SIXTEENTHS && last <= MAX_IN_SIXTEENTHS),
                "disparity must be of floats for the range %d to %d, as 16 bits hold %d to %d",
                first, last, -MAX_IN_SIXTEENTHS, MAX_IN_SIXTEENTHS);
-    rule.types = XA_BIT(XA_U8);
-    rule.optional = true;
-    XA_TRY(xa_call_output(call, "confidence", &outputs->confidence, &job->confidence, rule));
-    return XA_CALL_RESERVED(call, "outputs", outputs);
+    return xa_call_output(call, "confidence", &outputs->confidence, &job->confidence,
+                          xa_optional(XA_BIT(XA_U8), job->width, job->height));
 }
 
 // The largest scale, up to `scale`, at which `term` stays within `bound`.

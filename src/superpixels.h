@@ -10,11 +10,16 @@
 extern "C" {
 #endif
 
+enum {
+    XA_SP_MAX_SIDE = 65535,
+    XA_SP_MAX_PIXELS = 1 << 30,
+    XA_SP_IMAGE_TYPES = 1 << XA_U8 | 1 << XA_U16 | 1 << XA_F32
+};
+
 typedef struct xa_superpixels_job {
     xa_superpixels_options options;
     xa_image image, mask, previous;
     xa_image labels, count, origins;
-    const xa_sp_survey* survey; // if set, the job is to measure, and the rest is unused
 } xa_superpixels_job;
 
 // On a device a stage only enqueues. `models` are up to date where a stage says that it needs them.
@@ -39,27 +44,23 @@ typedef struct xa_sp_stages {
     xa_status (*number)(xa_engine* engine, const xa_sp_state* s, const xa_superpixels_job* job);
     xa_status (*repair)(xa_engine* engine, const xa_sp_state* s, const xa_superpixels_job* job,
                         int rounds);
-
-    xa_status (*measure)(xa_engine* engine, const xa_sp_survey* survey);
 } xa_sp_stages;
 
 extern const xa_sp_stages xa_sp_reference_stages, xa_sp_cpu_stages, xa_sp_cuda_stages;
 
-// Each lays out the scratch and runs the stages.
+// Lays out the scratch and runs the stages.
 xa_status xa_sp_segment(xa_engine* engine, const xa_superpixels_job* job,
                         const xa_sp_stages* stages);
-xa_status xa_sp_measure(xa_engine* engine, const xa_sp_survey* survey, const xa_sp_stages* stages);
 
 xa_status xa_reference_superpixels(xa_engine* engine, const xa_superpixels_job* job);
 xa_status xa_cpu_superpixels(xa_engine* engine, const xa_superpixels_job* job);
 xa_status xa_cuda_superpixels(xa_engine* engine, const xa_superpixels_job* job);
 
-static inline xa_status xa_sp_run(xa_engine* engine, const xa_superpixels_job* job,
-                                  const xa_sp_stages* stages)
-{
-    return job->survey ? xa_sp_measure(engine, job->survey, stages)
-                       : xa_sp_segment(engine, job, stages);
-}
+// Gives a survey its scratch.
+xa_status xa_sp_reserve_survey(xa_engine* engine, xa_sp_survey* survey);
+
+xa_status xa_reference_superpixels_measure(xa_engine* engine, xa_sp_survey* survey);
+xa_status xa_cuda_superpixels_measure(xa_engine* engine, xa_sp_survey* survey);
 
 #ifdef __cplusplus
 }

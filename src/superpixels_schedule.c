@@ -161,7 +161,7 @@ static int32_t log2_units(double value)
 static void enter_level(run* r, int level)
 {
     const xa_superpixels_options* options = &r->job->options;
-    const double deviation = options->colour_deviation * XA_SP_COLOUR_UNIT;
+    const double deviation = options->color_deviation * XA_SP_COLOUR_UNIT;
     const double variance = deviation * deviation, cells = ldexp(r->plan.area, -2 * level);
     const bool is_coarsest = level == r->plan.coarsest && !r->job->previous.data;
     const double potts = level == 0 ? 1 : is_coarsest ? coarsest_potts : coarse_potts;

@@ -36,12 +36,10 @@ Mat referenceLabels(const Mat& image, const xa_superpixels_options& options, con
     xa_context_options where = xa_context_defaults();
     where.device = XA_DEVICE_REFERENCE;
     xa_context* context = xa_context_create(&where);
-    xa_superpixels_inputs inputs = {};
-    inputs.image = viewOf(image, XA_U8);
-    inputs.mask = viewOf(mask, XA_U8);
+    const xa_image pixels = viewOf(image, XA_U8), selected = viewOf(mask, XA_U8);
     xa_superpixels_outputs outputs = {};
     outputs.labels = viewOf(labels, XA_I32);
-    EXPECT_EQ(XA_OK, xa_superpixels(context, &inputs, &options, &outputs));
+    EXPECT_EQ(XA_OK, xa_superpixels(context, &pixels, &selected, nullptr, &options, &outputs));
     xa_context_destroy(context);
     return labels;
 }
@@ -63,7 +61,7 @@ TEST_P(Xaccel_Superpixels, every_parameter_reaches_the_core)
     options.min_area = params.minArea = 30;
     options.iterations = params.iterations = 2;
     options.compactness = params.compactness = 7;
-    options.colour_deviation = params.colourDeviation = 3;
+    options.color_deviation = params.colourDeviation = 3;
     options.beta = params.beta = 0.25;
     options.alpha = params.alpha = 20;
     params.rgb = true;

@@ -61,6 +61,7 @@ const xa_backend xa_reference_backend = {
     .label = xa_reference_label,
     .distance = xa_reference_distance,
     .superpixels = xa_reference_superpixels,
+    .superpixels_measure = xa_reference_superpixels_measure,
     .stereo = xa_reference_stereo,
     .minmax = xa_reference_minmax,
 };
@@ -71,6 +72,7 @@ const xa_backend xa_cpu_backend = {
     .label = xa_cpu_label,
     .distance = xa_cpu_distance,
     .superpixels = xa_cpu_superpixels,
+    .superpixels_measure = xa_reference_superpixels_measure,
     .stereo = xa_cpu_stereo,
     .minmax = xa_cpu_minmax,
 };

@@ -107,7 +107,7 @@ XA_INLINE void add_squares(xa_shape_sums* shape, uint64_t bits, uint64_t x, uint
 XA_VECTORISED static void add_extras(const xa_label_job* job, sums s, uint64_t bits, int32_t x,
                                      int32_t y)
 {
-    if (job->tables.moments.data)
+    if (job->tables.covariances.data)
         add_squares(s.shape, bits, (uint64_t)x, (uint64_t)y);
     for (; job->values.data && bits; bits &= bits - 1)
         xa_add_intensity(s.intensity, &job->values, x + xa_lowest_bit(bits), y);
@@ -116,7 +116,7 @@ XA_VECTORISED static void add_extras(const xa_label_job* job, sums s, uint64_t b
 XA_INLINE void add_piece(const xa_label_job* job, sums s, piece p)
 {
     add_shape(s.shape, p);
-    if (job->tables.moments.data || job->values.data) {
+    if (job->tables.covariances.data || job->values.data) {
         add_extras(job, s, p.top, p.x, p.y);
         add_extras(job, s, p.bottom, p.x, p.y + 1);
     }

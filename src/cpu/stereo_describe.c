@@ -77,7 +77,8 @@ XA_INLINE void describe_tile(const xa_cpu_matcher* matcher, int view, int32_t le
                     &brightness[j - 1][i], &brightness[j][i], &brightness[j + 1][i]);
         else
             for (int32_t i = 0; i < width; i++)
-                descriptors[i] = xa_stereo_colour_descriptor(colours[j][HALO_X + i]);
+                descriptors[i] = xa_stereo_colour_descriptor(colours[j][HALO_X + i],
+                                                             matcher->job->options.order);
     }
 }
 

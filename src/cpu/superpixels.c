@@ -45,7 +45,7 @@ static xa_status convert(xa_engine* engine, const xa_sp_state* s, const xa_sp_gr
     xa_sp_reset_tally(s, grid);
     for (int32_t label = 0; label < s->capacity; label++)
         xa_sp_reset_region(s, grid, label);
-    xa_sp_run_bands(engine, s, convert_band, job);
+    xa_sp_segment_bands(engine, s, convert_band, job);
     return XA_OK;
 }
 
@@ -68,7 +68,7 @@ XA_VECTORISED static void halve_band(void* work, int band)
 
 static xa_status halve(xa_engine* engine, const xa_sp_state* s, int32_t* coarse)
 {
-    xa_sp_run_bands(engine, s, halve_band, coarse);
+    xa_sp_segment_bands(engine, s, halve_band, coarse);
     return XA_OK;
 }
 
@@ -138,14 +138,14 @@ XA_VECTORISED static void place_band(void* work, int band)
 static xa_status start(xa_engine* engine, const xa_sp_state* s, const xa_sp_grid* grid,
                        const xa_image* previous)
 {
-    xa_sp_run_bands(engine, s, place_band, &(first_partition){grid, previous});
+    xa_sp_segment_bands(engine, s, place_band, &(first_partition){grid, previous});
     return XA_OK;
 }
 
 static xa_status inherit(xa_engine* engine, const xa_sp_state* s)
 {
     memset(s->sums, 0, sizeof *s->sums * (size_t)s->tally->slots);
-    xa_sp_run_bands(engine, s, place_band, NULL);
+    xa_sp_segment_bands(engine, s, place_band, NULL);
     return XA_OK;
 }
 
@@ -159,7 +159,7 @@ XA_VECTORISED static void fit_band(void* work, int band)
 
 static xa_status fit(xa_engine* engine, const xa_sp_state* s)
 {
-    xa_sp_run_bands(engine, s, fit_band, NULL);
+    xa_sp_segment_bands(engine, s, fit_band, NULL);
     return XA_OK;
 }
 
@@ -174,10 +174,9 @@ const xa_sp_stages xa_sp_cpu_stages = {
     .merge = xa_sp_cpu_merge,
     .number = xa_sp_cpu_number,
     .repair = xa_sp_cpu_repair,
-    .measure = xa_sp_reference_measure,
 };
 
 xa_status xa_cpu_superpixels(xa_engine* engine, const xa_superpixels_job* job)
 {
-    return xa_sp_run(engine, job, &xa_sp_cpu_stages);
+    return xa_sp_segment(engine, job, &xa_sp_cpu_stages);
 }

@@ -12,7 +12,7 @@ enum {
     XA_SP_LEDGER_ENTRIES = 256
 };
 
-// The work of xa_sp_run_bands' tasks.
+// The work of xa_sp_segment_bands' tasks.
 typedef struct xa_sp_bands {
     xa_sp_state state;
     const void* detail; // the stage's own
@@ -23,8 +23,8 @@ typedef struct xa_sp_span {
     int32_t begin, end;
 } xa_sp_span;
 
-static inline void xa_sp_run_bands(xa_engine* engine, const xa_sp_state* s, xa_task task,
-                                   const void* detail)
+static inline void xa_sp_segment_bands(xa_engine* engine, const xa_sp_state* s, xa_task task,
+                                       const void* detail)
 {
     const int most = xa_clamp(s->width * s->height / XA_SP_MIN_BAND_CELLS, 1, s->height);
     xa_sp_bands bands = {*s, detail, xa_min(xa_thread_count(engine->options), most)};

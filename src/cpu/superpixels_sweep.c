@@ -226,6 +226,6 @@ static void sweep_band(void* work, int band)
 xa_status xa_sp_cpu_sweep(xa_engine* engine, xa_sp_state* s)
 {
     for (int phase = 0; phase < XA_SP_PHASES * XA_SP_SWEEPS_PER_FIT; phase += 2)
-        xa_sp_run_bands(engine, s, sweep_band, &phase);
+        xa_sp_segment_bands(engine, s, sweep_band, &phase);
     return XA_OK;
 }

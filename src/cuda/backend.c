@@ -23,6 +23,7 @@ const xa_backend xa_cuda_backend = {
     .label = xa_cuda_label,
     .distance = xa_cuda_distance,
     .superpixels = xa_cuda_superpixels,
+    .superpixels_measure = xa_cuda_superpixels_measure,
     .stereo = xa_cuda_stereo,
     .minmax = xa_cuda_minmax,
 };

@@ -122,9 +122,9 @@ __global__ void __launch_bounds__(tile_threads)
 
 xa_status write_labels(xa_engine* engine, const xa_label_job& job, const Tiles& tiles)
 {
-    const auto kernel = job.tables.moments.data ? write_tile<Measure::moments>
-                        : job.tables.rows       ? write_tile<Measure::shapes>
-                                                : write_tile<Measure::nothing>;
+    const auto kernel = job.tables.covariances.data ? write_tile<Measure::moments>
+                        : job.tables.rows           ? write_tile<Measure::shapes>
+                                                    : write_tile<Measure::nothing>;
     return launch(engine, kernel, {tiles.tile_count(), tile_threads, tiles.max_runs * sizeof(int)},
                   job, tiles);
 }

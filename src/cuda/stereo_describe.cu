@@ -64,7 +64,7 @@ __global__ void __launch_bounds__(describe_threads)
                    ? xa_stereo_gradient_descriptor(&brightness[row - 1][column],
                                                    &brightness[row][column],
                                                    &brightness[row + 1][column])
-                   : xa_stereo_colour_descriptor(colours[row][column]);
+                   : xa_stereo_colour_descriptor(colours[row][column], job.options.order);
     };
 #pragma unroll
     for (int down = 0; down < 2; down++) {

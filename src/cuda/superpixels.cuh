@@ -22,7 +22,6 @@ xa_status merge(xa_engine* engine, const xa_sp_state* s, const xa_sp_round* roun
 xa_status number(xa_engine* engine, const xa_sp_state* s, const xa_superpixels_job* job);
 xa_status repair(xa_engine* engine, const xa_sp_state* s, const xa_superpixels_job* job,
                  int rounds);
-xa_status measure(xa_engine* engine, const xa_sp_survey* survey);
 
 // Fills `targets` from `ranks` or `offers`, and brings the tally up to date.
 xa_status choose(xa_engine* engine, const xa_sp_state* s, const xa_sp_round* round);

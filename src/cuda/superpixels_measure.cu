@@ -35,9 +35,13 @@ __global__ void report(const xa_sp_survey s)
 }
 
 } // namespace
+} // namespace xa::superpixels
 
-xa_status measure(xa_engine* engine, const xa_sp_survey* survey)
+xa_status xa_cuda_superpixels_measure(xa_engine* engine, xa_sp_survey* survey)
 {
+    using namespace xa;
+    using namespace xa::superpixels;
+    XA_TRY(xa_sp_reserve_survey(engine, survey));
     const xa_sp_survey& s = *survey;
     const auto for_indices = [&](auto kernel, int count) {
         return launch(engine, kernel, over_indices(count), s, count);
@@ -61,5 +65,3 @@ xa_status measure(xa_engine* engine, const xa_sp_survey* survey)
     }
     return launch(engine, report, {1, 1}, s);
 }
-
-} // namespace xa::superpixels

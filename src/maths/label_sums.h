@@ -90,8 +90,8 @@ XA_INLINE void xa_describe_shape(const xa_label_tables* tables, int32_t label,
         row[0] = xa_mean((double)sums->x, n);
         row[1] = xa_mean((double)sums->y, n);
     }
-    if (tables->moments.data) {
-        double* row = XA_ROW(double, tables->moments, label);
+    if (tables->covariances.data) {
+        double* row = XA_ROW(double, tables->covariances, label);
         row[0] = xa_covariance(n, sums->x, sums->x, sums->xx);
         row[1] = xa_covariance(n, sums->x, sums->y, sums->xy);
         row[2] = xa_covariance(n, sums->y, sums->y, sums->yy);

@@ -88,14 +88,14 @@ XA_INLINE uint32_t xa_stereo_sample(const void* row, xa_type type, int32_t index
     return (uint32_t)xa_min(((const uint16_t*)row)[index] >> shift, UINT8_MAX);
 }
 
-// Blue, green, red and zero.
+// The three colour channels, and zero.
 XA_INLINE uint32_t xa_stereo_colour_in_row(const void* row, xa_type type, int32_t channels,
                                            int32_t x, int32_t shift)
 {
-    const uint32_t blue = xa_stereo_sample(row, type, x * channels, shift);
+    const uint32_t first = xa_stereo_sample(row, type, x * channels, shift);
     if (channels == 1)
-        return xa_stereo_word(blue, blue, blue, 0);
-    return xa_stereo_word(blue, xa_stereo_sample(row, type, x * channels + 1, shift),
+        return xa_stereo_word(first, first, first, 0);
+    return xa_stereo_word(first, xa_stereo_sample(row, type, x * channels + 1, shift),
                           xa_stereo_sample(row, type, x * channels + 2, shift), 0);
 }
 
@@ -139,13 +139,15 @@ XA_INLINE uint32_t xa_stereo_gradient_descriptor(const int16_t* above, const int
                           xa_stereo_compress(below[0] - above[0]));
 }
 
-// The channels times 3 × 0.114, 3 × 0.587 and 3 × 0.299. Green needs two bytes.
-XA_INLINE uint32_t xa_stereo_colour_descriptor(uint32_t colour)
+// Blue, green and red times 3 × 0.114, 3 × 0.587 and 3 × 0.299. Green needs two bytes. Nothing else
+// tells blue from red.
+XA_INLINE uint32_t xa_stereo_colour_descriptor(uint32_t colour, xa_channel_order order)
 {
+    const int blue = order == XA_ORDER_BGR ? 0 : 2;
     const uint32_t green = (uint32_t)(451 * xa_stereo_byte(colour, 1) + 128) >> 8;
-    return xa_stereo_word((uint32_t)(87 * xa_stereo_byte(colour, 0) + 128) >> 8, green / 2,
+    return xa_stereo_word((uint32_t)(87 * xa_stereo_byte(colour, blue) + 128) >> 8, green / 2,
                           green - green / 2,
-                          (uint32_t)(230 * xa_stereo_byte(colour, 2) + 128) >> 8);
+                          (uint32_t)(230 * xa_stereo_byte(colour, 2 - blue) + 128) >> 8);
 }
 
 #endif

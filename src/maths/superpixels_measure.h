@@ -17,7 +17,7 @@ typedef struct xa_sp_totals {
 
 typedef struct xa_sp_survey {
     xa_image labels, image;
-    xa_image areas, colours, centroids, covariances, edges, edge_count;
+    xa_image areas, colors, centroids, covariances, edges, edge_count;
     xa_image contours, thick_contours, mean_image;
     int32_t regions;
 
@@ -120,8 +120,8 @@ XA_INLINE void xa_sp_write_tables(const xa_sp_survey* s, int32_t label)
     if (s->areas.data)
         *XA_ROW(int32_t, s->areas, label) = (int32_t)t->n;
     const int64_t unit = s->image.type == XA_F32 ? XA_SP_FLOAT_ONE : 1;
-    for (int c = 0; c < s->colours.width; c++)
-        XA_ROW(double, s->colours, label)[c] = xa_sp_average(t->channels[c], t->n * unit);
+    for (int c = 0; c < s->colors.width; c++)
+        XA_ROW(double, s->colors, label)[c] = xa_sp_average(t->channels[c], t->n * unit);
     if (s->centroids.data) {
         double* row = XA_ROW(double, s->centroids, label);
         row[0] = xa_sp_average(t->x, t->n);
@@ -239,7 +239,7 @@ XA_INLINE void xa_sp_report_survey(const xa_sp_survey* s)
 // Whether any output needs the totals, and whether any needs xa_sp_trace.
 XA_INLINE bool xa_sp_needs_totals(const xa_sp_survey* s)
 {
-    return s->areas.data || s->colours.data || s->centroids.data || s->covariances.data ||
+    return s->areas.data || s->colors.data || s->centroids.data || s->covariances.data ||
            s->mean_image.data;
 }
 

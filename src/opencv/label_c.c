@@ -31,7 +31,7 @@ xa_status xaLabel(const CvArr* image, const CvArr* values, const xa_label_option
     XA_TRY(xa_view_cvarr("labels", labels, &outputs.labels));
     XA_TRY(xa_view_cvarr("stats", stats, &outputs.stats));
     XA_TRY(xa_view_cvarr("centroids", centroids, &outputs.centroids));
-    XA_TRY(xa_view_cvarr("moments", moments, &outputs.moments));
+    XA_TRY(xa_view_cvarr("moments", moments, &outputs.covariances));
     XA_TRY(xa_view_cvarr("intensity", intensity, &outputs.intensity));
     XA_TRY(label_arrays(image, values, options, &outputs));
     if (count)

@@ -39,7 +39,9 @@ public:
     {
         xa_minmax_options options = xa_minmax_defaults();
         options.channel = channel;
-        check(context_, xa_minmax(context_, &image_, &selected_, &options, results));
+        xa_minmax_outputs outputs = {};
+        outputs.results = results;
+        check(context_, xa_minmax(context_, &image_, &selected_, &options, &outputs));
     }
 
     void wait() const { check(context_, xa_context_wait(context_)); }

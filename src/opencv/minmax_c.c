@@ -29,7 +29,8 @@ xa_status xaMinMaxLoc(const CvArr* image, double* min_val, double* max_val, stru
 
     xa_minmax_result result;
     xa_context* context = xa_thread_context(NULL, NULL, NULL);
-    const xa_status status = xa_minmax(context, &pixels, &selected, &options, xa_on_host(&result));
+    const xa_status status = xa_minmax(context, &pixels, &selected, &options,
+                                       &(xa_minmax_outputs){.results = xa_on_host(&result)});
     free(mask_copy);
     XA_TRY(xa_thread_report(context, status));
     give(&result.min, min_val, min_loc);

@@ -37,7 +37,7 @@ xa_superpixels_options optionsOf(const Params& params)
     options.min_area = params.minArea;
     options.iterations = params.iterations;
     options.compactness = params.compactness;
-    options.colour_deviation = params.colourDeviation;
+    options.color_deviation = params.colourDeviation;
     options.beta = params.beta;
     options.alpha = params.alpha;
     options.split_and_merge = params.splitAndMerge;
@@ -88,12 +88,8 @@ void segment(const Params& params, InputArray image, InputArray mask, InputArray
 {
     const View imageView = View::input(image), maskView = View::input(mask),
                previousView = View::input(previous);
-    xa_superpixels_inputs inputs = {};
-    inputs.image = imageView.image();
-    inputs.mask = maskView.image();
-    inputs.previous = previousView.image();
 
-    const Size size(inputs.image.width, inputs.image.height);
+    const Size size(imageView.image().width, imageView.image().height);
     const View labelsView = View::output(labels, size, CV_32SC1);
     const View countView = View::output(count, {2, 1}, CV_32SC1);
     const View originsView = View::output(origins, {1, size.area()}, CV_32SC1);
@@ -104,7 +100,8 @@ void segment(const Params& params, InputArray image, InputArray mask, InputArray
 
     const xa_superpixels_options options = optionsOf(params);
     xa_context* context = contextFor(imageView, stream);
-    check(context, xa_superpixels(context, &inputs, &options, &outputs));
+    check(context, xa_superpixels(context, &imageView.image(), &maskView.image(),
+                                  &previousView.image(), &options, &outputs));
 }
 
 class SuperpixelsImpl final : public Superpixels {
@@ -193,7 +190,7 @@ public:
     {
         const int count = getNumberOfSuperpixels();
         const View view = View::output(contours, last_.size, CV_8UC1);
-        xa_regions_outputs outputs = {};
+        xa_superpixels_measures outputs = {};
         (thickLine ? outputs.thick_contours : outputs.contours) = view.image();
         measure(nullptr, count, outputs);
     }
@@ -204,7 +201,7 @@ public:
         const View views[] = {View::output(areas, {1, count}, CV_32SC1),
                               View::output(centroids, {2, count}, CV_64FC1),
                               View::output(covariances, {3, count}, CV_64FC1)};
-        xa_regions_outputs outputs = {};
+        xa_superpixels_measures outputs = {};
         outputs.areas = views[0].image();
         outputs.centroids = views[1].image();
         outputs.covariances = views[2].image();
@@ -217,8 +214,8 @@ public:
         const View views[] = {View::input(image),
                               View::output(colours, {image.channels(), count}, CV_64FC1),
                               View::output(meanImage, last_.size, image.type())};
-        xa_regions_outputs outputs = {};
-        outputs.colours = views[1].image();
+        xa_superpixels_measures outputs = {};
+        outputs.colors = views[1].image();
         outputs.mean_image = views[2].image();
         measure(&views[0].image(), count, outputs);
     }
@@ -230,7 +227,7 @@ public:
         const View view =
             View::output(all.toWrite(edges.isGpuMat()), {3, edgesPerRegion * count}, CV_32SC1);
         xa_count found = {};
-        xa_regions_outputs outputs = {};
+        xa_superpixels_measures outputs = {};
         outputs.edges = view.image();
         outputs.edge_count = xa_on_host(&found);
         measure(nullptr, count, outputs);
@@ -247,7 +244,7 @@ private:
     }
 
     // The count on the host makes the call wait, and report bad floats.
-    void measure(const xa_image* image, int count, xa_regions_outputs outputs) const
+    void measure(const xa_image* image, int count, xa_superpixels_measures outputs) const
     {
         xa_count unused = {};
         if (!outputs.edge_count.data)
@@ -272,7 +269,7 @@ Superpixels::Params::Params() : rgb(false), video(false)
     minArea = defaults.min_area;
     iterations = defaults.iterations;
     compactness = defaults.compactness;
-    colourDeviation = defaults.colour_deviation;
+    colourDeviation = defaults.color_deviation;
     beta = defaults.beta;
     alpha = defaults.alpha;
     splitAndMerge = defaults.split_and_merge;

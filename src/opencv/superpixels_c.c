@@ -9,18 +9,18 @@ xa_status xaSuperpixels(const CvArr* image, CvArr* labels, int* count,
                         const CvArr* previous, CvArr* origins)
 {
     xa_count found = {0};
-    xa_superpixels_inputs inputs = {0};
+    xa_image pixels, selected, start;
     xa_superpixels_outputs outputs = {.count = xa_on_host(&found)};
-    XA_TRY(xa_view_cvarr("mask", mask, &inputs.mask));
-    XA_TRY(xa_view_cvarr("previous", previous, &inputs.previous));
+    XA_TRY(xa_view_cvarr("mask", mask, &selected));
+    XA_TRY(xa_view_cvarr("previous", previous, &start));
     XA_TRY(xa_view_cvarr("labels", labels, &outputs.labels));
     XA_TRY(xa_view_cvarr("origins", origins, &outputs.origins));
     void* copy = NULL;
-    XA_TRY(xa_input_cvarr("image", image, &inputs.image, &copy));
+    XA_TRY(xa_input_cvarr("image", image, &pixels, &copy));
 
     xa_context* context = xa_thread_context(NULL, NULL, NULL);
-    const xa_status status =
-        xa_thread_report(context, xa_superpixels(context, &inputs, options, &outputs));
+    const xa_status status = xa_thread_report(
+        context, xa_superpixels(context, &pixels, &selected, &start, options, &outputs));
     free(copy);
     if (count && status == XA_OK)
         *count = found.count;
@@ -28,7 +28,7 @@ xa_status xaSuperpixels(const CvArr* image, CvArr* labels, int* count,
 }
 
 static xa_status measure(const CvArr* labels, int count, const CvArr* image,
-                         const xa_regions_outputs* outputs)
+                         const xa_superpixels_measures* outputs)
 {
     xa_image label_view, image_view;
     void* copy = NULL;
@@ -46,7 +46,7 @@ static xa_status measure(const CvArr* labels, int count, const CvArr* image,
 xa_status xaSuperpixelShapes(const CvArr* labels, int count, CvArr* areas, CvArr* centroids,
                              CvArr* covariances)
 {
-    xa_regions_outputs outputs = {0};
+    xa_superpixels_measures outputs = {0};
     XA_TRY(xa_view_cvarr("areas", areas, &outputs.areas));
     XA_TRY(xa_view_cvarr("centroids", centroids, &outputs.centroids));
     XA_TRY(xa_view_cvarr("covariances", covariances, &outputs.covariances));
@@ -56,8 +56,8 @@ xa_status xaSuperpixelShapes(const CvArr* labels, int count, CvArr* areas, CvArr
 xa_status xaSuperpixelColours(const CvArr* labels, int count, const CvArr* image, CvArr* colours,
                               CvArr* mean_image)
 {
-    xa_regions_outputs outputs = {0};
-    XA_TRY(xa_view_cvarr("colours", colours, &outputs.colours));
+    xa_superpixels_measures outputs = {0};
+    XA_TRY(xa_view_cvarr("colours", colours, &outputs.colors));
     XA_TRY(xa_view_cvarr("mean_image", mean_image, &outputs.mean_image));
     return measure(labels, count, image, &outputs);
 }
@@ -67,7 +67,7 @@ xa_status xaSuperpixelAdjacency(const CvArr* labels, int count, CvArr* edges, in
     if (!edges || !edge_count)
         return XA_REFUSE("edges and edge_count must not be null");
     xa_count found = {0};
-    xa_regions_outputs outputs = {.edge_count = xa_on_host(&found)};
+    xa_superpixels_measures outputs = {.edge_count = xa_on_host(&found)};
     XA_TRY(xa_view_cvarr("edges", edges, &outputs.edges));
     XA_TRY(measure(labels, count, NULL, &outputs));
     *edge_count = found.count;
@@ -78,7 +78,7 @@ xa_status xaSuperpixelContours(const CvArr* labels, int count, CvArr* contours, 
 {
     if (!contours)
         return XA_REFUSE("contours must not be null");
-    xa_regions_outputs outputs = {0};
+    xa_superpixels_measures outputs = {0};
     XA_TRY(
         xa_view_cvarr("contours", contours, thick ? &outputs.thick_contours : &outputs.contours));
     return measure(labels, count, NULL, &outputs);

@@ -145,7 +145,8 @@ xa_minmax_result checked_minmax(fixture* f, const xa_image* image, const xa_imag
     const xa_place results = place_record(f, count * sizeof(xa_minmax_result));
     xa_minmax_options options = xa_minmax_defaults();
     options.channel = channel;
-    assert_ok(f, xa_minmax(f->context, &placed, &placed_mask, &options, results));
+    assert_ok(f, xa_minmax(f->context, &placed, &placed_mask, &options,
+                           &(xa_minmax_outputs){.results = results}));
 
     xa_minmax_result actual[4], expected[4];
     fetch_record(f, results, actual, count * sizeof *actual);

@@ -81,10 +81,10 @@ static void assert_partition(fixture* f, const segmentation* result, const xa_im
     assert_int_equal(pieces, result->count);
 }
 
-segmentation segment(fixture* f, xa_superpixels_inputs inputs, xa_superpixels_options options)
+segmentation segment(fixture* f, superpixel_inputs inputs, xa_superpixels_options options)
 {
     const int32_t width = inputs.image.width, height = inputs.image.height;
-    xa_superpixels_inputs placed = {.image = place_input(f, &inputs.image)};
+    superpixel_inputs placed = {.image = place_input(f, &inputs.image)};
     if (inputs.mask.data)
         placed.mask = place_input(f, &inputs.mask);
     if (inputs.previous.data)
@@ -93,7 +93,8 @@ segmentation segment(fixture* f, xa_superpixels_inputs inputs, xa_superpixels_op
                                       .count = place_record(f, sizeof(xa_count))};
     if (inputs.previous.data)
         outputs.origins = place_output(f, 1, width * height, XA_I32, 1);
-    assert_ok(f, xa_superpixels(f->context, &placed, &options, &outputs));
+    assert_ok(f, xa_superpixels(f->context, &placed.image, &placed.mask, &placed.previous, &options,
+                                &outputs));
 
     xa_count count;
     fetch_record(f, outputs.count, &count, sizeof count);

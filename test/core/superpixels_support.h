@@ -12,6 +12,10 @@ typedef struct segmentation {
     int32_t count;
 } segmentation;
 
+typedef struct superpixel_inputs {
+    xa_image image, mask, previous;
+} superpixel_inputs;
+
 #define LABEL_AT(image, x, y) XA_ROW(int32_t, image, y)[x]
 
 // Patches of random colour with noise on them, as 8-bit BGR.
@@ -22,7 +26,7 @@ xa_image recast(fixture* f, const xa_image* image, xa_type type, int32_t channel
 
 // Runs the back end under test on host inputs. Fails unless the labels are 0 … count − 1, each one
 // 4-connected piece, and −1 exactly outside the mask.
-segmentation segment(fixture* f, xa_superpixels_inputs inputs, xa_superpixels_options options);
+segmentation segment(fixture* f, superpixel_inputs inputs, xa_superpixels_options options);
 
 // A column of the regions' areas.
 xa_image areas_of(fixture* f, const segmentation* result);

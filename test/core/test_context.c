@@ -81,7 +81,8 @@ static void a_named_device_never_falls_back(void** state)
         xa_context* context = xa_context_create(&options);
         xa_minmax_result result;
         char reason[256];
-        assert_int_equal(xa_minmax(context, &image, NULL, NULL, xa_on_host(&result)),
+        assert_int_equal(xa_minmax(context, &image, NULL, NULL,
+                                   &(xa_minmax_outputs){.results = xa_on_host(&result)}),
                          XA_ERROR_NO_DEVICE);
         assert_int_equal(xa_device_describe(device, 999, reason, sizeof reason),
                          XA_ERROR_NO_DEVICE);

@@ -491,7 +491,7 @@ static void sizes_past_a_limit_are_refused(void** state)
     const attempt good = good_attempt(f, 46342, 1, XA_I32);
     ASSERT_REFUSES(a.options.to = XA_SITES_NONZERO, limit, "can pass 32 bits");
     ASSERT_REFUSES(a.image = pretend(a.image, 65536, 32768), limit, "2147483647 pixels");
-    ASSERT_REFUSES(a.image = pretend(a.image, 1, (1 << 30) + 1), limit, "1073741824 a side");
+    ASSERT_REFUSES(a.image = pretend(a.image, 1, (1 << 30) + 1), limit, "1073741824 pixels a side");
     ASSERT_REFUSES(
         (a.image = pretend(a.image, 2049, 2048), a.options.method = XA_DISTANCE_BRUTE_FORCE), limit,
         "brute force");

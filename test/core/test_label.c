@@ -6,7 +6,7 @@
 #include <string.h>
 
 typedef struct result {
-    xa_image labels, stats, centroids, moments, intensity;
+    xa_image labels, stats, centroids, covariances, intensity;
     xa_count count;
 } result;
 
@@ -42,7 +42,7 @@ static xa_label_outputs make_outputs(fixture* f, image_maker make, const xa_imag
     if (r->rows) {
         out.stats = make(f, XA_STAT_COLUMNS, r->rows, XA_I32, 1);
         out.centroids = make(f, 2, r->rows, XA_F64, 1);
-        out.moments = make(f, 3, r->rows, XA_F64, 1);
+        out.covariances = make(f, 3, r->rows, XA_F64, 1);
     }
     if (r->values)
         out.intensity = make(f, 3, r->rows, XA_F64, 1);
@@ -85,7 +85,7 @@ static result label(fixture* f, const xa_image* image, request r)
     assert_memory_equal(&got.count, &count, sizeof count);
     got.stats = fetch_table(f, &out.stats, &expected.stats, count.count);
     got.centroids = fetch_table(f, &out.centroids, &expected.centroids, count.count);
-    got.moments = fetch_table(f, &out.moments, &expected.moments, count.count);
+    got.covariances = fetch_table(f, &out.covariances, &expected.covariances, count.count);
     got.intensity = fetch_table(f, &out.intensity, &expected.intensity, count.count);
     return got;
 }
@@ -315,7 +315,7 @@ static void statistics_across_a_diagonal(void** state)
     assert_int_equal(got.count.count, 1);
     assert_memory_equal(XA_ROW(int32_t, got.stats, 1), ((int32_t[]){0, 0, 4, 4, 8}), 20);
     assert_memory_equal(XA_ROW(double, got.centroids, 1), ((double[]){1.5, 1.5}), 16);
-    assert_memory_equal(got.moments.data, ((double[]){1.25, -1, 1.25, 1.25, 1, 1.25}), 48);
+    assert_memory_equal(got.covariances.data, ((double[]){1.25, -1, 1.25, 1.25, 1, 1.25}), 48);
     r.options.connectivity = 4;
     got = label(f, &squares, r);
     assert_int_equal(got.count.count, 2);

@@ -223,7 +223,8 @@ static void results_can_come_to_the_host(void** state)
     const xa_image values = row_of((float[]){2, -7.5f, 3}, 3, XA_F32),
                    image = place_input(f, &values);
     xa_minmax_result result;
-    assert_ok(f, xa_minmax(f->context, &image, NULL, NULL, xa_on_host(&result)));
+    assert_ok(f, xa_minmax(f->context, &image, NULL, NULL,
+                           &(xa_minmax_outputs){.results = xa_on_host(&result)}));
     assert_true(result.min.value == -7.5 && result.max.value == 3);
     assert_int_equal(xa_context_last_device(f->context), f->device);
 }
@@ -236,27 +237,38 @@ static void bad_arguments_are_refused(void** state)
     const xa_place results = {room.data, room.offset, room.memory};
 #define REFUSED(status, words, ...)                                                                \
     assert_refused(f, xa_minmax(f->context, __VA_ARGS__), status, words)
-    REFUSED(XA_ERROR_ARGUMENT, "image must not be null", NULL, NULL, NULL, results);
-    REFUSED(XA_ERROR_ARGUMENT, "results must not be null", &image, NULL, NULL, xa_on_host(NULL));
-    REFUSED(XA_ERROR_ARGUMENT, "mask must have 1 channel", &image, &image, NULL, results);
-    REFUSED(XA_ERROR_ARGUMENT, "must not overlap", &room, NULL, NULL, results);
+    REFUSED(XA_ERROR_ARGUMENT, "image must not be null", NULL, NULL, NULL,
+            &(xa_minmax_outputs){.results = results});
+    REFUSED(XA_ERROR_ARGUMENT, "results must not be null", &image, NULL, NULL,
+            &(xa_minmax_outputs){.results = xa_on_host(NULL)});
+    REFUSED(XA_ERROR_ARGUMENT, "mask must have 1 channel", &image, &image, NULL,
+            &(xa_minmax_outputs){.results = results});
+    REFUSED(XA_ERROR_ARGUMENT, "must not overlap", &room, NULL, NULL,
+            &(xa_minmax_outputs){.results = results});
 
     xa_image bad = mask;
     bad.height = 3;
-    REFUSED(XA_ERROR_ARGUMENT, "mask must be 8x4", &image, &bad, NULL, results);
+    REFUSED(XA_ERROR_ARGUMENT, "mask must be 8x4", &image, &bad, NULL,
+            &(xa_minmax_outputs){.results = results});
     bad.type = XA_F32;
-    REFUSED(XA_ERROR_ARGUMENT, "mask must be of type", &image, &bad, NULL, results);
+    REFUSED(XA_ERROR_ARGUMENT, "mask must be of type", &image, &bad, NULL,
+            &(xa_minmax_outputs){.results = results});
     bad = xa_packed_image(image.data, 2, 2, XA_U8, 5, image.memory);
-    REFUSED(XA_ERROR_ARGUMENT, "1, 2, 3 or 4 channels", &bad, NULL, NULL, results);
+    REFUSED(XA_ERROR_ARGUMENT, "1, 2, 3 or 4 channels", &bad, NULL, NULL,
+            &(xa_minmax_outputs){.results = results});
     bad = xa_packed_image(image.data, 1 << 16, 1 << 15, XA_U8, 1, image.memory);
-    REFUSED(XA_ERROR_LIMIT, "2147483647 pixels", &bad, NULL, NULL, results);
+    REFUSED(XA_ERROR_LIMIT, "2147483647 pixels", &bad, NULL, NULL,
+            &(xa_minmax_outputs){.results = results});
 
     xa_minmax_options options = {.channel = 3};
-    REFUSED(XA_ERROR_ARGUMENT, "channel must be from 0 to 2", &image, NULL, &options, results);
+    REFUSED(XA_ERROR_ARGUMENT, "channel must be from 0 to 2", &image, NULL, &options,
+            &(xa_minmax_outputs){.results = results});
     options.channel = -2;
-    REFUSED(XA_ERROR_ARGUMENT, "channel must be from 0 to 2", &image, NULL, &options, results);
+    REFUSED(XA_ERROR_ARGUMENT, "channel must be from 0 to 2", &image, NULL, &options,
+            &(xa_minmax_outputs){.results = results});
     options = (xa_minmax_options){.reserved = {1}};
-    REFUSED(XA_ERROR_ARGUMENT, "reserved", &image, NULL, &options, results);
+    REFUSED(XA_ERROR_ARGUMENT, "reserved", &image, NULL, &options,
+            &(xa_minmax_outputs){.results = results});
     assert_untouched(f, &room);
 }
 

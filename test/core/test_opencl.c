@@ -37,9 +37,11 @@ static bool only_opencl_is_missing(void)
     xa_minmax_result result;
     xa_context *named = context_on(XA_DEVICE_OPENCL, NULL),
                *automatic = context_on(XA_DEVICE_AUTO, NULL);
-    return xa_minmax(named, &image, NULL, NULL, xa_on_host(&result)) == XA_ERROR_NO_DEVICE &&
+    return xa_minmax(named, &image, NULL, NULL,
+                     &(xa_minmax_outputs){.results = xa_on_host(&result)}) == XA_ERROR_NO_DEVICE &&
            strstr(xa_context_message(named), "no OpenCL") &&
-           xa_minmax(automatic, &image, NULL, NULL, xa_on_host(&result)) == XA_OK &&
+           xa_minmax(automatic, &image, NULL, NULL,
+                     &(xa_minmax_outputs){.results = xa_on_host(&result)}) == XA_OK &&
            is_small_images(result);
 }
 
@@ -98,7 +100,8 @@ static void the_callers_queue_and_buffers_are_used(void** state)
     const xa_image host = small_image(), image = place_input(f, &host);
     const xa_place on_device = place_record(f, sizeof(xa_minmax_result));
     xa_context* guest = context_on(XA_DEVICE_AUTO, xa_opencl_of(f->engine)->queue);
-    assert_int_equal(xa_minmax(guest, &image, NULL, NULL, on_device), XA_OK);
+    assert_int_equal(
+        xa_minmax(guest, &image, NULL, NULL, &(xa_minmax_outputs){.results = on_device}), XA_OK);
     assert_int_equal(xa_context_last_device(guest), XA_DEVICE_OPENCL);
     xa_minmax_result result;
     fetch_record(f, on_device, &result, sizeof result);
@@ -111,7 +114,9 @@ static void assert_guest_refused(cl_command_queue queue, const xa_image* image, 
 {
     xa_context* guest = context_on(XA_DEVICE_AUTO, queue);
     xa_minmax_result result;
-    assert_int_equal(xa_minmax(guest, image, NULL, NULL, xa_on_host(&result)), XA_ERROR_ARGUMENT);
+    assert_int_equal(
+        xa_minmax(guest, image, NULL, NULL, &(xa_minmax_outputs){.results = xa_on_host(&result)}),
+        XA_ERROR_ARGUMENT);
     assert_non_null(strstr(xa_context_message(guest), words));
     xa_context_destroy(guest);
 }
@@ -165,7 +170,9 @@ static void a_program_is_built_once_for_a_type(void** state)
     cl->BuildProgram = build_nothing;
     checked_minmax(f, &larger, &mask, 0);
     xa_minmax_result result;
-    assert_refused(f, xa_minmax(f->context, &mask, NULL, NULL, xa_on_host(&result)),
+    assert_refused(f,
+                   xa_minmax(f->context, &mask, NULL, NULL,
+                             &(xa_minmax_outputs){.results = xa_on_host(&result)}),
                    XA_ERROR_MEMORY, "building the kernels");
     *cl = real;
     checked_minmax(f, &mask, NULL, 0);

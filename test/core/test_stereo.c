@@ -42,6 +42,7 @@ static xa_stereo_options random_options(fixture* f, int32_t width)
     options.candidates = random_between(f, 1, 9);
     options.bits = random_between(f, 0, 1) * random_between(f, 8, 16);
     options.cost = (xa_stereo_cost)random_between(f, 0, 1);
+    options.order = (xa_channel_order)random_between(f, 0, 1);
     options.check = (xa_stereo_check)random_between(f, 0, 2);
     options.local_minima = random_between(f, 0, 1);
     options.subpixel = random_between(f, 0, 3);
@@ -111,6 +112,25 @@ static void separates_depths_with_either_cost(void** state)
     assert_finds_box(match_pair(f, box_scene(f, 3), &options, XA_F32).disparity);
     options.cost = XA_STEREO_COST_ABSOLUTE_DIFFERENCE;
     assert_finds_box(match_pair(f, box_scene(f, 3), &options, XA_F32).disparity);
+}
+
+static void rgb_gives_the_result_of_bgr(void** state)
+{
+    fixture* f = begin_test(state);
+    const stereo_pair pair = box_scene(f, 3);
+    xa_stereo_options options = stereo_range(0, 32);
+    options.cost = XA_STEREO_COST_ABSOLUTE_DIFFERENCE;
+    const xa_image expected = match_pair(f, pair, &options, XA_F32).disparity;
+    uint8_t* const images[] = {pair.left.data, pair.right.data};
+    for (int i = 0; i < 2 * WIDTH * HEIGHT; i++) {
+        uint8_t* pixel = images[i % 2] + (ptrdiff_t)3 * (i / 2);
+        const uint8_t blue = pixel[0];
+        pixel[0] = pixel[2];
+        pixel[2] = blue;
+    }
+    options.order = XA_ORDER_RGB;
+    const xa_image actual = match_pair(f, pair, &options, XA_F32).disparity;
+    assert_same_image(&actual, &expected, "RGB");
 }
 
 static void bears_a_darker_noisy_image(void** state)
@@ -279,6 +299,7 @@ int main(int argc, char** argv)
         cmocka_unit_test(equals_the_reference),
         cmocka_unit_test(finds_a_shift_in_any_range),
         cmocka_unit_test(separates_depths_with_either_cost),
+        cmocka_unit_test(rgb_gives_the_result_of_bgr),
         cmocka_unit_test(bears_a_darker_noisy_image),
         cmocka_unit_test(marks_and_distrusts_what_is_hidden),
         cmocka_unit_test(finds_fractions_in_both_formats),

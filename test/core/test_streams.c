@@ -59,9 +59,11 @@ static xa_status run(const pipeline* p)
                     &(xa_label_outputs){.labels = out[LABELS], .stats = out[STATS]}));
     XA_TRY(xa_distance(p->context, &out[LABELS], NULL,
                        &(xa_distance_outputs){.distance = out[DISTANCE]}));
-    XA_TRY(xa_minmax(p->context, &out[DISTANCE], NULL, NULL,
-                     (xa_place){out[EXTREMA].data, out[EXTREMA].offset, out[EXTREMA].memory}));
-    XA_TRY(xa_superpixels(p->context, &(xa_superpixels_inputs){.image = left}, NULL,
+    XA_TRY(
+        xa_minmax(p->context, &out[DISTANCE], NULL, NULL,
+                  &(xa_minmax_outputs){.results = (xa_place){out[EXTREMA].data, out[EXTREMA].offset,
+                                                             out[EXTREMA].memory}}));
+    XA_TRY(xa_superpixels(p->context, &left, NULL, NULL, NULL,
                           &(xa_superpixels_outputs){.labels = out[REGIONS]}));
     return xa_stereo(p->context, &left, &right, &stereo,
                      &(xa_stereo_outputs){.disparity = out[DISPARITY]});

@@ -7,7 +7,7 @@
 
 static segmentation segment_image(fixture* f, xa_image image, xa_superpixels_options options)
 {
-    return segment(f, (xa_superpixels_inputs){.image = image}, options);
+    return segment(f, (superpixel_inputs){.image = image}, options);
 }
 
 // Blocks of `side` pixels, each inside with the given chance.
@@ -35,7 +35,7 @@ static xa_superpixels_options random_options(fixture* f)
     options.min_area = random_between(f, 0, 2) ? 0 : random_between(f, 2, 60);
     options.iterations = random_between(f, 0, 7) ? 1 : 2;
     options.compactness = pick(f, 0, 1, 1000);
-    options.colour_deviation = pick(f, 0.25, 2, 50);
+    options.color_deviation = pick(f, 0.25, 2, 50);
     options.beta = pick(f, 0, 0.75, 100);
     options.alpha = pick(f, 0.01, 1, 100);
     options.split_and_merge = random_between(f, 0, 5);
@@ -43,14 +43,14 @@ static xa_superpixels_options random_options(fixture* f)
     return options;
 }
 
-static xa_superpixels_inputs random_inputs(fixture* f, int32_t width, int32_t height)
+static superpixel_inputs random_inputs(fixture* f, int32_t width, int32_t height)
 {
     static const xa_type types[] = {XA_U8, XA_U16, XA_F32};
     static const int32_t channels[] = {1, 3, 4};
     const xa_image scene = patchwork(f, width, height);
     const xa_type type = types[random_between(f, 0, 2)];
-    xa_superpixels_inputs inputs = {.image =
-                                        recast(f, &scene, type, channels[random_between(f, 0, 2)])};
+    superpixel_inputs inputs = {.image =
+                                    recast(f, &scene, type, channels[random_between(f, 0, 2)])};
     if (!random_between(f, 0, 2)) {
         const int32_t side = random_between(f, 1, 13);
         inputs.mask = random_mask(f, width, height, side, random_between(f, 0, 100));
@@ -68,7 +68,7 @@ static xa_superpixels_inputs random_inputs(fixture* f, int32_t width, int32_t he
     return inputs;
 }
 
-static void assert_equals_reference(fixture* f, xa_superpixels_inputs inputs,
+static void assert_equals_reference(fixture* f, superpixel_inputs inputs,
                                     xa_superpixels_options options)
 {
     const int32_t width = inputs.image.width, height = inputs.image.height;
@@ -77,7 +77,9 @@ static void assert_equals_reference(fixture* f, xa_superpixels_inputs inputs,
     xa_superpixels_outputs expected = {.labels = new_image(f, width, height, XA_I32, 1),
                                        .count = xa_on_host(&count),
                                        .origins = new_image(f, 1, width * height, XA_I32, 1)};
-    assert_int_equal(xa_superpixels(f->reference, &inputs, &options, &expected), XA_OK);
+    assert_int_equal(xa_superpixels(f->reference, &inputs.image, &inputs.mask, &inputs.previous,
+                                    &options, &expected),
+                     XA_OK);
     assert_same_image(&actual.labels, &expected.labels, "size %d, count %d", options.size,
                       options.count);
     assert_int_equal(actual.count, count.count);
@@ -91,7 +93,7 @@ static void random_cases_equal_the_reference(void** state)
     fixture* f = begin_test(state);
     for (int i = 0; i < case_count(is_emulated(f) ? 8 : 80); i++) {
         const int32_t width = random_between(f, 1, i % 5 ? 130 : 4);
-        const xa_superpixels_inputs inputs =
+        const superpixel_inputs inputs =
             random_inputs(f, width, random_between(f, 1, i % 7 ? 100 : 4));
         assert_equals_reference(f, inputs, random_options(f));
         free_images(f);
@@ -101,7 +103,7 @@ static void random_cases_equal_the_reference(void** state)
 static void threads_and_repeats_change_nothing(void** state)
 {
     fixture* f = begin_test(state);
-    const xa_superpixels_inputs inputs = {.image = patchwork(f, 301, is_emulated(f) ? 41 : 263)};
+    const superpixel_inputs inputs = {.image = patchwork(f, 301, is_emulated(f) ? 41 : 263)};
     for (int threads = 1; threads <= (f->device == XA_DEVICE_CPU ? 13 : 1); threads += 6) {
         xa_context_set_threads(f->context, threads);
         assert_equals_reference(f, inputs, with_size(5));
@@ -142,10 +144,8 @@ static void large_images_take_memory_in_proportion(void** state)
     const xa_image image = patchwork(f, 2048, 1024);
     assert_true(segment_image(f, image, with_size(8)).count > 2048);
     assert_true(xa_context_scratch_size(f->context) <= (size_t)32 * 2048 * 1024);
-    assert_equals_reference(f, (xa_superpixels_inputs){.image = patchwork(f, 65535, 5)},
-                            with_count(3));
-    assert_equals_reference(f, (xa_superpixels_inputs){.image = patchwork(f, 5, 65535)},
-                            with_size(40));
+    assert_equals_reference(f, (superpixel_inputs){.image = patchwork(f, 65535, 5)}, with_count(3));
+    assert_equals_reference(f, (superpixel_inputs){.image = patchwork(f, 5, 65535)}, with_size(40));
 }
 
 static void no_region_crosses_an_edge_between_flat_colours(void** state)
@@ -230,7 +230,7 @@ static void each_option_pulls_its_way(void** state)
     xa_superpixels_options smoother[] = {with_count(80), with_count(80), with_count(80)};
     smoother[0].compactness = 1000;
     smoother[1].beta = 30;
-    smoother[2].colour_deviation = 30;
+    smoother[2].color_deviation = 30;
     for (int i = 0; i < 3; i++) {
         const segmentation result = segment_image(f, image, smoother[i]);
         assert_true(border_length(&result) < 0.9 * border_length(&usual));
@@ -283,7 +283,7 @@ static void a_mask_hides_its_outside_and_holds_the_count(void** state)
 {
     fixture* f = begin_test(state);
     const xa_image scene = patchwork(f, 200, 150), mask = new_image(f, 200, 150, XA_U8, 1);
-    const xa_superpixels_inputs inputs = {.image = recast(f, &scene, XA_F32, 1), .mask = mask};
+    const superpixel_inputs inputs = {.image = recast(f, &scene, XA_F32, 1), .mask = mask};
     assert_int_equal(segment(f, inputs, with_count(50)).count, 0);
     for (int32_t y = 0; y < 150; y++)
         for (int32_t x = 0; x < 200; x++)
@@ -308,7 +308,7 @@ static void regions_follow_a_moving_scene(void** state)
         view.data = XA_ROW(uint8_t, scene, 0) + 3 * SHIFT * frame;
         view.width = WIDTH;
         const segmentation next = segment(
-            f, (xa_superpixels_inputs){.image = view, .previous = last.labels}, with_count(COUNT));
+            f, (superpixel_inputs){.image = view, .previous = last.labels}, with_count(COUNT));
         assert_in_range(next.count, COUNT - 1, COUNT + 1);
         int32_t followed = 0;
         for (int32_t y = 0; frame && y < HEIGHT; y++)
@@ -323,8 +323,8 @@ static void regions_follow_a_moving_scene(void** state)
 static void unlabelled_pixels_have_no_origin(void** state)
 {
     fixture* f = begin_test(state);
-    const xa_superpixels_inputs inputs = {.image = patchwork(f, 60, 40),
-                                          .previous = new_image(f, 60, 40, XA_I32, 1)};
+    const superpixel_inputs inputs = {.image = patchwork(f, 60, 40),
+                                      .previous = new_image(f, 60, 40, XA_I32, 1)};
     memset(inputs.previous.data, -1, sizeof(int32_t) * 60 * 40);
     const segmentation fresh = segment(f, inputs, with_count(30));
     assert_int_equal(fresh.count, 30);
@@ -340,11 +340,13 @@ static void bad_floats_are_reported(void** state)
         const xa_image image = new_image(f, 37, 21, XA_F32, 3);
         XA_ROW(float, image, 20 - 6 * i)[110 - 31 * i] = values[i];
         xa_count count;
-        const xa_superpixels_inputs inputs = {.image = place_input(f, &image)};
+        const superpixel_inputs inputs = {.image = place_input(f, &image)};
         const xa_superpixels_outputs outputs = {.labels = place_output(f, 37, 21, XA_I32, 1),
                                                 .count = xa_on_host(&count)};
-        assert_refused(f, xa_superpixels(f->context, &inputs, NULL, &outputs), XA_ERROR_DATA,
-                       "NaN");
+        assert_refused(f,
+                       xa_superpixels(f->context, &inputs.image, &inputs.mask, &inputs.previous,
+                                      NULL, &outputs),
+                       XA_ERROR_DATA, "NaN");
     }
 }
 
@@ -354,18 +356,20 @@ static void bad_arguments_are_refused(void** state)
     const xa_image image = patchwork(f, 20, 10), labels = place_output(f, 20, 10, XA_I32, 1);
 #define ASSERT_REFUSED(change, status, words)                                                      \
     do {                                                                                           \
-        xa_superpixels_inputs in = {.image = image};                                               \
+        superpixel_inputs in = {.image = image};                                                   \
         xa_superpixels_options options = xa_superpixels_defaults();                                \
         xa_superpixels_outputs out = {.labels = labels};                                           \
         change;                                                                                    \
-        assert_refused(f, xa_superpixels(f->context, &in, &options, &out), status, words);         \
+        assert_refused(                                                                            \
+            f, xa_superpixels(f->context, &in.image, &in.mask, &in.previous, &options, &out),      \
+            status, words);                                                                        \
     } while (0)
     ASSERT_REFUSED(options.size = 1, XA_ERROR_ARGUMENT, "size must be from 2");
     ASSERT_REFUSED(options.count = -1, XA_ERROR_ARGUMENT, "count");
     ASSERT_REFUSED(options.min_area = -1, XA_ERROR_ARGUMENT, "min_area");
     ASSERT_REFUSED(options.iterations = 0, XA_ERROR_ARGUMENT, "iterations");
     ASSERT_REFUSED(options.compactness = NAN, XA_ERROR_ARGUMENT, "compactness");
-    ASSERT_REFUSED(options.colour_deviation = 0, XA_ERROR_ARGUMENT, "colour_deviation");
+    ASSERT_REFUSED(options.color_deviation = 0, XA_ERROR_ARGUMENT, "color_deviation");
     ASSERT_REFUSED(options.beta = INFINITY, XA_ERROR_ARGUMENT, "beta");
     ASSERT_REFUSED(options.alpha = 0, XA_ERROR_ARGUMENT, "alpha");
     ASSERT_REFUSED(options.order = (xa_channel_order)2, XA_ERROR_ARGUMENT, "order");
@@ -381,7 +385,8 @@ static void bad_arguments_are_refused(void** state)
     ASSERT_REFUSED(in.image.height = 65536, XA_ERROR_LIMIT, "65535 pixels a side");
     ASSERT_REFUSED(in.image = xa_packed_image(image.data, 40000, 40000, XA_U8, 1, XA_MEMORY_HOST),
                    XA_ERROR_LIMIT, "1073741824 pixels");
-    assert_refused(f, xa_superpixels(f->context, NULL, NULL, NULL), XA_ERROR_ARGUMENT, "inputs");
+    assert_refused(f, xa_superpixels(f->context, &image, NULL, NULL, NULL, NULL), XA_ERROR_ARGUMENT,
+                   "outputs");
     assert_untouched(f, &labels);
 }
 

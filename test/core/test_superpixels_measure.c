@@ -33,7 +33,7 @@ static void assert_cell(const xa_image* table, int32_t label, int32_t column, do
 }
 
 static void check_region(const xa_image* labels, const xa_image* image,
-                         const xa_regions_outputs* got, int32_t label)
+                         const xa_superpixels_measures* got, int32_t label)
 {
     double n = 0, sums[5] = {0}, colour[4] = {0};
     for (int32_t y = 0; y < labels->height; y++)
@@ -49,7 +49,7 @@ static void check_region(const xa_image* labels, const xa_image* image,
     const double share = n ? 1 / n : NAN, x = sums[0] * share, y = sums[1] * share;
     assert_int_equal(LABEL_AT(got->areas, 0, label), n);
     for (int c = 0; c < image->channels; c++)
-        assert_cell(&got->colours, label, c, colour[c] * share);
+        assert_cell(&got->colors, label, c, colour[c] * share);
     assert_cell(&got->centroids, label, 0, x);
     assert_cell(&got->centroids, label, 1, y);
     assert_cell(&got->covariances, label, 0, sums[2] * share - x * x);
@@ -63,7 +63,7 @@ static bool differs(const xa_image* labels, int32_t x, int32_t y, int32_t label)
            LABEL_AT(*labels, x, y) != label;
 }
 
-static void check_pictures(const xa_image* labels, const xa_regions_outputs* got)
+static void check_pictures(const xa_image* labels, const xa_superpixels_measures* got)
 {
     const double rounding = got->mean_image.type == XA_F32 ? 1e-6 : 0.5;
     for (int32_t y = 0; y < labels->height; y++)
@@ -75,7 +75,7 @@ static void check_pictures(const xa_image* labels, const xa_regions_outputs* got
             assert_int_equal(XA_ROW(uint8_t, got->contours, y)[x], 255 * thin);
             assert_int_equal(XA_ROW(uint8_t, got->thick_contours, y)[x], 255 * thick);
             for (int c = 0; c < got->mean_image.channels; c++) {
-                const double mean = label < 0 ? 0 : XA_ROW(double, got->colours, label)[c];
+                const double mean = label < 0 ? 0 : XA_ROW(double, got->colors, label)[c];
                 assert_true(fabs(value_at(&got->mean_image, x, y, c) - mean) <= rounding);
             }
         }
@@ -115,18 +115,19 @@ static void every_output_equals_brute_force(void** state)
         const xa_image labels = random_labels(f, width, height);
         const xa_image placed_labels = place_input(f, &labels),
                        placed_image = place_input(f, &image);
-        xa_regions_outputs got = {.areas = place_output(f, 1, REGIONS, XA_I32, 1),
-                                  .colours = place_output(f, channels, REGIONS, XA_F64, 1),
-                                  .centroids = place_output(f, 2, REGIONS, XA_F64, 1),
-                                  .covariances = place_output(f, 3, REGIONS, XA_F64, 1),
-                                  .edges = place_output(f, 3, PAIRS / 2, XA_I32, 1),
-                                  .edge_count = place_record(f, sizeof(xa_count)),
-                                  .contours = place_output(f, width, height, XA_U8, 1),
-                                  .thick_contours = place_output(f, width, height, XA_U8, 1),
-                                  .mean_image = place_output(f, width, height, type, channels)};
+        xa_superpixels_measures got = {.areas = place_output(f, 1, REGIONS, XA_I32, 1),
+                                       .colors = place_output(f, channels, REGIONS, XA_F64, 1),
+                                       .centroids = place_output(f, 2, REGIONS, XA_F64, 1),
+                                       .covariances = place_output(f, 3, REGIONS, XA_F64, 1),
+                                       .edges = place_output(f, 3, PAIRS / 2, XA_I32, 1),
+                                       .edge_count = place_record(f, sizeof(xa_count)),
+                                       .contours = place_output(f, width, height, XA_U8, 1),
+                                       .thick_contours = place_output(f, width, height, XA_U8, 1),
+                                       .mean_image =
+                                           place_output(f, width, height, type, channels)};
         assert_ok(f,
                   xa_superpixels_measure(f->context, &placed_labels, &placed_image, REGIONS, &got));
-        xa_image* views[] = {&got.areas, &got.colours,  &got.centroids,      &got.covariances,
+        xa_image* views[] = {&got.areas, &got.colors,   &got.centroids,      &got.covariances,
                              &got.edges, &got.contours, &got.thick_contours, &got.mean_image};
         for (int view = 0; view < 8; view++)
             *views[view] = fetch(f, views[view]);
@@ -150,8 +151,8 @@ static void short_tables_and_bad_arguments_are_refused(void** state)
         LABEL_AT(row, x, 0) = x;
     const xa_image labels = place_input(f, &row);
     xa_count count;
-    xa_regions_outputs outputs = {.edges = place_output(f, 3, 99, XA_I32, 1),
-                                  .edge_count = xa_on_host(&count)};
+    xa_superpixels_measures outputs = {.edges = place_output(f, 3, 99, XA_I32, 1),
+                                       .edge_count = xa_on_host(&count)};
     assert_ok(f, xa_superpixels_measure(f->context, &labels, NULL, 100, &outputs));
     assert_int_equal(count.count, 99);
     assert_refused(f, xa_superpixels_measure(f->context, &labels, NULL, 99, &outputs),
@@ -163,7 +164,7 @@ static void short_tables_and_bad_arguments_are_refused(void** state)
         fetch(f, &outputs.edges);
     }
 
-    outputs = (xa_regions_outputs){.areas = place_output(f, 1, 100, XA_I32, 1)};
+    outputs = (xa_superpixels_measures){.areas = place_output(f, 1, 100, XA_I32, 1)};
     assert_refused(f, xa_superpixels_measure(f->context, &labels, NULL, 101, &outputs),
                    XA_ERROR_ARGUMENT, "areas must be 1x101");
     assert_refused(f, xa_superpixels_measure(f->context, &labels, NULL, 0, &outputs),

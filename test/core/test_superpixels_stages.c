@@ -128,7 +128,7 @@ static segmentation run_rounds(fixture* f, bool splits, xa_image image, xa_image
     patched.superpixels = run_isolated;
     f->engine->backend = &patched;
     const segmentation result =
-        segment(f, (xa_superpixels_inputs){.image = image, .previous = regions}, with_count(count));
+        segment(f, (superpixel_inputs){.image = image, .previous = regions}, with_count(count));
     f->engine->backend = whole;
     return result;
 }
@@ -164,7 +164,7 @@ static void splits_of_ragged_regions_are_connected(void** state)
     ragged.beta = ragged.compactness = 0;
     for (int i = 0; i < case_count(3); i++) {
         const xa_image image = patchwork(f, 90, 60);
-        const segmentation before = segment(f, (xa_superpixels_inputs){.image = image}, ragged);
+        const segmentation before = segment(f, (superpixel_inputs){.image = image}, ragged);
         const segmentation after = run_rounds(f, true, image, before.labels, 90);
         assert_int_equal(after.count, 99);
         for (int32_t y = 0; y < 60; y++)

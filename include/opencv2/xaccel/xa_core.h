@@ -52,6 +52,9 @@ typedef enum xa_type {
     XA_F64
 } xa_type;
 
+/** The order of a colour image's first three channels. A fourth is alpha. */
+typedef enum xa_channel_order { XA_ORDER_BGR, XA_ORDER_RGB } xa_channel_order;
+
 /** Where data lives. */
 typedef enum xa_memory { XA_MEMORY_HOST, XA_MEMORY_CUDA, XA_MEMORY_OPENCL } xa_memory;
 

@@ -60,11 +60,11 @@ typedef struct xa_label_outputs {
     /** #XA_I32 or #XA_U16, of the image's size. More than 65,535 components in 16 bits are
     #XA_ERROR_DATA. First-pixel labels need 32 bits. */
     xa_image labels;
-    xa_place count;     /**< an #xa_count: the components, without the background */
-    xa_image stats;     /**< #XA_I32, 5 wide: left, top, width, height, area */
-    xa_image centroids; /**< #XA_F64, 2 wide: the mean of x and of y */
-    xa_image moments;   /**< #XA_F64, 3 wide: the variance of x, the covariance, that of y */
-    xa_image intensity; /**< #XA_F64, 3 wide: the minimum, maximum and mean of `values` */
+    xa_place count;       /**< an #xa_count: the components, without the background */
+    xa_image stats;       /**< #XA_I32, 5 wide: left, top, width, height, area */
+    xa_image centroids;   /**< #XA_F64, 2 wide: the mean of x and of y */
+    xa_image covariances; /**< #XA_F64, 3 wide: the variance of x, the covariance, that of y */
+    xa_image intensity;   /**< #XA_F64, 3 wide: the minimum, maximum and mean of `values` */
     uint64_t reserved[48];
 } xa_label_outputs;
 

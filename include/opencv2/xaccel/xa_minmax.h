@@ -37,6 +37,11 @@ typedef struct xa_minmax_result {
     uint32_t reserved[3];
 } xa_minmax_result;
 
+typedef struct xa_minmax_outputs {
+    xa_place results; /**< one #xa_minmax_result for each channel searched */
+    uint64_t reserved[32];
+} xa_minmax_outputs;
+
 XA_API xa_minmax_options xa_minmax_defaults(void);
 
 /** Finds the least and the greatest value of an image, and where each first occurs.
@@ -48,10 +53,10 @@ A type's limits and the infinities are ordinary values, −0 equals +0, and NaN 
 @param mask null, or one channel of #XA_U8 or #XA_I8 of the image's size, not 0 where a pixel
 counts.
 @param options null for the defaults.
-@param results one #xa_minmax_result for each channel searched.
+@param outputs where the results go.
 */
 XA_API xa_status xa_minmax(xa_context* context, const xa_image* image, const xa_image* mask,
-                           const xa_minmax_options* options, xa_place results);
+                           const xa_minmax_options* options, const xa_minmax_outputs* outputs);
 
 /** @} */
 

@@ -50,6 +50,7 @@ typedef struct xa_stereo_options {
     double disc_single_jump; /**< default 4 */
     xa_stereo_cost cost;     /**< default #XA_STEREO_COST_GRADIENT */
     xa_stereo_check check;   /**< default #XA_STEREO_CHECK_FILL */
+    xa_channel_order order;  /**< default BGR; only the absolute difference depends on it */
     bool local_minima;       /**< the search prefers the cost's local minima; default true */
     bool subpixel;           /**< default true */
     uint64_t reserved[8];
@@ -75,8 +76,8 @@ XA_API xa_stereo_options xa_stereo_recommended(int32_t width, int32_t height);
 (x − d, y) of the right one.
 
 @param context the context.
-@param left #XA_U8 or #XA_U16; grey, BGR, or BGRA whose alpha is ignored; at most 131,072 pixels a
-side and 2²⁹ in all.
+@param left 1, 3 or 4 channels of #XA_U8 or #XA_U16; at most 2²⁹ pixels, and 131,072 a side. Alpha
+is ignored.
 @param right rectified with `left`, and of its size, type and channels.
 @param options null for the defaults.
 @param outputs where the results go.

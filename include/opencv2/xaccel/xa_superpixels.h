@@ -14,9 +14,6 @@ extern "C" {
 /** @addtogroup xaccel_core
 @{ */
 
-/** The order of a colour image's first three channels. A fourth is alpha. */
-typedef enum xa_channel_order { XA_ORDER_BGR, XA_ORDER_RGB } xa_channel_order;
-
 typedef struct xa_superpixels_options {
     /** The side of a typical region, 2 … 65535; default 15. The detail decides how many there are.
      */
@@ -27,25 +24,14 @@ typedef struct xa_superpixels_options {
     int32_t min_area;
     /** The sweeps over the borders at each step of the schedule, in pairs, 1 … 100; default 1. */
     int32_t iterations;
-    double compactness;      /**< the weight of position, 0 … 1000; default 1 */
-    double colour_deviation; /**< σ of a region's colour in CIELAB units, 0.25 … 50; default 2 */
-    double beta;             /**< the Potts weight, 0 … 100: more is smoother; default 0.75 */
+    double compactness;     /**< the weight of position, 0 … 1000; default 1 */
+    double color_deviation; /**< σ of a region's colour in CIELAB units, 0.25 … 50; default 2 */
+    double beta;            /**< the Potts weight, 0 … 100: more is smoother; default 0.75 */
     double alpha; /**< the concentration, 0.01 … 100: more gives more regions; default 1 */
     bool split_and_merge;   /**< default true; without it the regions stay alike in size */
     xa_channel_order order; /**< default BGR */
     uint64_t reserved[8];
 } xa_superpixels_options;
-
-/** What to segment; all but `image` may be absent. */
-typedef struct xa_superpixels_inputs {
-    /** sRGB or grey: 1, 3 or 4 channels of #XA_U8, #XA_U16 or #XA_F32. Alpha is ignored. Floats are
-    clamped to 0 … 1; a NaN or one beyond −1 … 2 is #XA_ERROR_DATA. At most 65,535 pixels a side
-    and 2³⁰ in all. */
-    xa_image image;
-    xa_image mask;     /**< #XA_U8: pixels where it is 0 are ignored, and labelled −1 */
-    xa_image previous; /**< #XA_I32: the labels of the previous frame, to start from */
-    uint64_t reserved[32];
-} xa_superpixels_inputs;
 
 /** What to compute; all but `labels` may be absent. */
 typedef struct xa_superpixels_outputs {
@@ -62,21 +48,25 @@ XA_API xa_superpixels_options xa_superpixels_defaults(void);
 /** Divides an image into superpixels.
 
 @param context the context.
-@param inputs the image, with an optional mask and previous frame.
+@param image sRGB or grey: 1, 3 or 4 channels of #XA_U8, #XA_U16 or #XA_F32; at most 2³⁰ pixels, and
+65,535 a side. Alpha is ignored. Floats are clamped to 0 … 1; a NaN or one beyond −1 … 2 is
+#XA_ERROR_DATA.
+@param mask null, or #XA_U8 of the image's size: pixels where it is 0 are ignored, and labelled −1.
+@param previous null, or #XA_I32 of the image's size: the previous frame's labels, to start from.
 @param options null for the defaults.
 @param outputs where the results go.
 */
-XA_API xa_status xa_superpixels(xa_context* context, const xa_superpixels_inputs* inputs,
-                                const xa_superpixels_options* options,
+XA_API xa_status xa_superpixels(xa_context* context, const xa_image* image, const xa_image* mask,
+                                const xa_image* previous, const xa_superpixels_options* options,
                                 const xa_superpixels_outputs* outputs);
 
 /** What to measure; any may be absent.
 
 Row i of a table describes label i. A label without pixels has area 0, and NaN for the rest.
 */
-typedef struct xa_regions_outputs {
+typedef struct xa_superpixels_measures {
     xa_image areas;       /**< #XA_I32, 1 wide */
-    xa_image colours;     /**< #XA_F64, as wide as the image has channels: their means */
+    xa_image colors;      /**< #XA_F64, as wide as the image has channels: their means */
     xa_image centroids;   /**< #XA_F64, 2 wide: the mean of x and of y */
     xa_image covariances; /**< #XA_F64, 3 wide: the variance of x, the covariance, that of y */
     /** #XA_I32, 3 wide: two labels a < b that touch, and how many pixel sides they share; sorted by
@@ -89,13 +79,13 @@ typedef struct xa_regions_outputs {
     xa_image thick_contours; /**< #XA_U8: the same for any of the four neighbours */
     xa_image mean_image;     /**< like the image: each pixel's region's mean, or 0 outside all */
     uint64_t reserved[48];
-} xa_regions_outputs;
+} xa_superpixels_measures;
 
 /** Measures the regions that xa_superpixels() found.
 
 @param context the context.
 @param labels #XA_I32, within the limits of xa_superpixels(). Negative labels belong to no region.
-@param image null, or an image of the labels' size as for xa_superpixels(). `colours` and
+@param image null, or an image of the labels' size as for xa_superpixels(). `colors` and
 `mean_image` need it. Floats are clamped in the same way and averaged in steps of 2⁻²⁴.
 @param regions the height of the tables, `edges` aside: the count, or any number above it where
 the count stays on the device. A label that reaches it is #XA_ERROR_DATA.
@@ -103,7 +93,7 @@ the count stays on the device. A label that reaches it is #XA_ERROR_DATA.
 */
 XA_API xa_status xa_superpixels_measure(xa_context* context, const xa_image* labels,
                                         const xa_image* image, int32_t regions,
-                                        const xa_regions_outputs* outputs);
+                                        const xa_superpixels_measures* outputs);
 
 /** @} */
 

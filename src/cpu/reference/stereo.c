@@ -47,7 +47,7 @@ static void describe(const xa_reference_matcher* matcher, int view, int32_t shif
             matcher->pyramid.descriptors[view][y * width + x] =
                 job->options.cost == XA_STEREO_COST_GRADIENT
                     ? gradient_descriptor(&job->images[view], x, y, shift)
-                    : xa_stereo_colour_descriptor(colour);
+                    : xa_stereo_colour_descriptor(colour, job->options.order);
         }
 }
 

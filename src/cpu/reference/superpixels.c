@@ -104,10 +104,9 @@ const xa_sp_stages xa_sp_reference_stages = {
     .merge = xa_sp_reference_merge,
     .number = xa_sp_reference_number,
     .repair = xa_sp_reference_repair,
-    .measure = xa_sp_reference_measure,
 };
 
 xa_status xa_reference_superpixels(xa_engine* engine, const xa_superpixels_job* job)
 {
-    return xa_sp_run(engine, job, &xa_sp_reference_stages);
+    return xa_sp_segment(engine, job, &xa_sp_reference_stages);
 }

@@ -20,9 +20,9 @@ static void write_edges(const xa_sp_survey* s)
         xa_sp_write_edge(s, bucket);
 }
 
-xa_status xa_sp_reference_measure(xa_engine* engine, const xa_sp_survey* survey)
+xa_status xa_reference_superpixels_measure(xa_engine* engine, xa_sp_survey* survey)
 {
-    (void)engine;
+    XA_TRY(xa_sp_reserve_survey(engine, survey));
     for (int32_t i = 0; i < xa_max(survey->regions, survey->buckets); i++)
         xa_sp_clear_survey(survey, i);
     if (xa_sp_needs_totals(survey))

@@ -24,7 +24,6 @@ xa_status xa_sp_reference_number(xa_engine* engine, const xa_sp_state* s,
                                  const xa_superpixels_job* job);
 xa_status xa_sp_reference_repair(xa_engine* engine, const xa_sp_state* s,
                                  const xa_superpixels_job* job, int rounds);
-xa_status xa_sp_reference_measure(xa_engine* engine, const xa_sp_survey* survey);
 
 static inline void xa_sp_reference_relabel(const xa_sp_state* s, int32_t x, int32_t y,
                                            int32_t label)

@@ -1,0 +1,100 @@
+// Checks the arguments of measuring superpixels, and lays out its scratch.
+#include "call.h"
+#include "superpixels.h"
+
+enum { MAX_EDGES = 1 << 28 };
+
+static const double cpu_seconds_per_pixel = 5e-9;
+
+static xa_status check_inputs(xa_call* call, const xa_image* labels, const xa_image* image,
+                              xa_sp_survey* survey)
+{
+    XA_TRY(xa_call_between(call, "regions", survey->regions, 1, XA_SP_MAX_PIXELS));
+    XA_TRY(
+        xa_call_input(call, "labels", labels, &survey->labels, (xa_rule){.types = XA_BIT(XA_I32)}));
+    XA_TRY(xa_call_limit_size(call, "labels", labels, XA_SP_MAX_PIXELS, XA_SP_MAX_SIDE));
+    xa_rule like_labels = xa_optional(XA_SP_IMAGE_TYPES, labels->width, labels->height);
+    like_labels.channels = XA_GREY_OR_COLOUR;
+    return xa_call_input(call, "image", image, &survey->image, like_labels);
+}
+
+static xa_status check_tables(xa_call* call, const xa_superpixels_measures* outputs,
+                              xa_sp_survey* survey)
+{
+    const int32_t rows = survey->regions, channels = survey->image.channels;
+    XA_TRY(xa_call_output(call, "areas", &outputs->areas, &survey->areas,
+                          xa_optional(XA_BIT(XA_I32), 1, rows)));
+    XA_TRY(xa_call_output(call, "colors", &outputs->colors, &survey->colors,
+                          xa_optional(XA_BIT(XA_F64), channels, rows)));
+    XA_TRY(xa_call_output(call, "centroids", &outputs->centroids, &survey->centroids,
+                          xa_optional(XA_BIT(XA_F64), 2, rows)));
+    XA_TRY(xa_call_output(call, "covariances", &outputs->covariances, &survey->covariances,
+                          xa_optional(XA_BIT(XA_F64), 3, rows)));
+    xa_rule edges = xa_optional(XA_BIT(XA_I32), 3, 0);
+    edges.row_per_label = true;
+    XA_TRY(xa_call_output(call, "edges", &outputs->edges, &survey->edges, edges));
+    if (survey->edges.height > MAX_EDGES)
+        return XA_FAIL(call->error, XA_ERROR_LIMIT, "edges is past the limit of %d rows",
+                       MAX_EDGES);
+    return xa_call_count(call, outputs->edge_count, &survey->edge_count,
+                         "a label is not below regions, or edges has too few rows, or image holds "
+                         "a NaN or a value far from the range of floats, 0 to 1");
+}
+
+static xa_status check_pictures(xa_call* call, const xa_superpixels_measures* outputs,
+                                xa_sp_survey* survey)
+{
+    const int32_t width = survey->labels.width, height = survey->labels.height;
+    const xa_rule contours = xa_optional(XA_BIT(XA_U8), width, height);
+    XA_TRY(xa_call_output(call, "contours", &outputs->contours, &survey->contours, contours));
+    XA_TRY(xa_call_output(call, "thick_contours", &outputs->thick_contours, &survey->thick_contours,
+                          contours));
+    xa_rule like_image = xa_optional(XA_BIT(survey->image.type), width, height);
+    like_image.channels = XA_BIT(survey->image.channels);
+    return xa_call_output(call, "mean_image", &outputs->mean_image, &survey->mean_image,
+                          like_image);
+}
+
+static xa_status check_outputs(xa_call* call, const xa_superpixels_measures* outputs,
+                               xa_sp_survey* survey)
+{
+    XA_TRY(XA_CALL_OUTPUTS(call, outputs));
+    XA_REQUIRE(call, survey->image.data || !(outputs->colors.data || outputs->mean_image.data),
+               "colors and mean_image need an image");
+    XA_TRY(check_tables(call, outputs, survey));
+    return check_pictures(call, outputs, survey);
+}
+
+xa_status xa_superpixels_measure(xa_context* context, const xa_image* labels, const xa_image* image,
+                                 int32_t regions, const xa_superpixels_measures* outputs)
+{
+    xa_call call;
+    XA_TRY(xa_call_begin(&call, context, XA_OPERATION_SUPERPIXELS, __func__));
+    xa_sp_survey survey = {.regions = regions};
+    XA_TRY(check_inputs(&call, labels, image, &survey));
+    XA_TRY(check_outputs(&call, outputs, &survey));
+    XA_TRY(xa_call_start(&call, cpu_seconds_per_pixel * (double)xa_pixel_count(labels)));
+    return xa_call_finish(&call, call.engine->backend->superpixels_measure(call.engine, &survey));
+}
+
+static void lay_out_survey(xa_arena* arena, xa_sp_survey* survey)
+{
+    survey->totals = XA_TAKE(arena, xa_sp_totals, survey->regions);
+    survey->degrees = XA_TAKE(arena, int32_t, survey->regions);
+    survey->cursors = XA_TAKE(arena, int32_t, survey->regions);
+    survey->pairs = XA_TAKE(arena, uint64_t, survey->buckets);
+    survey->lengths = XA_TAKE(arena, int32_t, survey->buckets);
+    survey->neighbours = XA_TAKE(arena, int32_t, survey->edges.height);
+    survey->found = XA_TAKE(arena, xa_count, 1);
+}
+
+xa_status xa_sp_reserve_survey(xa_engine* engine, xa_sp_survey* survey)
+{
+    while (survey->buckets < 2 * survey->edges.height)
+        survey->buckets = xa_max(2 * survey->buckets, 1);
+    xa_arena arena = {0};
+    lay_out_survey(&arena, survey);
+    XA_TRY(xa_reserve_scratch(engine, &arena));
+    lay_out_survey(&arena, survey);
+    return XA_OK;
+}
