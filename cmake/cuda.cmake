@@ -1,16 +1,22 @@
 # Adds the CUDA back end to the standalone build's core, as XACCEL_CUDA asks.
-if(XACCEL_CUDA STREQUAL "AUTO")
+if(XACCEL_CUDA AND NOT XACCEL_CUDA STREQUAL "EMULATED")
   include(CheckLanguage)
   check_language(CUDA)
-  set(XACCEL_CUDA ${CMAKE_CUDA_COMPILER})
+  if(CMAKE_CUDA_COMPILER)
+    enable_language(CUDA)
+  else()
+    unset(CMAKE_CUDA_COMPILER CACHE) # to look again next time
+  endif()
+  xaccel_settle(XACCEL_CUDA "nvcc 12 or later, on PATH or in CMAKE_CUDA_COMPILER"
+    CMAKE_CUDA_COMPILER_VERSION VERSION_GREATER_EQUAL 12)
 endif()
 if(NOT XACCEL_CUDA)
-  message(STATUS "xaccel: building without CUDA")
   return()
 endif()
 
 target_sources(xaccel_core PRIVATE ${XACCEL_CUDA_HOST_SOURCES} ${XACCEL_CUDA_SOURCES})
-list(APPEND XACCEL_DEFINITIONS XA_HAVE_CUDA)
+target_compile_definitions(xaccel_core PRIVATE XA_HAVE_CUDA)
+list(APPEND XACCEL_CORE_LIBRARIES ${XACCEL_CXX_RUNTIME})
 
 if(XACCEL_CUDA STREQUAL "EMULATED")
   find_package(Boost REQUIRED COMPONENTS context)
@@ -20,23 +26,23 @@ if(XACCEL_CUDA STREQUAL "EMULATED")
   target_sources(xaccel_core PRIVATE ${emulator})
   target_include_directories(xaccel_core PRIVATE ${XACCEL_ROOT}/test/emulator)
   target_link_libraries(xaccel_core PRIVATE Boost::context)
-  list(APPEND XACCEL_DEFINITIONS XA_CUDA_EMULATED)
+  target_compile_definitions(xaccel_core PRIVATE XA_CUDA_EMULATED)
   return()
 endif()
 
-set(architectures_given ${CMAKE_CUDA_ARCHITECTURES} $ENV{CUDAARCHS})
-enable_language(CUDA)
-find_package(CUDAToolkit 12 REQUIRED)
-target_link_libraries(xaccel_core PRIVATE CUDA::cudart_static)
+find_package(CUDAToolkit REQUIRED)
+set(XACCEL_CUDA_RUNTIME CUDA::cudart_static)
+target_link_libraries(xaccel_core PRIVATE ${XACCEL_CUDA_RUNTIME})
 
-# Code for x.0 runs on every x.y, and the newest PTX on whatever comes later.
-if(NOT architectures_given)
+# Where nobody chose, CMake takes nvcc's default: 52 in CUDA 12, and 75 in CUDA 13. Then serve every
+# card: code for x.0 runs on every x.y, and the newest PTX on whatever comes later.
+if(CMAKE_CUDA_ARCHITECTURES MATCHES "^(52|75)$")
   execute_process(COMMAND ${CMAKE_CUDA_COMPILER} --list-gpu-code OUTPUT_VARIABLE known)
   string(REGEX MATCHALL "75|[89]0|1[0-9]0" architectures "${known}")
   list(SORT architectures COMPARE NATURAL)
   list(POP_BACK architectures newest)
   list(TRANSFORM architectures APPEND -real)
-  set(CMAKE_CUDA_ARCHITECTURES ${architectures} ${newest} CACHE STRING "CUDA architectures" FORCE)
+  set(CMAKE_CUDA_ARCHITECTURES ${architectures} ${newest})
 endif()
 set_target_properties(xaccel_core PROPERTIES CUDA_ARCHITECTURES "${CMAKE_CUDA_ARCHITECTURES}")
 message(STATUS "xaccel: building with CUDA for ${CMAKE_CUDA_ARCHITECTURES}")

@@ -1,12 +1,10 @@
-# The command and the samples, in either build. XACCEL_CUDA_RUNTIME is set where CUDA is built in.
-find_package(CLI11 REQUIRED)
-find_package(nlohmann_json REQUIRED)
-
+# The command and the samples, in either build. Each links XACCEL_PROGRAM_LIBRARIES, and
+# XACCEL_CUDA_RUNTIME is set where CUDA is built in.
 function(xaccel_add_program name)
   add_executable(${name} ${ARGN})
-  set_target_properties(${name} PROPERTIES
-    C_STANDARD 11 CXX_STANDARD 17 RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/bin)
-  target_link_libraries(${name} PRIVATE opencv_xaccel opencv_imgcodecs)
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/bin)
+  target_compile_options(${name} PRIVATE ${XACCEL_WERROR_FLAGS})
+  target_link_libraries(${name} PRIVATE ${XACCEL_PROGRAM_LIBRARIES})
 endfunction()
 
 xaccel_glob(command apps/xaccel/*.cpp)
@@ -22,7 +20,6 @@ foreach(source IN LISTS samples)
     continue()
   endif()
   xaccel_add_program(sample_${name} ${source})
-  target_include_directories(sample_${name} SYSTEM PRIVATE ${XACCEL_CUDA_INCLUDES})
   target_link_libraries(sample_${name} PRIVATE ${XACCEL_CUDA_RUNTIME})
   add_dependencies(xaccel_samples sample_${name})
 endforeach()

@@ -1,5 +1,4 @@
-# The source lists and flags that both builds use.
-get_filename_component(XACCEL_ROOT ${CMAKE_CURRENT_LIST_DIR} DIRECTORY)
+# The sources, and the ways to compile them, that both builds use.
 option(XACCEL_WERROR "Treat warnings in xaccel as errors" OFF)
 
 function(xaccel_glob variable)
@@ -8,24 +7,59 @@ function(xaccel_glob variable)
   set(${variable} ${files} PARENT_SCOPE)
 endfunction()
 
+xaccel_glob(XACCEL_CORE_HEADERS include/opencv2/xaccel/xa.h include/opencv2/xaccel/xa_*.h)
+xaccel_glob(XACCEL_OPENCV_HEADERS include/opencv2/xaccel/*.hpp include/opencv2/xaccel/*_c.h)
+set(XACCEL_MODULE_HEADER ${XACCEL_ROOT}/include/opencv2/xaccel.hpp)
+
 xaccel_glob(XACCEL_CORE_SOURCES src/*.c src/cpu/*.c src/cpu/reference/*.c)
 xaccel_glob(XACCEL_CUDA_HOST_SOURCES src/cuda/*.c)
 xaccel_glob(XACCEL_CUDA_SOURCES src/cuda/*.cu)
 xaccel_glob(XACCEL_OPENCL_SOURCES src/opencl/*.c)
 xaccel_glob(XACCEL_OPENCV_SOURCES src/opencv/*.c src/opencv/*.cpp)
 
-# The same bits everywhere: no compiler may fuse a multiplication with an addition.
-set(XACCEL_C_FLAGS -ffp-contract=off -fno-math-errno -fno-strict-aliasing)
-set(XACCEL_CUDA_FLAGS --fmad=false)
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_CXX_STANDARD 17)
+set(CMAKE_CUDA_STANDARD 17)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+foreach(language C CXX CUDA)
+  set(CMAKE_${language}_VISIBILITY_PRESET hidden)
+endforeach()
 
-# Writes each source of the OpenCL kernels to DIRECTORY/NAME.inc, as the bytes of a C string.
-function(xaccel_embed_opencl directory)
+# The same bits everywhere: no compiler may fuse a multiplication with an addition.
+set(XACCEL_HOST_FLAGS -ffp-contract=off -fno-math-errno -fno-strict-aliasing)
+set(XACCEL_CUDA_FLAGS --fmad=false)
+set(for_host "$<COMPILE_LANGUAGE:C,CXX>")
+set(for_cuda "$<COMPILE_LANGUAGE:CUDA>")
+if(XACCEL_WERROR)
+  set(XACCEL_WERROR_FLAGS "$<${for_host}:-Werror>" "$<${for_cuda}:-Werror=all-warnings>")
+endif()
+
+# OpenMP's runtime goes by name, so that a project which has not enabled C can link it too.
+find_package(OpenMP REQUIRED COMPONENTS C)
+set(XACCEL_CORE_LIBRARIES ${OpenMP_C_LIB_NAMES} m ${CMAKE_DL_LIBS})
+
+# Compiles the core, with its CPU back ends, into a target.
+function(xaccel_add_core target)
+  separate_arguments(openmp NATIVE_COMMAND "${OpenMP_C_FLAGS}")
+  target_sources(${target} PRIVATE ${XACCEL_CORE_SOURCES})
+  target_include_directories(${target} PRIVATE ${XACCEL_ROOT}/include ${XACCEL_ROOT}/src)
+  target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:C>:${openmp}>"
+    "$<${for_host}:${XACCEL_HOST_FLAGS}>" "$<${for_cuda}:${XACCEL_CUDA_FLAGS}>")
+endfunction()
+
+# Adds the OpenCL back end. Each source of its kernels becomes NAME.inc, the bytes of a C string.
+function(xaccel_add_opencl target opencl_headers)
+  set(embedded ${CMAKE_CURRENT_BINARY_DIR}/opencl)
   xaccel_glob(kernels src/opencl/*.cl src/maths/minmax*.h)
   foreach(kernel IN LISTS kernels)
     get_filename_component(name ${kernel} NAME)
     file(READ ${kernel} hex HEX)
     string(REGEX REPLACE "(..)" "'\\\\x\\1'," bytes "${hex}00")
-    file(CONFIGURE OUTPUT ${directory}/${name}.inc CONTENT "${bytes}\n")
+    file(CONFIGURE OUTPUT ${embedded}/${name}.inc CONTENT "${bytes}\n")
     set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${kernel})
   endforeach()
+  target_sources(${target} PRIVATE ${XACCEL_OPENCL_SOURCES})
+  target_include_directories(${target} SYSTEM PRIVATE ${opencl_headers} ${embedded})
+  target_compile_definitions(${target} PRIVATE XA_HAVE_OPENCL)
 endfunction()

@@ -75,8 +75,8 @@ need_opencv_source() {
 
 configure_checked() {
     cmake -S "$root" -B "$checked_build" -G Ninja -DXACCEL_TESTS=ON -DXACCEL_WERROR=ON \
-        -DXACCEL_SANITIZE=ON -DXACCEL_CUDA=EMULATED -DXACCEL_OPENCV=OFF -DCMAKE_BUILD_TYPE=None \
-        -DCMAKE_C_FLAGS='-O1 -g1' -DCMAKE_CXX_FLAGS='-O1 -g1' >/dev/null
+        -DXACCEL_SANITIZE=ON -DXACCEL_CUDA=EMULATED -DXACCEL_OPENCL=ON -DXACCEL_OPENCV=OFF \
+        -DCMAKE_BUILD_TYPE=None -DCMAKE_C_FLAGS='-O1 -g1' -DCMAKE_CXX_FLAGS='-O1 -g1' >/dev/null
 }
 
 # configure_opencv cuda|plain: sets $opencv_build to a static OpenCV with this module inside.

@@ -1,0 +1,28 @@
+# The standalone build's options.
+set(XACCEL_CUDA AUTO CACHE STRING "The CUDA back end: AUTO, ON, OFF, or EMULATED on the CPU")
+set(XACCEL_OPENCL AUTO CACHE STRING "The OpenCL back end: AUTO, ON or OFF")
+set(XACCEL_OPENCV AUTO CACHE STRING "cv::xaccel and the CvArr wrappers: AUTO, ON or OFF")
+if(PROJECT_IS_TOP_LEVEL)
+  set(programs AUTO)
+else()
+  set(programs OFF)
+endif()
+set(XACCEL_PROGRAMS ${programs} CACHE STRING "The command and the samples: AUTO, ON or OFF")
+set(XACCEL_SANITIZE OFF CACHE STRING "What to pass to -fsanitize; ON is address,undefined")
+option(XACCEL_INSTALL "Add the rules for installing and packaging" ${PROJECT_IS_TOP_LEVEL})
+option(XACCEL_TESTS "Build the core's tests" OFF)
+
+if(XACCEL_TESTS AND BUILD_SHARED_LIBS)
+  message(FATAL_ERROR "XACCEL_TESTS needs BUILD_SHARED_LIBS=OFF: the tests reach into the core")
+endif()
+
+# Unless the condition that follows `needs` holds, AUTO becomes OFF, and ON is an error.
+function(xaccel_settle option needs)
+  if(NOT ${option} OR (${ARGN}))
+    return()
+  elseif(NOT ${option} STREQUAL "AUTO")
+    message(FATAL_ERROR "${option}=${${option}} needs ${needs}")
+  endif()
+  message(STATUS "xaccel: ${option} is off, as it needs ${needs}")
+  set(${option} OFF PARENT_SCOPE)
+endfunction()
