@@ -8,25 +8,6 @@
 // No view spans more than an address space, and below this no offset overflows.
 static const uint64_t max_extent = UINT64_C(1) << 48;
 
-xa_status xa_call_begin(xa_call* call, xa_context* context, xa_operation operation,
-                        const char* function)
-{
-    if (!context)
-        return XA_ERROR_ARGUMENT;
-    *call = (xa_call){.context = context, .error = &context->error, .operation = operation};
-    context->error.function = function;
-    context->error.message[0] = '\0';
-
-    const xa_context_options* options = &context->options;
-    XA_REQUIRE(call, (unsigned)options->device < XA_DEVICE_COUNT,
-               "the context's device must be an xa_device, not %d", (int)options->device);
-    XA_REQUIRE(call, options->device_index >= -1,
-               "the context's device_index must be at least -1, not %d", options->device_index);
-    XA_REQUIRE(call, options->threads >= 0, "the context's threads must be at least 0, not %d",
-               options->threads);
-    return XA_CALL_RESERVED(call, "the context's options", options);
-}
-
 xa_status xa_call_reserved(xa_call* call, const char* name, const void* reserved, size_t size)
 {
     unsigned char any = 0;
@@ -140,7 +121,7 @@ static xa_status add_image(xa_call* call, xa_argument argument, const xa_image* 
     if (given->height == 1)
         argument.given.stride = (ptrdiff_t)xa_row_bytes(given);
     XA_TRY(check_layout(call, argument.name, &argument.given));
-    argument.row_per_label = rule.row_per_label;
+    argument.written = rule.written;
     return add_argument(call, argument);
 }
 
@@ -176,9 +157,10 @@ xa_status xa_call_record(xa_call* call, const char* name, xa_place given, xa_ima
     return add_record(call, name, given, view, size);
 }
 
-xa_status xa_call_count(xa_call* call, xa_place given, xa_image* view, const char* data_fault)
+xa_status xa_call_count(xa_call* call, const char* name, xa_place given, xa_image* view,
+                        const char* data_fault)
 {
     call->data_fault = data_fault;
     call->count_argument = &call->arguments[call->argument_count];
-    return add_record(call, "count", given.data ? given : xa_on_host(NULL), view, sizeof(xa_count));
+    return add_record(call, name, given.data ? given : xa_on_host(NULL), view, sizeof(xa_count));
 }

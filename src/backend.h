@@ -47,8 +47,9 @@ typedef struct xa_backend {
 
     xa_status (*allocate)(xa_engine* engine, size_t size, void** data);
     void (*release)(xa_engine* engine, void* data);
-    // Optional. Refuses a view that is not in this device's memory.
-    xa_status (*check_view)(xa_engine* engine, const char* name, const xa_image* view);
+    // Optional. Refuses a view that is not in this device's memory, or not open to that use.
+    xa_status (*check_view)(xa_engine* engine, const char* name, const xa_image* view,
+                            bool is_output);
     // Enqueues a copy between views of one shape, at least one in the back end's memory.
     xa_status (*copy)(xa_engine* engine, const xa_image* to, const xa_image* from);
     xa_status (*wait)(xa_engine* engine);
@@ -66,6 +67,7 @@ extern const xa_backend xa_reference_backend, xa_cpu_backend, xa_cuda_backend, x
 typedef struct xa_buffer {
     void* data;
     size_t size;
+    bool is_in_graph; // a captured call uses it, so it must last as long as the context
 } xa_buffer;
 
 // What an operation keeps between calls, such as compiled programs.
@@ -83,12 +85,26 @@ struct xa_engine {
     void* state; // the back end's own
     // Optional host memory that kernels can write to, which saves small results a copy.
     void* mailbox;
+    bool is_capturing; // the stream records this call in a CUDA graph; set by `enter`
     xa_buffer scratch, staging;
+    struct xa_retired* retired; // outgrown buffers that graphs still use
     xa_kept kept[XA_OPERATION_COUNT];
 };
 
+// The library's only source of host memory. It is aligned to XA_ALIGNMENT, and goes back by free().
+xa_status xa_allocate_host(xa_error* error, size_t size, void** data);
+// The same, filled with zeros.
+xa_status xa_allocate_state(xa_error* error, size_t size, void** data);
+
+// Refuses to go on while the stream is capturing, when CUDA allows no allocation.
+xa_status xa_may_allocate(xa_engine* engine);
+
 // Makes `buffer` hold at least `size` bytes. Growing it loses its contents.
 xa_status xa_reserve(xa_engine* engine, xa_buffer* buffer, size_t size);
+
+// Gives back the scratch and the staging, unless a graph uses them.
+void xa_release_unused_buffers(xa_engine* engine);
+void xa_release_all_buffers(xa_engine* engine);
 
 // Carves scratch into pieces. One layout function is run twice, to measure and then to carve:
 //     xa_arena arena = {0};

@@ -2,8 +2,8 @@
 //     xa_call_begin     start the call
 //     xa_call_input, xa_call_output, xa_call_record, xa_call_count
 //                       check each argument and remember the job's view of it
-//     xa_call_start     pick the back end, and point the job's views at memory that it can use
-//     xa_call_finish    bring the results to where the caller asked for them
+//     xa_call_run       pick the back end, point the job's views at memory that it can use, do
+//                       the work, and bring the results to where the caller asked for them
 #ifndef XA_CALL_H
 #define XA_CALL_H
 
@@ -15,13 +15,16 @@
      XA_BIT(XA_I32))
 #define XA_GREY_OR_COLOUR (XA_BIT(1) | XA_BIT(3) | XA_BIT(4))
 
+// The rows of an output that a call writes.
+typedef enum xa_rows { XA_ALL_ROWS, XA_ROWS_BELOW_COUNT, XA_ROWS_THROUGH_COUNT } xa_rows;
+
 // What a view must be.
 typedef struct xa_rule {
     unsigned types;        // XA_BIT of each type allowed
     unsigned channels;     // XA_BIT of each channel count allowed; 0 means one channel
     int32_t width, height; // 0 allows any
     bool optional;
-    bool row_per_label; // an output of which only rows 0 … count are written
+    xa_rows written;
 } xa_rule;
 
 // One channel of `width` × `height`.
@@ -39,7 +42,8 @@ typedef struct xa_argument {
     const char* name;
     xa_image* view; // the job's, which staging redirects
     xa_image given; // the caller's; null data for a count that nobody wants
-    bool is_output, is_record, row_per_label, is_staged, in_mailbox;
+    xa_rows written;
+    bool is_output, is_record, is_staged, in_mailbox;
 } xa_argument;
 
 enum { XA_MAX_ARGUMENTS = 16 };
@@ -48,7 +52,7 @@ typedef struct xa_call {
     xa_context* context;
     xa_error* error;
     xa_operation operation;
-    xa_engine* engine; // set by xa_call_start
+    xa_engine* engine;
     xa_argument arguments[XA_MAX_ARGUMENTS];
     int argument_count;
     xa_argument* count_argument;
@@ -77,7 +81,8 @@ xa_status xa_call_record(xa_call* call, const char* name, xa_place given, xa_ima
                          size_t size);
 
 // An optional xa_count. Back ends always get a place for it, and only write to it.
-xa_status xa_call_count(xa_call* call, xa_place given, xa_image* view, const char* data_fault);
+xa_status xa_call_count(xa_call* call, const char* name, xa_place given, xa_image* view,
+                        const char* data_fault);
 
 // Refuses an image of more than `pixels` in all, or of more than `side` along a side.
 xa_status xa_call_limit_size(xa_call* call, const char* name, const xa_image* image, int64_t pixels,
@@ -100,13 +105,22 @@ xa_status xa_call_reserved(xa_call* call, const char* name, const void* reserved
     ((outputs) ? XA_CALL_RESERVED(call, "outputs", outputs)                                        \
                : XA_FAIL((call)->error, XA_ERROR_ARGUMENT, "outputs must not be null"))
 
+// Hands a job, whose views are now the engine's, to the back end.
+typedef xa_status (*xa_work)(xa_engine* engine, void* job);
+
 // `cpu_seconds` estimates the work on one CPU thread, and guides XA_DEVICE_AUTO for host data.
-xa_status xa_call_start(xa_call* call, double cpu_seconds);
+xa_status xa_call_run(xa_call* call, double cpu_seconds, xa_work work, void* job);
 
-// Follows every xa_call_start that succeeded, with the status of the back end's work.
-xa_status xa_call_finish(xa_call* call, xa_status status);
+#define XA_FOR_EACH_ARGUMENT(argument, call)                                                       \
+    for (xa_argument* argument = (call)->arguments;                                                \
+         (argument) < (call)->arguments + (call)->argument_count; (argument)++)
 
-// Chooses and opens the engine for xa_call_start.
-xa_status xa_choose_engine(xa_call* call, double cpu_seconds);
+// The parts of xa_call_run.
+xa_device xa_choose_device(xa_call* call, double cpu_seconds);
+xa_status xa_stage(xa_call* call);
+xa_status xa_bring_back(xa_call* call);
+
+// Where the first argument that is not on the host lies, or else the host.
+xa_memory xa_device_memory_of(xa_call* call);
 
 #endif

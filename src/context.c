@@ -1,65 +1,14 @@
+// A context, and the engines that it opens.
 #include "context.h"
 
-#include <stdio.h>
 #include <stdlib.h>
-
-static const char* const device_names[XA_DEVICE_COUNT] = {"auto", "cpu", "cuda", "opencl",
-                                                          "reference"};
-
-const char* xa_device_name(xa_device device)
-{
-    return (unsigned)device < XA_DEVICE_COUNT ? device_names[device] : "unknown";
-}
-
-const xa_backend* xa_backend_of(xa_device device)
-{
-    static const xa_backend* const backends[XA_DEVICE_COUNT] = {
-        [XA_DEVICE_CPU] = &xa_cpu_backend,
-        [XA_DEVICE_REFERENCE] = &xa_reference_backend,
-#ifdef XA_HAVE_CUDA
-        [XA_DEVICE_CUDA] = &xa_cuda_backend,
-#endif
-#ifdef XA_HAVE_OPENCL
-        [XA_DEVICE_OPENCL] = &xa_opencl_backend,
-#endif
-    };
-    return (unsigned)device < XA_DEVICE_COUNT ? backends[device] : NULL;
-}
-
-static xa_status refuse_unbuilt(xa_error* error, xa_device device)
-{
-    return XA_FAIL(error, XA_ERROR_NO_DEVICE, "this build of xaccel has no %s back end",
-                   xa_device_name(device));
-}
-
-xa_status xa_device_describe(xa_device device, int32_t index, char* text, size_t size)
-{
-    xa_error description = {0};
-    const xa_backend* backend = xa_backend_of(device);
-    const xa_status status =
-        backend ? backend->describe(index, &description) : refuse_unbuilt(&description, device);
-    if (text)
-        snprintf(text, size, "%s", description.message);
-    return status;
-}
-
-#ifndef XA_HAVE_CUDA
-int32_t xa_cuda_device_of(const void* data)
-{
-    (void)data;
-    return -1;
-}
-#endif
 
 static void close_engine(xa_engine* engine)
 {
     for (int i = 0; i < XA_OPERATION_COUNT; i++)
         if (engine->kept[i].state)
             engine->kept[i].release(engine->kept[i].state);
-    if (engine->scratch.data)
-        engine->backend->release(engine, engine->scratch.data);
-    if (engine->staging.data)
-        engine->backend->release(engine, engine->staging.data);
+    xa_release_all_buffers(engine);
     if (engine->backend->close)
         engine->backend->close(engine);
     *engine = (xa_engine){0};
@@ -69,7 +18,7 @@ xa_status xa_open_engine(xa_context* context, xa_device device, xa_engine** engi
 {
     const xa_backend* backend = xa_backend_of(device);
     if (!backend)
-        return refuse_unbuilt(&context->error, device);
+        return xa_refuse_unbuilt(&context->error, device);
     xa_engine* slot = &context->engines[device];
     if (!slot->backend) {
         *slot =
@@ -79,6 +28,7 @@ xa_status xa_open_engine(xa_context* context, xa_device device, xa_engine** engi
             close_engine(slot);
             return status;
         }
+        context->pointer_query = xa_find_pointer_query();
     }
     *engine = slot;
     return XA_OK;
@@ -91,9 +41,12 @@ xa_context_options xa_context_defaults(void)
 
 xa_context* xa_context_create(const xa_context_options* options)
 {
-    xa_context* context = calloc(1, sizeof *context);
-    if (context)
-        context->options = options ? *options : xa_context_defaults();
+    xa_error unread = {0};
+    void* memory = NULL;
+    if (xa_allocate_state(&unread, sizeof(xa_context), &memory) != XA_OK)
+        return NULL;
+    xa_context* context = memory;
+    context->options = options ? *options : xa_context_defaults();
     return context;
 }
 

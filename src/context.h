@@ -1,7 +1,9 @@
+// What a context holds, and how it comes by an engine.
 #ifndef XA_CONTEXT_H
 #define XA_CONTEXT_H
 
 #include "backend.h"
+#include "cuda/driver.h"
 
 enum { XA_DEVICE_COUNT = XA_DEVICE_REFERENCE + 1 };
 
@@ -11,10 +13,12 @@ struct xa_context {
     xa_engine engines[XA_DEVICE_COUNT]; // by xa_device, opened on first use
     xa_device last_device;
     bool lacks_cuda; // so that `auto` looks for a GPU only once
+    xa_pointer_query pointer_query;
 };
 
 // Null for a device that this build lacks.
 const xa_backend* xa_backend_of(xa_device device);
+xa_status xa_refuse_unbuilt(xa_error* error, xa_device device);
 
 xa_status xa_open_engine(xa_context* context, xa_device device, xa_engine** engine);
 

@@ -114,12 +114,20 @@ static xa_status name_sites(xa_engine* engine, xa_distance_job job, xa_image cou
     return engine->backend->label(engine, &labelling);
 }
 
-static xa_status run(xa_engine* engine, xa_distance_job job, bool is_signed, xa_image count)
+typedef struct transform {
+    xa_distance_job job;
+    bool is_signed;
+    xa_image count; // of the sites' names
+} transform;
+
+static xa_status run(xa_engine* engine, void* checked)
 {
+    const transform* whole = checked;
+    xa_distance_job job = whole->job;
     if (job.naming != XA_SITE_INDEX)
-        XA_TRY(name_sites(engine, job, count));
+        XA_TRY(name_sites(engine, job, whole->count));
     XA_TRY(engine->backend->distance(engine, &job));
-    if (!is_signed)
+    if (!whole->is_signed)
         return XA_OK;
     job.step = XA_STEP_MEASURE_INSIDE;
     job.sites_are_zero = !job.sites_are_zero;
@@ -140,15 +148,16 @@ xa_status xa_distance(xa_context* context, const xa_image* image,
     const xa_distance_options defaults = xa_distance_defaults();
     options = options ? options : &defaults;
     XA_TRY(check_options(&call, options));
-    xa_distance_job job = {.sites_are_zero = options->to == XA_SITES_ZERO,
-                           .method = options->method};
-    XA_TRY(check_inputs(&call, image, options, &job));
-    XA_TRY(check_outputs(&call, outputs, options, &job));
+    transform whole = {
+        .job = {.sites_are_zero = options->to == XA_SITES_ZERO, .method = options->method},
+        .is_signed = options->is_signed};
+    xa_distance_job* job = &whole.job;
+    XA_TRY(check_inputs(&call, image, options, job));
+    XA_TRY(check_outputs(&call, outputs, options, job));
 
-    job.naming = job.nearest.data ? options->naming : XA_SITE_INDEX;
-    xa_image count = {0};
-    if (job.naming != XA_SITE_INDEX)
-        XA_TRY(xa_call_count(&call, xa_on_host(NULL), &count, "the sites could not be labelled"));
-    XA_TRY(xa_call_start(&call, cpu_seconds(&job)));
-    return xa_call_finish(&call, run(call.engine, job, options->is_signed, count));
+    job->naming = job->nearest.data ? options->naming : XA_SITE_INDEX;
+    if (job->naming != XA_SITE_INDEX)
+        XA_TRY(xa_call_count(&call, "count", xa_on_host(NULL), &whole.count,
+                             "the sites could not be labelled"));
+    return xa_call_run(&call, cpu_seconds(job), run, &whole);
 }

@@ -66,7 +66,9 @@ static extent extent_of(const xa_image* image)
 
 bool xa_overlap(const xa_image* a, const xa_image* b)
 {
-    if (a->memory != b->memory || (a->memory == XA_MEMORY_OPENCL && a->data != b->data))
+    // The host and CUDA share one space of addresses, and both reach pinned or managed memory.
+    if ((a->memory == XA_MEMORY_OPENCL || b->memory == XA_MEMORY_OPENCL) &&
+        (a->memory != b->memory || a->data != b->data))
         return false;
     const extent in_a = extent_of(a), in_b = extent_of(b);
     if (in_a.end <= in_b.begin || in_b.end <= in_a.begin)

@@ -76,7 +76,7 @@ static xa_status check_table(xa_call* call, const char* name, const xa_image* gi
                           .width = columns,
                           .height = job->tables.rows,
                           .optional = true,
-                          .row_per_label = true};
+                          .written = XA_ROWS_THROUGH_COUNT};
     XA_TRY(xa_call_output(call, name, given, view, rule));
     if (view->data) {
         XA_REQUIRE(call, job->consecutive, "%s needs consecutive numbering", name);
@@ -118,8 +118,13 @@ static xa_status check_outputs(xa_call* call, const xa_label_outputs* outputs, x
                "labels must be of type XA_I32 for first-pixel numbering");
     XA_TRY(check_tables(call, outputs, job));
     job->wants_count = outputs->count.data;
-    return xa_call_count(call, outputs->count, &job->count,
+    return xa_call_count(call, "count", outputs->count, &job->count,
                          "more than 65535 components do not fit in 16-bit labels");
+}
+
+static xa_status run(xa_engine* engine, void* job)
+{
+    return engine->backend->label(engine, job);
 }
 
 xa_status xa_label(xa_context* context, const xa_image* image, const xa_image* values,
@@ -132,6 +137,5 @@ xa_status xa_label(xa_context* context, const xa_image* image, const xa_image* v
     XA_TRY(check_inputs(&call, image, values, &job));
     XA_TRY(check_options(&call, options ? options : &defaults, &job));
     XA_TRY(check_outputs(&call, outputs, &job));
-    XA_TRY(xa_call_start(&call, cpu_seconds_per_pixel * (double)xa_pixel_count(image)));
-    return xa_call_finish(&call, call.engine->backend->label(call.engine, &job));
+    return xa_call_run(&call, cpu_seconds_per_pixel * (double)xa_pixel_count(image), run, &job);
 }

@@ -56,6 +56,17 @@ static void join_rows(xa_image* image)
     image->height = 1;
 }
 
+static xa_status run(xa_engine* engine, void* checked)
+{
+    xa_minmax_job* job = checked;
+    // In one long row the runs are whole and aligned, however narrow or odd the width.
+    if (!has_gaps(&job->image) && !has_gaps(&job->mask)) {
+        join_rows(&job->image);
+        join_rows(&job->mask);
+    }
+    return engine->backend->minmax(engine, job);
+}
+
 xa_status xa_minmax(xa_context* context, const xa_image* image, const xa_image* mask,
                     const xa_minmax_options* options, const xa_minmax_outputs* outputs)
 {
@@ -68,11 +79,5 @@ xa_status xa_minmax(xa_context* context, const xa_image* image, const xa_image* 
     XA_TRY(check_outputs(&call, outputs, &job));
 
     // The CPU reads an image in less time than it takes to send it anywhere.
-    XA_TRY(xa_call_start(&call, 0));
-    // In one long row the runs are whole and aligned, however narrow or odd the width.
-    if (!has_gaps(&job.image) && !has_gaps(&job.mask)) {
-        join_rows(&job.image);
-        join_rows(&job.mask);
-    }
-    return xa_call_finish(&call, call.engine->backend->minmax(call.engine, &job));
+    return xa_call_run(&call, 0, run, &job);
 }

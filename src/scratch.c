@@ -1,16 +1,91 @@
+// The memory that an engine keeps between calls.
 #include "backend.h"
 
-xa_status xa_reserve(xa_engine* engine, xa_buffer* buffer, size_t size)
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct xa_retired {
+    struct xa_retired* next;
+    void* data;
+} xa_retired;
+
+xa_status xa_allocate_host(xa_error* error, size_t size, void** data)
 {
-    if (size <= buffer->size)
+    *data = aligned_alloc(XA_ALIGNMENT, xa_align_up(size, XA_ALIGNMENT));
+    return *data ? XA_OK : XA_FAIL(error, XA_ERROR_MEMORY, "no host memory for %zu bytes", size);
+}
+
+xa_status xa_allocate_state(xa_error* error, size_t size, void** data)
+{
+    XA_TRY(xa_allocate_host(error, size, data));
+    memset(*data, 0, size);
+    return XA_OK;
+}
+
+xa_status xa_may_allocate(xa_engine* engine)
+{
+    if (!engine->is_capturing)
         return XA_OK;
+    return XA_FAIL(engine->error, XA_ERROR_ARGUMENT,
+                   "the call needs memory while its stream is capturing a graph; make the same "
+                   "call once before the capture");
+}
+
+static void release(xa_engine* engine, xa_buffer* buffer)
+{
     if (buffer->data)
         engine->backend->release(engine, buffer->data);
     *buffer = (xa_buffer){0};
+}
+
+static xa_status retire(xa_engine* engine, xa_buffer* buffer)
+{
+    void* entry = NULL;
+    XA_TRY(xa_allocate_host(engine->error, sizeof(xa_retired), &entry));
+    *(xa_retired*)entry = (xa_retired){engine->retired, buffer->data};
+    engine->retired = entry;
+    *buffer = (xa_buffer){0};
+    return XA_OK;
+}
+
+static xa_status grow(xa_engine* engine, xa_buffer* buffer, size_t size)
+{
+    XA_TRY(xa_may_allocate(engine));
+    if (buffer->is_in_graph)
+        XA_TRY(retire(engine, buffer));
+    release(engine, buffer);
     void* data = NULL;
     XA_TRY(engine->backend->allocate(engine, size, &data));
-    *buffer = (xa_buffer){data, size};
+    *buffer = (xa_buffer){.data = data, .size = size};
     return XA_OK;
+}
+
+xa_status xa_reserve(xa_engine* engine, xa_buffer* buffer, size_t size)
+{
+    if (size > buffer->size)
+        XA_TRY(grow(engine, buffer, size));
+    buffer->is_in_graph |= engine->is_capturing && size > 0;
+    return XA_OK;
+}
+
+void xa_release_unused_buffers(xa_engine* engine)
+{
+    if (!engine->scratch.is_in_graph)
+        release(engine, &engine->scratch);
+    if (!engine->staging.is_in_graph)
+        release(engine, &engine->staging);
+}
+
+void xa_release_all_buffers(xa_engine* engine)
+{
+    release(engine, &engine->scratch);
+    release(engine, &engine->staging);
+    while (engine->retired) {
+        xa_retired* entry = engine->retired;
+        engine->retired = entry->next;
+        engine->backend->release(engine, entry->data);
+        free(entry);
+    }
 }
 
 void* xa_take(xa_arena* arena, size_t size)

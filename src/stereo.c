@@ -157,6 +157,11 @@ xa_stereo_pyramid xa_stereo_take_pyramid(xa_arena* arena, const xa_stereo_job* j
     return pyramid;
 }
 
+static xa_status run(xa_engine* engine, void* job)
+{
+    return engine->backend->stereo(engine, job);
+}
+
 xa_status xa_stereo(xa_context* context, const xa_image* left, const xa_image* right,
                     const xa_stereo_options* options, const xa_stereo_outputs* outputs)
 {
@@ -167,6 +172,5 @@ xa_status xa_stereo(xa_context* context, const xa_image* left, const xa_image* r
     XA_TRY(check_inputs(&call, left, right, &job));
     XA_TRY(check_outputs(&call, outputs, &job));
     plan_levels(&job);
-    XA_TRY(xa_call_start(&call, cpu_seconds_per_pixel * (double)xa_pixel_count(left)));
-    return xa_call_finish(&call, call.engine->backend->stereo(call.engine, &job));
+    return xa_call_run(&call, cpu_seconds_per_pixel * (double)xa_pixel_count(left), run, &job);
 }

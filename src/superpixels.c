@@ -50,10 +50,15 @@ static xa_status check_outputs(xa_call* call, const xa_superpixels_outputs* outp
     XA_TRY(xa_call_output(call, "labels", &outputs->labels, &job->labels,
                           xa_required(XA_BIT(XA_I32), job->image.width, job->image.height)));
     xa_rule origins = xa_optional(XA_BIT(XA_I32), 1, 0);
-    origins.row_per_label = true;
+    origins.written = XA_ROWS_BELOW_COUNT;
     XA_TRY(xa_call_output(call, "origins", &outputs->origins, &job->origins, origins));
-    return xa_call_count(call, outputs->count, &job->count,
+    return xa_call_count(call, "count", outputs->count, &job->count,
                          "image holds a NaN or a value far from the range of floats, 0 to 1");
+}
+
+static xa_status run(xa_engine* engine, void* job)
+{
+    return engine->backend->superpixels(engine, job);
 }
 
 xa_status xa_superpixels(xa_context* context, const xa_image* image, const xa_image* mask,
@@ -66,6 +71,5 @@ xa_status xa_superpixels(xa_context* context, const xa_image* image, const xa_im
     XA_TRY(check_options(&call, &job.options));
     XA_TRY(check_inputs(&call, image, mask, previous, &job));
     XA_TRY(check_outputs(&call, outputs, &job));
-    XA_TRY(xa_call_start(&call, cpu_seconds_per_pixel * (double)xa_pixel_count(image)));
-    return xa_call_finish(&call, call.engine->backend->superpixels(call.engine, &job));
+    return xa_call_run(&call, cpu_seconds_per_pixel * (double)xa_pixel_count(image), run, &job);
 }

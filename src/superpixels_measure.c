@@ -31,12 +31,12 @@ static xa_status check_tables(xa_call* call, const xa_superpixels_measures* outp
     XA_TRY(xa_call_output(call, "covariances", &outputs->covariances, &survey->covariances,
                           xa_optional(XA_BIT(XA_F64), 3, rows)));
     xa_rule edges = xa_optional(XA_BIT(XA_I32), 3, 0);
-    edges.row_per_label = true;
+    edges.written = XA_ROWS_BELOW_COUNT;
     XA_TRY(xa_call_output(call, "edges", &outputs->edges, &survey->edges, edges));
     if (survey->edges.height > MAX_EDGES)
         return XA_FAIL(call->error, XA_ERROR_LIMIT, "edges is past the limit of %d rows",
                        MAX_EDGES);
-    return xa_call_count(call, outputs->edge_count, &survey->edge_count,
+    return xa_call_count(call, "edge_count", outputs->edge_count, &survey->edge_count,
                          "a label is not below regions, or edges has too few rows, or image holds "
                          "a NaN or a value far from the range of floats, 0 to 1");
 }
@@ -65,6 +65,11 @@ static xa_status check_outputs(xa_call* call, const xa_superpixels_measures* out
     return check_pictures(call, outputs, survey);
 }
 
+static xa_status run(xa_engine* engine, void* survey)
+{
+    return engine->backend->superpixels_measure(engine, survey);
+}
+
 xa_status xa_superpixels_measure(xa_context* context, const xa_image* labels, const xa_image* image,
                                  int32_t regions, const xa_superpixels_measures* outputs)
 {
@@ -73,8 +78,7 @@ xa_status xa_superpixels_measure(xa_context* context, const xa_image* labels, co
     xa_sp_survey survey = {.regions = regions};
     XA_TRY(check_inputs(&call, labels, image, &survey));
     XA_TRY(check_outputs(&call, outputs, &survey));
-    XA_TRY(xa_call_start(&call, cpu_seconds_per_pixel * (double)xa_pixel_count(labels)));
-    return xa_call_finish(&call, call.engine->backend->superpixels_measure(call.engine, &survey));
+    return xa_call_run(&call, cpu_seconds_per_pixel * (double)xa_pixel_count(labels), run, &survey);
 }
 
 static void lay_out_survey(xa_arena* arena, xa_sp_survey* survey)

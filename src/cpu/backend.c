@@ -25,10 +25,7 @@ static xa_status describe(int32_t index, xa_error* text)
 
 static xa_status allocate(xa_engine* engine, size_t size, void** data)
 {
-    *data = aligned_alloc(XA_ALIGNMENT, xa_align_up(size, XA_ALIGNMENT));
-    if (!*data)
-        return XA_FAIL(engine->error, XA_ERROR_MEMORY, "no host memory for %zu bytes", size);
-    return XA_OK;
+    return xa_allocate_host(engine->error, size, data);
 }
 
 static void release(xa_engine* engine, void* data)

@@ -224,9 +224,9 @@ xa_status join_on_host(xa_engine* engine, const Forest& f, int cell_width, int c
 {
     const size_t forest_bytes = sizeof(int) * xa_pixel_count(&f.image);
     const size_t bytes = forest_bytes + xa_row_bytes(&f.image) * f.image.height;
-    const std::unique_ptr<char, void (*)(void*)> host(static_cast<char*>(malloc(bytes)), free);
-    if (!host)
-        return XA_FAIL(engine->error, XA_ERROR_MEMORY, "no host memory for %zu bytes", bytes);
+    void* memory = nullptr;
+    XA_TRY(xa_allocate_host(engine->error, bytes, &memory));
+    const std::unique_ptr<char, void (*)(void*)> host(static_cast<char*>(memory), free);
     const xa_image image = xa_packed_image(host.get() + forest_bytes, f.image.width, f.image.height,
                                            f.image.type, 1, XA_MEMORY_HOST);
     XA_TRY(xa_cuda_copy(engine, &image, &f.image));

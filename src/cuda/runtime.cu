@@ -27,6 +27,7 @@ xa_status find_device(int32_t index, xa_error* error)
 
 xa_status prepare_device(xa_engine* engine)
 {
+    XA_TRY(xa_may_allocate(engine));
     xa_cuda& cuda = device_of(engine);
     cudaFuncAttributes code = {};
     XA_TRY(check(engine, cudaFuncGetAttributes(&code, probe), "loading the kernels"));
@@ -63,7 +64,9 @@ xa_status xa_cuda_describe(int32_t index, xa_error* text)
 {
     XA_TRY(find_device(index, text));
     cudaDeviceProp properties = {};
-    const cudaError_t result = cudaGetDeviceProperties(&properties, xa_max(index, 0));
+    cudaError_t result = index < 0 ? cudaGetDevice(&index) : cudaSuccess;
+    if (result == cudaSuccess)
+        result = cudaGetDeviceProperties(&properties, index);
     if (result != cudaSuccess)
         return XA_FAIL(text, XA_ERROR_NO_DEVICE, "%s", cudaGetErrorString(result));
     xa_explain(text, "%s (sm_%d%d)", properties.name, properties.major, properties.minor);
@@ -84,9 +87,7 @@ xa_status xa_cuda_open(xa_engine* engine)
     XA_TRY(find_device(device, engine->error));
     if (device < 0)
         XA_TRY(check(engine, cudaGetDevice(&device), "finding the current device"));
-    engine->state = calloc(1, sizeof(xa_cuda));
-    if (!engine->state)
-        return XA_FAIL(engine->error, XA_ERROR_MEMORY, "no host memory for the CUDA back end");
+    XA_TRY(xa_allocate_state(engine->error, sizeof(xa_cuda), &engine->state));
     device_of(engine).device = device;
     XA_TRY(xa_cuda_enter(engine));
     const xa_status status = prepare_device(engine);
@@ -98,8 +99,10 @@ void xa_cuda_close(xa_engine* engine)
 {
     if (!engine->state)
         return;
-    cudaFree(device_of(engine).counters);
-    cudaFreeHost(engine->mailbox);
+    if (device_of(engine).counters)
+        cudaFree(device_of(engine).counters);
+    if (engine->mailbox)
+        cudaFreeHost(engine->mailbox);
     free(engine->state);
 }
 
@@ -107,9 +110,15 @@ xa_status xa_cuda_enter(xa_engine* engine)
 {
     xa_cuda& cuda = device_of(engine);
     XA_TRY(check(engine, cudaGetDevice(&cuda.callers_device), "finding the current device"));
-    if (cuda.callers_device == cuda.device)
-        return XA_OK;
-    return check(engine, cudaSetDevice(cuda.device), "selecting the device");
+    if (cuda.callers_device != cuda.device)
+        XA_TRY(check(engine, cudaSetDevice(cuda.device), "selecting the device"));
+    cudaStreamCaptureStatus capture = cudaStreamCaptureStatusNone;
+    const xa_status status =
+        check(engine, cudaStreamIsCapturing(stream_of(engine), &capture), "inspecting the stream");
+    engine->is_capturing = capture != cudaStreamCaptureStatusNone;
+    if (status != XA_OK)
+        xa_cuda_leave(engine);
+    return status;
 }
 
 void xa_cuda_leave(xa_engine* engine)
@@ -130,7 +139,7 @@ void xa_cuda_release(xa_engine*, void* data)
     cudaFree(data);
 }
 
-xa_status xa_cuda_check_view(xa_engine* engine, const char* name, const xa_image* view)
+xa_status xa_cuda_check_view(xa_engine* engine, const char* name, const xa_image* view, bool)
 {
     cudaPointerAttributes pointer = {};
     XA_TRY(check(engine, cudaPointerGetAttributes(&pointer, view->data), "inspecting a pointer"));

@@ -25,7 +25,8 @@ xa_status xa_cuda_enter(xa_engine* engine);
 void xa_cuda_leave(xa_engine* engine);
 xa_status xa_cuda_allocate(xa_engine* engine, size_t size, void** data);
 void xa_cuda_release(xa_engine* engine, void* data);
-xa_status xa_cuda_check_view(xa_engine* engine, const char* name, const xa_image* view);
+xa_status xa_cuda_check_view(xa_engine* engine, const char* name, const xa_image* view,
+                             bool is_output);
 xa_status xa_cuda_copy(xa_engine* engine, const xa_image* to, const xa_image* from);
 xa_status xa_cuda_wait(xa_engine* engine);
 

@@ -1,6 +1,8 @@
 // OpenCL buffers, and copies to and from them.
 #include "opencl/runtime.h"
 
+#include <string.h>
+
 xa_status xa_opencl_allocate(xa_engine* engine, size_t size, void** data)
 {
     const xa_opencl* opencl = xa_opencl_of(engine);
@@ -15,29 +17,49 @@ void xa_opencl_release(xa_engine* engine, void* data)
     xa_opencl_of(engine)->cl.ReleaseMemObject(data);
 }
 
-xa_status xa_opencl_check_view(xa_engine* engine, const char* name, const xa_image* view)
+typedef struct buffer_facts {
+    cl_mem_object_type type;
+    cl_mem_flags flags;
+    cl_context context;
+    size_t size;
+} buffer_facts;
+
+static bool inspect(const xa_opencl* opencl, cl_mem buffer, buffer_facts* facts)
+{
+    // By cl_khr_icd an object begins with its driver's table of functions, which the loader follows
+    // unchecked. So anything but an object of our driver must be turned away first.
+    if (memcmp(buffer, opencl->report, sizeof(void*)) != 0)
+        return false;
+#define ASK(property, member)                                                                      \
+    (opencl->cl.GetMemObjectInfo(buffer, property, sizeof(__typeof__(member)), &(member), NULL) == \
+     CL_SUCCESS)
+    return ASK(CL_MEM_TYPE, facts->type) && ASK(CL_MEM_FLAGS, facts->flags) &&
+           ASK(CL_MEM_CONTEXT, facts->context) && ASK(CL_MEM_SIZE, facts->size);
+#undef ASK
+}
+
+xa_status xa_opencl_check_view(xa_engine* engine, const char* name, const xa_image* view,
+                               bool is_output)
 {
     const xa_opencl* opencl = xa_opencl_of(engine);
-    const xa_opencl_api* cl = &opencl->cl;
-    cl_mem_object_type type = 0;
-    cl_context context = NULL;
-    size_t size = 0;
-    if (cl->GetMemObjectInfo(view->data, CL_MEM_TYPE, sizeof type, &type, NULL) != CL_SUCCESS ||
-        cl->GetMemObjectInfo(view->data, CL_MEM_CONTEXT, sizeof(cl_context), &context, NULL) !=
-            CL_SUCCESS ||
-        cl->GetMemObjectInfo(view->data, CL_MEM_SIZE, sizeof size, &size, NULL) != CL_SUCCESS ||
-        type != CL_MEM_OBJECT_BUFFER)
-        return XA_FAIL(engine->error, XA_ERROR_ARGUMENT, "%s must be an OpenCL buffer", name);
-    if (context != opencl->context)
+    buffer_facts buffer = {0};
+    if (!inspect(opencl, view->data, &buffer) || buffer.type != CL_MEM_OBJECT_BUFFER)
+        return XA_FAIL(engine->error, XA_ERROR_ARGUMENT,
+                       "%s is said to be in OpenCL memory, but is no buffer of the device's driver",
+                       name);
+    if (buffer.context != opencl->context)
         return XA_FAIL(engine->error, XA_ERROR_ARGUMENT,
                        "%s must belong to the OpenCL context of opencl_queue", name);
+    if (buffer.flags & (is_output ? CL_MEM_READ_ONLY : CL_MEM_WRITE_ONLY))
+        return XA_FAIL(engine->error, XA_ERROR_ARGUMENT, "%s must be a buffer that kernels may %s",
+                       name, is_output ? "write" : "read");
 
     const int64_t first_row = (int64_t)view->offset;
     const int64_t last_row = first_row + (view->height - 1) * (int64_t)view->stride;
     if (last_row < 0 ||
-        (size_t)(last_row > first_row ? last_row : first_row) + xa_row_bytes(view) > size)
+        (size_t)(last_row > first_row ? last_row : first_row) + xa_row_bytes(view) > buffer.size)
         return XA_FAIL(engine->error, XA_ERROR_ARGUMENT,
-                       "%s must lie within its buffer of %zu bytes", name, size);
+                       "%s must lie within its buffer of %zu bytes", name, buffer.size);
     return XA_OK;
 }
 

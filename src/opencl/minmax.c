@@ -77,10 +77,9 @@ static xa_status find_stages(xa_engine* engine, const xa_image* image, stages** 
 {
     xa_kept* kept = &engine->kept[XA_OPERATION_MINMAX];
     if (!kept->state)
-        *kept = (xa_kept){calloc(1, sizeof(stage_cache)), release_cache};
+        XA_TRY(xa_allocate_state(engine->error, sizeof(stage_cache), &kept->state));
+    kept->release = release_cache;
     stage_cache* cache = kept->state;
-    if (!cache)
-        return XA_FAIL(engine->error, XA_ERROR_MEMORY, "no host memory for OpenCL's kernels");
     cache->cl = &xa_opencl_of(engine)->cl;
     *found = &cache->by_pixel[image->type * XA_MINMAX_CHANNELS + image->channels - 1];
     return (*found)->scan.handle ? XA_OK : build_stages(engine, image, *found);

@@ -7,11 +7,10 @@ static xa_status report_log(xa_engine* engine, cl_program program)
     const xa_opencl* opencl = xa_opencl_of(engine);
     size_t size = 0;
     opencl->cl.GetProgramBuildInfo(program, opencl->device, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
-    char* log = calloc(size + 1, 1);
-    if (log)
-        opencl->cl.GetProgramBuildInfo(program, opencl->device, CL_PROGRAM_BUILD_LOG, size, log,
-                                       NULL);
-    xa_explain(engine->error, "OpenCL failed to build the kernels:\n%s", log ? log : "");
+    void* log = NULL;
+    XA_TRY(xa_allocate_state(engine->error, size + 1, &log));
+    opencl->cl.GetProgramBuildInfo(program, opencl->device, CL_PROGRAM_BUILD_LOG, size, log, NULL);
+    xa_explain(engine->error, "OpenCL failed to build the kernels:\n%s", (const char*)log);
     free(log);
     return XA_ERROR_DEVICE;
 }

@@ -132,9 +132,7 @@ static xa_status create_report(xa_engine* engine)
 
 xa_status xa_opencl_open(xa_engine* engine)
 {
-    engine->state = calloc(1, sizeof(xa_opencl));
-    if (!engine->state)
-        return XA_FAIL(engine->error, XA_ERROR_MEMORY, "no host memory for the OpenCL back end");
+    XA_TRY(xa_allocate_state(engine->error, sizeof(xa_opencl), &engine->state));
     engine->mailbox = xa_opencl_of(engine)->mailbox;
     XA_TRY(xa_opencl_load(XA_OPENCL_LIBRARY, &xa_opencl_of(engine)->cl, engine->error));
     XA_TRY(engine->options->opencl_queue ? adopt_queue(engine) : create_queue(engine));

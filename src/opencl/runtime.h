@@ -36,7 +36,8 @@ xa_status xa_opencl_wait(xa_engine* engine);
 
 xa_status xa_opencl_allocate(xa_engine* engine, size_t size, void** data);
 void xa_opencl_release(xa_engine* engine, void* data);
-xa_status xa_opencl_check_view(xa_engine* engine, const char* name, const xa_image* view);
+xa_status xa_opencl_check_view(xa_engine* engine, const char* name, const xa_image* view,
+                               bool is_output);
 xa_status xa_opencl_copy(xa_engine* engine, const xa_image* to, const xa_image* from);
 
 #endif

@@ -1,4 +1,4 @@
-// One device whose memory is the heap, and whose streams finish each command at once.
+// One device, whose memory is the heap.
 #include "cuda_runtime.h"
 
 #include <cstdlib>
@@ -6,12 +6,16 @@
 #include <mutex>
 
 namespace {
+constexpr size_t capacity = size_t{256} << 20;
+size_t used = 0;
 std::mutex allocations_mutex;
 std::map<const char*, size_t, std::greater<>> allocations;
 } // namespace
 
 const char* cudaGetErrorString(cudaError_t error)
 {
+    if (error == cudaErrorStreamCaptureUnsupported)
+        return "not permitted while capturing";
     return error == cudaErrorMemoryAllocation ? "out of memory" : "invalid configuration";
 }
 
@@ -20,10 +24,6 @@ cudaError_t cudaGetLastError()
     return cudaSuccess;
 }
 cudaError_t cudaSetDevice(int)
-{
-    return cudaSuccess;
-}
-cudaError_t cudaStreamSynchronize(cudaStream_t)
 {
     return cudaSuccess;
 }
@@ -52,9 +52,10 @@ cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attribute, int)
 
 cudaError_t cudaMalloc(void** data, size_t size)
 {
-    if (posix_memalign(data, 256, size))
-        return cudaErrorMemoryAllocation;
     const std::lock_guard lock(allocations_mutex);
+    if (size > capacity - used || posix_memalign(data, 256, size))
+        return cudaErrorMemoryAllocation;
+    used += size;
     allocations[static_cast<char*>(std::memset(*data, 0xa5, size))] = size;
     return cudaSuccess;
 }
@@ -62,6 +63,7 @@ cudaError_t cudaMalloc(void** data, size_t size)
 cudaError_t cudaFree(void* data)
 {
     const std::lock_guard lock(allocations_mutex);
+    used -= allocations[static_cast<char*>(data)];
     allocations.erase(static_cast<char*>(data));
     std::free(data);
     return cudaSuccess;
@@ -76,6 +78,14 @@ cudaError_t cudaFreeHost(void* data)
     return cudaFree(data);
 }
 
+cudaError_t cudaMemGetInfo(size_t* available, size_t* total)
+{
+    const std::lock_guard lock(allocations_mutex);
+    *available = capacity - used;
+    *total = capacity;
+    return cudaSuccess;
+}
+
 cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const void* pointer)
 {
     const std::lock_guard lock(allocations_mutex);
@@ -83,26 +93,5 @@ cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const vo
     const auto below = allocations.lower_bound(byte);
     const bool known = below != allocations.end() && byte < below->first + below->second;
     *attributes = {known ? cudaMemoryTypeDevice : cudaMemoryTypeUnregistered, 0};
-    return cudaSuccess;
-}
-
-cudaError_t cudaMemsetAsync(void* data, int byte, size_t size, cudaStream_t)
-{
-    std::memset(data, byte, size);
-    return cudaSuccess;
-}
-
-cudaError_t cudaMemcpyAsync(void* to, const void* from, size_t size, cudaMemcpyKind, cudaStream_t)
-{
-    std::memcpy(to, from, size);
-    return cudaSuccess;
-}
-
-cudaError_t cudaMemcpy2DAsync(void* to, size_t to_stride, const void* from, size_t from_stride,
-                              size_t row, size_t rows, cudaMemcpyKind, cudaStream_t)
-{
-    for (size_t y = 0; y < rows; y++)
-        std::memcpy(static_cast<char*>(to) + y * to_stride,
-                    static_cast<const char*>(from) + y * from_stride, row);
     return cudaSuccess;
 }

@@ -1,0 +1,28 @@
+#include "cuda/driver.h"
+
+#include <dlfcn.h>
+#include <stddef.h>
+#include <stdint.h>
+
+// From cuda.h, whose values are fixed.
+enum { CUDA_SUCCESS = 0, ATTRIBUTE_MEMORY_TYPE = 2, ATTRIBUTE_IS_MANAGED = 8, TYPE_DEVICE = 2 };
+
+xa_pointer_query xa_find_pointer_query(void)
+{
+    void* driver = dlopen("libcuda.so.1", RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
+    if (!driver)
+        return NULL;
+    const xa_pointer_query query = (xa_pointer_query)dlsym(driver, "cuPointerGetAttributes");
+    dlclose(driver);
+    return query;
+}
+
+// A driver that has not been started answers with an error, and stays so.
+bool xa_is_only_on_gpu(xa_pointer_query query, const void* data)
+{
+    const int attributes[] = {ATTRIBUTE_MEMORY_TYPE, ATTRIBUTE_IS_MANAGED};
+    unsigned type = 0, is_managed = 0;
+    void* values[] = {&type, &is_managed};
+    return query && query(2, attributes, values, (uintptr_t)data) == CUDA_SUCCESS &&
+           type == TYPE_DEVICE && !is_managed;
+}
