@@ -1,0 +1,42 @@
+// xaccel._core: the core as Python sees it. The API that users see is written in Python on top.
+#include "context.hpp"
+#include "operations.hpp"
+#include "view.hpp"
+
+#include <nanobind/stl/optional.h>
+
+namespace nb = nanobind;
+using namespace nb::literals;
+using namespace xa::python;
+
+namespace {
+
+// Gives (True, the model) or (False, why there is none).
+nb::tuple describe_gpu(int32_t index)
+{
+    char text[256];
+    const bool found = xa_device_describe(XA_DEVICE_CUDA, index, text, sizeof text) == XA_OK;
+    return nb::make_tuple(found, nb::str(text));
+}
+
+} // namespace
+
+NB_MODULE(_core, module)
+{
+    nb::set_leak_warnings(false); // daemon threads hold their contexts to the end
+
+    module.attr("VERSION") = nb::make_tuple(XA_VERSION_MAJOR, XA_VERSION_MINOR, XA_VERSION_PATCH);
+    module.attr("CUDA_ARCHITECTURES") = XA_CUDA_ARCHITECTURES;
+    nb::exception<DeviceError>(module, "DeviceError", PyExc_ValueError).doc() =
+        "The GPU that a call needs is missing, is not in this build, or has failed.";
+
+    nb::class_<Context>(module, "Context")
+        .def(nb::init<nb::handle, int32_t, uintptr_t, nb::object>(), "device"_a.none(),
+             "device_index"_a, "stream"_a, "stream_owner"_a.none())
+        .def("set_threads", &Context::set_threads);
+    nb::class_<View>(module, "View").def("table", &View::table);
+
+    module.def("view", View::of);
+    module.def("describe_gpu", describe_gpu);
+    bind_operations(module);
+}

@@ -1,0 +1,111 @@
+"""The steps that every operation takes: check the arrays, view them, and make the results."""
+
+from collections.abc import Callable
+from typing import cast
+
+import numpy as np
+
+from . import _core
+from ._contexts import context_for
+from ._libraries import library_of
+from ._types import BYTES, REALS, Array, DType, name_of, require_type
+
+_MAX_PIXELS = 2**31 - 1
+
+
+class Call:
+    """A context manager round one operation. Its first array decides the library and the size."""
+
+    size: tuple[int, ...] = ()  # height and width, once an input has given them
+    _deliver: Callable[[], None] | None = None
+
+    def __init__(self, first: object, device: str) -> None:
+        self.library = library_of(first)
+        self.context = context_for(device, self.library)
+
+    def __enter__(self) -> "Call":
+        self.library.enter()
+        return self
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        try:
+            if self._deliver and not error:
+                self._deliver()
+        finally:
+            self.library.leave(error)
+
+    def input(
+        self, name: str, given: object, types: tuple[str, ...] = REALS, *, channels: bool = False
+    ) -> Array:
+        """Checks an image, which with `channels` may have a third axis."""
+        array = self.library.adopt(name, given)
+        require_type(name, array.dtype, types)
+        shape = tuple(array.shape)
+        if len(shape) != 2 and not (channels and len(shape) == 3):
+            shapes = "(height, width)" + " or (height, width, channels)" * channels
+            raise ValueError(f"{name} must have the shape {shapes}, not {shape}")
+        if len(shape) == 3 and not 1 <= shape[2] <= 4:
+            raise ValueError(f"{name} must have up to 4 channels, on its last axis, not {shape}")
+        if shape[0] * shape[1] > _MAX_PIXELS:
+            raise ValueError(f"{name} is {shape}, past the limit of {_MAX_PIXELS} pixels")
+        self.size = self.size or shape[:2]
+        if shape[:2] != self.size:
+            raise ValueError(f"{name} must have the height and width {self.size}, not {shape[:2]}")
+        return array
+
+    def view(self, array: Array, dtype: str | None = None) -> _core.View:
+        """Views an array in place, or else a copy that has the core's layout and the `dtype`."""
+        own = name_of(array.dtype)
+        if dtype in (None, own) and (view := _core.view(self.library.export(array))):
+            return view
+        return self._view_packed(self.library.packed_copy(array, dtype or own))
+
+    def mask(self, name: str, given: object) -> _core.View | None:
+        """Views an optional mask of any type as bytes."""
+        if given is None:
+            return None
+        array = self.input(name, given)
+        return self.view(array if name_of(array.dtype) in BYTES else array != 0)
+
+    def as_int32(self, array: Array) -> Array | None:
+        """Converts an array to int32, unless that would change a value."""
+        own = name_of(array.dtype)
+        narrow = self.library.packed_copy(array, "int32")
+        if own.startswith("uint") and (narrow < 0).any():
+            return None
+        return narrow if (self.library.packed_copy(narrow, own) == array).all() else None
+
+    def view_as_int32(self, name: str, array: Array) -> _core.View:
+        narrow = array if name_of(array.dtype) == "int32" else self.as_int32(array)
+        if narrow is None:
+            raise ValueError(f"{name} must hold only integers that fit in int32")
+        return self.view(narrow)
+
+    def new(self, dtype: str, shape: tuple[int, ...] | None = None) -> tuple[Array, _core.View]:
+        """Makes a result, by default of the image's size."""
+        array = self.library.empty(shape or self.size, dtype)
+        return array, self._view_packed(array)
+
+    def output(self, out: Array, dtype: DType, types: tuple[str, ...]) -> tuple[Array, _core.View]:
+        """Gives the main result by the arguments `out` and `dtype`. The first type is default."""
+        if dtype is not None:
+            types = (require_type("the result (dtype)", dtype, types),)
+        if out is None:
+            return self.new(types[0])
+
+        array = self._writable(out, types)
+        if view := _core.view(self.library.export(array)):
+            return out, view
+        packed, view = self.new(name_of(array.dtype))
+        self._deliver = lambda: array.__setitem__(..., packed)
+        return out, view
+
+    def _writable(self, out: Array, types: tuple[str, ...]) -> Array:
+        if not isinstance(out, self.library.array_type):
+            raise TypeError(f"out must be an array of the image's kind, not {type(out)}")
+        if isinstance(out, np.ndarray) and not (out.flags.behaved and out.dtype.isnative):
+            raise ValueError("out must be writable, aligned and in the machine's byte order")
+        return self.input("out", out, types)
+
+    def _view_packed(self, array: Array) -> _core.View:
+        return cast("_core.View", _core.view(self.library.export(array)))

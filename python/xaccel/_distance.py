@@ -1,0 +1,92 @@
+"""The exact distance transform."""
+
+import math
+from typing import Literal
+
+from . import _core
+from ._call import Call
+from ._types import NARROW_INTEGERS, Array, Device, DType, name_of
+
+_DISTANCE_TYPES = ("float32", "int32", "int64", "uint8")
+
+
+def distance(
+    image: Array,
+    *,
+    to: Literal["zero", "nonzero"] = "zero",
+    metric: Literal["euclidean", "l1", "chessboard"] = "euclidean",
+    spacing_x: float = 1.0,
+    spacing_y: float = 1.0,
+    max_distance: float = math.inf,
+    signed: bool = False,
+    method: Literal["auto", "brute_force"] = "auto",
+    dtype: DType = None,
+    out: Array = None,
+    device: Device = "auto",
+) -> Array:
+    """Finds each pixel's exact distance to the nearest site.
+
+    By default the result is that of ``scipy.ndimage.distance_transform_edt``, as float32.
+
+    Args:
+        image: (height, width), of any real type.
+        to: Which pixels are the sites.
+        metric: "l1" is ``|dx| + |dy|``, and "chessboard" the larger of the two.
+        spacing_x: A pixel's width. Other than 1, it needs the Euclidean metric and float32.
+        spacing_y: A pixel's height, likewise.
+        max_distance: Sites farther than this count as absent.
+        signed: Sites get minus their distance to the nearest pixel that is no site.
+        method: "brute_force" is for comparison, on up to 2²² pixels.
+        dtype: float32, the default; or int32, int64 or uint8 for exact integers, which under the
+            Euclidean metric are the **squared** distances. uint8 saturates.
+        out: An array to write the distances to.
+        device: What computes: "auto", "cpu", "cuda", or the slow "reference".
+
+    Returns:
+        The distances. Without a site they are infinite, or the integer type's largest value.
+    """
+    options = locals()
+    with Call(image, device) as call:
+        view = _view_image(call, image)
+        distances, distances_view = call.output(out, dtype, _DISTANCE_TYPES)
+        _core.distance(call.context, view, options, distance=distances_view)
+        return distances
+
+
+def distance_with_nearest(
+    image: Array,
+    *,
+    naming: Literal["index", "rank", "component"] = "index",
+    to: Literal["zero", "nonzero"] = "zero",
+    metric: Literal["euclidean", "l1", "chessboard"] = "euclidean",
+    spacing_x: float = 1.0,
+    spacing_y: float = 1.0,
+    max_distance: float = math.inf,
+    signed: bool = False,
+    method: Literal["auto", "brute_force"] = "auto",
+    dtype: DType = None,
+    out: Array = None,
+    device: Device = "auto",
+) -> tuple[Array, Array]:
+    """Finds the distances like `distance`, with the same options, and the site that each is to.
+
+    Args:
+        naming: "index" names a site by ``y * width + x``, and none by -1. "rank" names it by its
+            place among the sites in raster order, and "component" by the label of its 8-connected
+            group of sites; these count from 1, with 0 for none. `signed` needs "index".
+
+    Returns:
+        The distances, and each pixel's nearest site as int32.
+    """
+    options = locals()
+    with Call(image, device) as call:
+        view = _view_image(call, image)
+        distances, distances_view = call.output(out, dtype, _DISTANCE_TYPES)
+        nearest, nearest_view = call.new("int32")
+        _core.distance(call.context, view, options, distance=distances_view, nearest=nearest_view)
+        return distances, nearest
+
+
+def _view_image(call: Call, given: Array) -> _core.View:
+    image = call.input("image", given)
+    return call.view(image if name_of(image.dtype) in NARROW_INTEGERS else image != 0)

@@ -1,0 +1,160 @@
+"""Connected components."""
+
+import numbers
+from typing import Any, Literal
+
+from . import _core
+from ._call import Call
+from ._tables import CENTROIDS, COVARIANCES, Table, Tables
+from ._types import FLOATS, NARROW_INTEGERS, Array, Device, DType, name_of
+
+_LABEL_TYPES = ("int32", "uint16")
+_SHAPE_TABLES = {
+    "stats": Table(("left", "top", "width", "height", "area"), of_floats=False),
+    "centroids": CENTROIDS,
+    "covariances": COVARIANCES,
+}
+_ALL_TABLES = _SHAPE_TABLES | {
+    "intensity": Table(("intensity_min", "intensity_max", "intensity_mean"))
+}
+
+_MIN_ROWS = 1024
+_expected_count = 0  # only a guess, so threads may share it
+
+
+def label(
+    image: Array,
+    *,
+    connectivity: int = 8,
+    by_value: bool = False,
+    background: float | None = 0,
+    numbering: Literal["consecutive", "first_pixel"] = "consecutive",
+    min_area: int = 0,
+    max_area: int | None = None,
+    method: Literal["auto", "gold", "uf", "uf_hybrid", "lequiv", "naive_prop"] = "auto",
+    dtype: DType = None,
+    out: Array = None,
+    device: Device = "auto",
+) -> tuple[Array, int]:
+    """Labels the connected components of an image.
+
+    By default the result is that of ``scipy.ndimage.label(image, numpy.ones((3, 3)))``.
+
+    Args:
+        image: (height, width), of any real type.
+        connectivity: 8, or 4 to join only pixels that share an edge.
+        by_value: Neighbours join only if they are equal.
+        background: The value of the pixels that belong to no component, and get the label 0.
+            By value it may be None.
+        numbering: "consecutive" is 1 … count, in the raster order of the components' first pixels.
+            "first_pixel" is that pixel's ``y * width + x``, plus 1 if there is a background.
+        min_area: Smaller components become background, and are not counted.
+        max_area: So do larger ones.
+        method: All but "auto" are slower ones from the literature. They need connectivity 4,
+            by_value, no background and first-pixel numbering.
+        dtype: int32, the default, or uint16 for up to 65,535 components.
+        out: An array to write the labels to.
+        device: What computes: "auto", "cpu", "cuda", or the slow "reference".
+
+    Returns:
+        The labels, and the number of components without the background.
+    """
+    options = locals()
+    with Call(image, device) as call:
+        view, options = _view_image(call, options)
+        labels, labels_view = call.output(out, dtype, _LABEL_TYPES)
+        return labels, _core.label(call.context, view, None, options, labels=labels_view)
+
+
+def label_with_stats(
+    image: Array,
+    *,
+    values: Array = None,
+    connectivity: int = 8,
+    by_value: bool = False,
+    background: float | None = 0,
+    min_area: int = 0,
+    max_area: int | None = None,
+    dtype: DType = None,
+    out: Array = None,
+    device: Device = "auto",
+) -> tuple[Array, int, dict[str, Array]]:
+    """Labels the connected components like `label`, with the same options, and measures them.
+
+    Args:
+        values: An image of the same size whose intensity to measure. Floats are rounded to
+            float32, and 64-bit integers must fit in int32.
+
+    Returns:
+        The labels, their count, and a dict of arrays with one element for each component:
+
+        - ``label``, ``left``, ``top``, ``width``, ``height`` and ``area``, as int32;
+        - ``centroid_x``, ``centroid_y``, ``covariance_xx``, ``covariance_xy`` and
+          ``covariance_yy`` of the pixels' positions, as float64;
+        - with `values`, ``intensity_min``, ``intensity_max`` and ``intensity_mean``, as float64.
+    """
+    options = locals()
+    global _expected_count
+    with Call(image, device) as call:
+        view, options = _view_image(call, options)
+        values_view = _view_values(call, values)
+        labels, labels_view = call.output(out, dtype, _LABEL_TYPES)
+
+        # The tables need a height before the count is known. Too low a guess costs a second pass.
+        rows = max(_MIN_ROWS, min(2 * _expected_count, call.size[0] * call.size[1] + 1))
+        while True:
+            tables = Tables(call, _SHAPE_TABLES if values is None else _ALL_TABLES, rows)
+            count = _core.label(
+                call.context, view, values_view, options, labels=labels_view, **tables.views
+            )
+            if count < rows:
+                break
+            rows = count + 1
+        _expected_count = max(count, _expected_count * 7 // 8)
+        return (
+            labels,
+            count,
+            {"label": call.library.arange(1, count + 1)} | tables.columns(1, count),
+        )
+
+
+def _view_image(call: Call, options: dict[str, Any]) -> tuple[_core.View, dict[str, Any]]:
+    """Gives an image in the core's types that has the same components, and the options for it."""
+    image, background = call.input("image", options["image"]), options["background"]
+    if name_of(image.dtype) in NARROW_INTEGERS:
+        return call.view(image), options
+    if background is None:
+        return call.view(_value_codes(call, image)), options
+    if not isinstance(background, numbers.Real):
+        raise TypeError(f"background must be a number or None, not {background!r}")
+
+    foreground = image != background
+    if not options["by_value"]:
+        return call.view(foreground), options | {"background": 0}
+    narrow = call.as_int32(image) if background == 0 else None
+    codes = narrow if narrow is not None else (_ranks(call, image) + 1) * foreground
+    return call.view(codes, "int32"), options | {"background": 0}
+
+
+def _value_codes(call: Call, image: Array) -> Array:
+    narrow = call.as_int32(image)
+    return _ranks(call, image) if narrow is None else narrow
+
+
+def _ranks(call: Call, image: Array) -> Array:
+    """Replaces each value by its place among the image's distinct values."""
+    if (image != image).any():
+        raise ValueError("to be labelled by value, image must not hold NaN")
+    _, ranks = call.library.module.unique(image, return_inverse=True)
+    return call.library.packed_copy(ranks.reshape(image.shape), "int32")
+
+
+def _view_values(call: Call, given: Array) -> _core.View | None:
+    if given is None:
+        return None
+    values = call.input("values", given)
+    if name_of(values.dtype) in NARROW_INTEGERS:
+        return call.view(values)
+    if name_of(values.dtype) in FLOATS:
+        return call.view(values, "float32")
+    return call.view_as_int32("values", values)

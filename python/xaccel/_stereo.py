@@ -1,0 +1,111 @@
+"""Stereo matching by constant-space belief propagation."""
+
+from typing import Literal
+
+from . import _core
+from ._call import Call
+from ._types import Array, Device, DType, Order, name_of
+
+_DISPARITY_TYPES = ("float32", "int16")
+
+
+def stereo(
+    left: Array,
+    right: Array,
+    *,
+    min_disparity: int = 0,
+    disparities: int | None = 128,
+    iterations: int = 6,
+    levels: int | None = 4,
+    candidates: int = 4,
+    bits: int | None = None,
+    max_data_term: float = 20.0,
+    data_weight: float = 1.0,
+    max_disc_term: float = 24.0,
+    disc_single_jump: float = 4.0,
+    cost: Literal["gradient", "absolute_difference"] = "gradient",
+    check: Literal["fill", "mark", "none"] = "fill",
+    local_minima: bool = True,
+    subpixel: bool = True,
+    order: Order = "rgb",
+    dtype: DType = None,
+    out: Array = None,
+    device: Device = "auto",
+) -> Array:
+    """Finds for each pixel (x, y) of `left` the disparity d at which it matches (x - d, y).
+
+    A pixel that differs from its match by δ costs ``data_weight * min(δ, max_data_term)``, and
+    neighbours whose disparities differ by Δ cost ``min(disc_single_jump * Δ, max_disc_term)``.
+
+    Args:
+        left: uint8 or uint16: (height, width), or (height, width, channels) with 1, 3 or 4.
+        right: Rectified with `left`, and of its shape and type.
+        min_disparity: The first disparity searched.
+        disparities: How many are searched, up to 1,024. None takes about a sixth of the width.
+        iterations: Of belief propagation, at each level.
+        levels: Of the pyramid, 1 … 8. None suits them to the images' size.
+        candidates: The disparities that a block of 2×2 pixels keeps.
+        bits: Those in use in uint16 images, 8 … 16. None takes those of the largest sample.
+        cost: How δ is measured. "gradient" bears a change of exposure.
+        check: Where the two views disagree, "fill" takes a disparity from the surroundings, and
+            "mark" gives ``min_disparity - 1``. "none" solves only the left view.
+        local_minima: The search prefers the cost's local minima.
+        subpixel: Without it the disparities are whole.
+        order: Of the colour channels. OpenCV's images are "bgr".
+        dtype: float32, the default, for pixels; or int16 for sixteenths of a pixel.
+        out: An array to write the disparities to.
+        device: What computes: "auto", "cpu", "cuda", or the slow "reference".
+
+    Returns:
+        The disparities of the left image.
+    """
+    options = locals()
+    with Call(left, device) as call:
+        pair = _view_pair(call, left, right)
+        disparity, view = call.output(out, dtype, _DISPARITY_TYPES)
+        _core.stereo(call.context, *pair, options, disparity=view)
+        return disparity
+
+
+def stereo_with_confidence(
+    left: Array,
+    right: Array,
+    *,
+    min_disparity: int = 0,
+    disparities: int | None = 128,
+    iterations: int = 6,
+    levels: int | None = 4,
+    candidates: int = 4,
+    bits: int | None = None,
+    max_data_term: float = 20.0,
+    data_weight: float = 1.0,
+    max_disc_term: float = 24.0,
+    disc_single_jump: float = 4.0,
+    cost: Literal["gradient", "absolute_difference"] = "gradient",
+    check: Literal["fill", "mark", "none"] = "fill",
+    local_minima: bool = True,
+    subpixel: bool = True,
+    order: Order = "rgb",
+    dtype: DType = None,
+    out: Array = None,
+    device: Device = "auto",
+) -> tuple[Array, Array]:
+    """Matches a pair like `stereo`, with the same options, and says how sure each match is.
+
+    Returns:
+        The disparities, and the confidence as uint8: from 0 to 255, the share of a pixel's
+        like-coloured surroundings that passed the check and agree with it.
+    """
+    options = locals()
+    with Call(left, device) as call:
+        pair = _view_pair(call, left, right)
+        disparity, view = call.output(out, dtype, _DISPARITY_TYPES)
+        confidence, confidence_view = call.new("uint8")
+        _core.stereo(call.context, *pair, options, disparity=view, confidence=confidence_view)
+        return disparity, confidence
+
+
+def _view_pair(call: Call, left: Array, right: Array) -> tuple[_core.View, _core.View]:
+    left = call.input("left", left, ("uint8", "uint16"), channels=True)
+    right = call.input("right", right, (name_of(left.dtype),), channels=True)
+    return call.view(left), call.view(right)

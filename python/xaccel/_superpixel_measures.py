@@ -1,0 +1,113 @@
+"""What can be measured on superpixels. Negative labels belong to no region."""
+
+import operator
+
+from . import _core
+from ._call import Call
+from ._superpixels import view_labels, view_picture
+from ._tables import CENTROIDS, COVARIANCES, Table, Tables
+from ._types import Array, Device
+
+_SHAPE_TABLES = {
+    "areas": Table(("area",), of_floats=False),
+    "centroids": CENTROIDS,
+    "covariances": COVARIANCES,
+}
+_EDGE_TABLES = {"edges": Table(("a", "b", "length"), of_floats=False)}
+_EDGES_PER_REGION = 3  # a planar graph has fewer
+_MAX_REGIONS = 2**30
+
+
+def superpixel_stats(
+    labels: Array, image: Array = None, *, count: int | None = None, device: Device = "auto"
+) -> dict[str, Array]:
+    """Measures each superpixel.
+
+    Args:
+        labels: From `superpixels`.
+        image: An image as for `superpixels`, whose mean colours to measure.
+        count: The number of labels. Giving it saves finding the largest.
+        device: What computes: "auto", "cpu", "cuda", or the slow "reference".
+
+    Returns:
+        A dict of arrays with one element for each label: ``label`` and ``area`` as int32; and as
+        float64 ``centroid_x``, ``centroid_y``, ``covariance_xx``, ``covariance_xy``,
+        ``covariance_yy`` and, for each channel of `image`, its mean ``color_0``, ``color_1`` …
+    """
+    with Call(labels, device) as call:
+        view, count = _view_regions(call, labels, count)
+        image_view, layout = None, _SHAPE_TABLES
+        if image is not None:
+            image_view, _, shape = view_picture(call, image)
+            channels = range(shape[2] if len(shape) == 3 else 1)
+            layout = layout | {"colors": Table(tuple(f"color_{i}" for i in channels))}
+        tables = Tables(call, layout, max(count, 1))
+        _measure(call, view, image_view, count, **tables.views)
+        return {"label": call.library.arange(0, count)} | tables.columns(0, count)
+
+
+def superpixel_adjacency(
+    labels: Array, *, count: int | None = None, device: Device = "auto"
+) -> dict[str, Array]:
+    """Finds the pairs of superpixels that touch. The arguments are those of `superpixel_stats`.
+
+    Returns:
+        A dict of int32 arrays with one element for each pair, in order: the labels ``a`` < ``b``,
+        and the ``length`` of their border in pixel sides.
+    """
+    with Call(labels, device) as call:
+        view, count = _view_regions(call, labels, count)
+        tables = Tables(call, _EDGE_TABLES, min(max(_EDGES_PER_REGION * count, 1), _MAX_REGIONS))
+        return tables.columns(0, _measure(call, view, None, count, **tables.views))
+
+
+def superpixel_contours(
+    labels: Array, *, thick: bool = False, count: int | None = None, device: Device = "auto"
+) -> Array:
+    """Finds the borders of superpixels. The other arguments are those of `superpixel_stats`.
+
+    Args:
+        thick: Marks both sides of a border, and not only the left or upper one.
+
+    Returns:
+        A bool image.
+    """
+    with Call(labels, device) as call:
+        view, count = _view_regions(call, labels, count)
+        marks, marks_view = call.new("uint8")
+        _measure(call, view, None, count, **{"thick_contours" if thick else "contours": marks_view})
+        return marks != 0
+
+
+def superpixel_mean_image(
+    labels: Array, image: Array, *, count: int | None = None, device: Device = "auto"
+) -> Array:
+    """Paints each superpixel in its mean colour. The arguments are those of `superpixel_stats`.
+
+    Returns:
+        An image like `image`, though floats are float32. It is 0 outside all regions.
+    """
+    with Call(labels, device) as call:
+        view, count = _view_regions(call, labels, count)
+        image_view, dtype, shape = view_picture(call, image)
+        painting, painting_view = call.new(dtype, shape)
+        _measure(call, view, image_view, count, mean_image=painting_view)
+        return painting
+
+
+def _view_regions(call: Call, labels: Array, count: int | None) -> tuple[_core.View, int]:
+    view = view_labels(call, "labels", labels)
+    if 0 in call.size:
+        return view, 0
+    if count is None:
+        _, largest, _, _, _ = _core.minmax(call.context, view, None, 0)[0]
+        count = max(int(largest) + 1, 0)
+    if not 0 <= operator.index(count) <= _MAX_REGIONS:
+        raise ValueError(f"the count of labels must be from 0 to {_MAX_REGIONS}, not {count}")
+    return view, operator.index(count)
+
+
+def _measure(
+    call: Call, labels: _core.View, image: _core.View | None, count: int, **outputs: _core.View
+) -> int:
+    return _core.superpixels_measure(call.context, labels, image, max(count, 1), **outputs)

@@ -1,0 +1,106 @@
+"""Superpixels that adapt their size to the detail."""
+
+from . import _core
+from ._call import Call
+from ._types import FLOATS, INTEGERS, Array, Device, Order, name_of
+
+
+def superpixels(
+    image: Array,
+    mask: Array = None,
+    *,
+    previous: Array = None,
+    size: int = 15,
+    count: int | None = None,
+    min_area: int = 0,
+    iterations: int = 1,
+    compactness: float = 1.0,
+    color_deviation: float = 2.0,
+    beta: float = 0.75,
+    alpha: float = 1.0,
+    split_and_merge: bool = True,
+    order: Order = "rgb",
+    out: Array = None,
+    device: Device = "auto",
+) -> tuple[Array, int]:
+    """Divides an image into regions of like colour, which are small where there is detail.
+
+    Args:
+        image: sRGB or grey: (height, width), or (height, width, channels) with 1, 3 or 4 channels.
+            uint8 and uint16 use their whole range, and floats 0 … 1. Alpha is ignored.
+        mask: (height, width). The pixels where it is 0 are left out, and labelled -1.
+        previous: The labels of a video's previous frame, to start from.
+        size: The side of a typical region, from 2. The detail decides how many there are.
+        count: The number of regions wanted, in place of `size` and `alpha`.
+        min_area: Smaller regions join a neighbour.
+        iterations: Pairs of sweeps over the borders at each step, 1 … 100.
+        compactness: The weight of position, 0 … 1000.
+        color_deviation: σ of a region's colour in CIELAB units, 0.25 … 50.
+        beta: 0 … 100: more gives smoother borders.
+        alpha: 0.01 … 100: more gives more regions.
+        split_and_merge: Without it the regions stay alike in size.
+        order: Of the colour channels. OpenCV's images are "bgr".
+        out: An int32 array to write the labels to.
+        device: What computes: "auto", "cpu", "cuda", or the slow "reference".
+
+    Returns:
+        The int32 labels 0 … count - 1, each of one 4-connected piece, and their count.
+    """
+    options = locals()
+    with Call(image, device) as call:
+        inputs = _view_inputs(call, image, mask, previous)
+        labels, view = call.output(out, None, ("int32",))
+        return labels, _core.superpixels(call.context, *inputs, options, labels=view)
+
+
+def superpixels_with_origins(
+    image: Array,
+    mask: Array = None,
+    *,
+    previous: Array,
+    size: int = 15,
+    count: int | None = None,
+    min_area: int = 0,
+    iterations: int = 1,
+    compactness: float = 1.0,
+    color_deviation: float = 2.0,
+    beta: float = 0.75,
+    alpha: float = 1.0,
+    split_and_merge: bool = True,
+    order: Order = "rgb",
+    out: Array = None,
+    device: Device = "auto",
+) -> tuple[Array, int, Array]:
+    """Divides a video's frame like `superpixels`, with the same options, and traces its regions.
+
+    Returns:
+        The labels, their count, and for each the label in `previous` that it comes from, or -1.
+    """
+    options = locals()
+    with Call(image, device) as call:
+        inputs = _view_inputs(call, image, mask, previous)
+        labels, view = call.output(out, None, ("int32",))
+        origins, origins_view = call.new("int32", (call.size[0] * call.size[1],))
+        found = _core.superpixels(call.context, *inputs, options, labels=view, origins=origins_view)
+        return labels, found, call.library.packed_copy(origins[:found], "int32")
+
+
+def view_picture(call: Call, given: Array) -> tuple[_core.View, str, tuple[int, ...]]:
+    """Views an image to segment or measure. Also gives the view's type and shape."""
+    image = call.input("image", given, ("uint8", "uint16", *FLOATS), channels=True)
+    dtype = "float32" if name_of(image.dtype) in FLOATS else name_of(image.dtype)
+    return call.view(image, dtype), dtype, tuple(image.shape)
+
+
+def view_labels(call: Call, name: str, given: Array) -> _core.View:
+    return call.view_as_int32(name, call.input(name, given, INTEGERS))
+
+
+def _view_inputs(
+    call: Call, image: Array, mask: Array, previous: Array
+) -> tuple[_core.View, _core.View | None, _core.View | None]:
+    return (
+        view_picture(call, image)[0],
+        call.mask("mask", mask),
+        None if previous is None else view_labels(call, "previous", previous),
+    )

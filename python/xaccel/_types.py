@@ -1,0 +1,36 @@
+"""The types in the signatures, and the sets of pixel types that the operations take."""
+
+import functools
+from typing import Any, Literal, TypeAlias
+
+import numpy as np
+
+# An array of NumPy, CuPy or PyTorch, which have no type in common; and a dtype of any of them.
+Array: TypeAlias = Any
+DType: TypeAlias = Any
+
+Device: TypeAlias = Literal["auto", "cpu", "cuda", "reference"]
+Order: TypeAlias = Literal["rgb", "bgr"]
+
+BYTES = ("bool", "uint8")
+NARROW_INTEGERS = (*BYTES, "int8", "uint16", "int16", "uint32", "int32")
+INTEGERS = (*NARROW_INTEGERS, "uint64", "int64")
+FLOATS = ("float16", "bfloat16", "float32", "float64")
+REALS = INTEGERS + FLOATS
+
+
+@functools.lru_cache(typed=True)
+def name_of(dtype: DType) -> str:
+    """NumPy's name for a dtype of any library, such as "int32"."""
+    if type(dtype).__module__ == "torch":
+        return str(dtype).removeprefix("torch.")
+    return str(np.dtype(dtype).name)
+
+
+def require_type(name: str, dtype: DType, allowed: tuple[str, ...]) -> str:
+    """Gives the name of `dtype`, which the argument `name` has, if it is allowed."""
+    given = name_of(dtype)
+    if given not in allowed:
+        choices = " or ".join(filter(None, (", ".join(allowed[:-1]), allowed[-1])))
+        raise TypeError(f"{name} must be of type {choices}, not {given}")
+    return given

@@ -1,0 +1,116 @@
+"""Bad arguments are refused by name, in Python's terms."""
+
+import inspect
+
+import numpy as np
+import pytest
+
+import xaccel
+from xaccel import distance, label, label_with_stats, min_max_loc, stereo, superpixels
+
+GREY = np.ones((8, 9), np.uint8)
+COLOUR = np.ones((8, 9, 3), np.uint8)
+HUGE = np.broadcast_to(0.0, (2**16, 2**15))
+
+VALUE_ERRORS = [
+    (lambda: label(COLOUR), r"image must have the shape \(height, width\), not \(8, 9, 3\)"),
+    (lambda: label([1, 0]), "image must have the shape"),
+    (lambda: label(HUGE), "limit of 2147483647 pixels"),
+    (lambda: label(GREY, numbering="random"), "numbering must be one of 'consecutive', 'first_"),
+    (lambda: label(GREY, min_area=2**40), "min_area must be within 32 bits"),
+    (lambda: label(GREY, background=None), "background.*by_value"),
+    (lambda: label(GREY, background=300), "background must be .*uint8"),
+    (lambda: label(GREY, numbering="first_pixel", dtype="uint16"), "int32"),
+    (lambda: label(GREY, method="uf"), "named method"),
+    (lambda: label(GREY * np.nan, by_value=True), "NaN"),
+    (lambda: label(GREY, device="tpu"), "device must be one of"),
+    (lambda: label(GREY, out=np.empty((9, 8), np.int32)), r"out must have .* \(8, 9\)"),
+    (lambda: label(GREY, out=np.broadcast_to(np.int32(0), (8, 9))), "out must be writable"),
+    (lambda: label(GREY, out=np.empty((8, 9), ">i4")), "out must .* byte order"),
+    (lambda: label_with_stats(GREY, values=GREY.T), "values must have the height and width"),
+    (lambda: label_with_stats(GREY, values=np.full((8, 9), 2**31)), "values .* int32"),
+    (lambda: label_with_stats(GREY, values=np.full((8, 9), 2**64 - 1)), "values .* int32"),
+    (lambda: distance(GREY, out=GREY), "overlap"),
+    (lambda: distance(GREY, spacing_x=2, dtype="int32"), "spacing.*float32"),
+    (lambda: distance(GREY, signed=True, dtype="uint8"), "signed.*uint8"),
+    (lambda: xaccel.distance_with_nearest(GREY, signed=True, naming="rank"), "'index'"),
+    (lambda: min_max_loc(COLOUR), "channel must be from 0 to 2, or 'each'"),
+    (lambda: min_max_loc(COLOUR, channel=3), "channel must be"),
+    (lambda: superpixels(COLOUR.transpose(2, 0, 1)), "channels, on its last axis"),
+    (lambda: superpixels(COLOUR[..., :2]), "image must have 1, 3 or 4 channels"),
+    (lambda: stereo(COLOUR, GREY), "right must have 3 channels"),
+    (lambda: xaccel.superpixel_stats(GREY, count=-1), "count"),
+    (lambda: xaccel.set_threads(0), "threads must be at least 1"),
+]
+TYPE_ERRORS = [
+    (lambda: label(None), "image must be of type"),
+    (lambda: label("mask.png"), "image must be of type"),
+    (lambda: label(GREY * 1j), "image must be of type .*, not complex128"),
+    (lambda: label(GREY, connectivity=4.0), "connectivity must be an integer, not 4.0"),
+    (lambda: label(GREY * 1.0, background="0"), "background must be a number"),
+    (lambda: label(GREY, dtype=float), "dtype.* int32 or uint16, not float64"),
+    (lambda: label(GREY, out=GREY.tolist()), "out must be an array"),
+    (lambda: label(GREY, out=np.empty((8, 9), "i4"), dtype="u2"), "out must be of type uint16"),
+    (lambda: label(GREY, device=0), "device must be one of"),
+    (lambda: distance(GREY, max_distance="far"), "max_distance must be a number"),
+    (lambda: min_max_loc(np.ma.masked_equal(GREY, 1)), "masked array"),
+    (lambda: superpixels(COLOUR.astype(int)), "image must be of type uint8"),
+    (lambda: stereo(GREY, GREY.astype("u2")), "right must be of type uint8, not uint16"),
+]
+
+
+@pytest.mark.parametrize(
+    ("error", "call", "message"),
+    [(ValueError, *case) for case in VALUE_ERRORS] + [(TypeError, *case) for case in TYPE_ERRORS],
+)
+def test_refusal(error, call, message):
+    with pytest.raises(error, match=message) as caught:
+        call()
+    assert "xa_" not in str(caught.value).lower()
+
+
+def options_of(function):
+    return function.__kwdefaults__
+
+
+@pytest.mark.parametrize(
+    ("function", "name"),
+    [
+        (function, name)
+        for function in (label, distance, superpixels, stereo)
+        for name, parameter in inspect.signature(function).parameters.items()
+        if parameter.annotation in (int, float, int | None)
+    ],
+)
+def test_each_number_reaches_the_field_that_the_core_checks_by_its_name(function, name):
+    images = [GREY, GREY] if function is stereo else [GREY]
+    with pytest.raises(ValueError, match=rf"\b{name}\b.*-99999"):
+        function(*images, **{name: -99999})
+
+
+@pytest.mark.parametrize(
+    ("plain", "variant", "lacks"),
+    [
+        (label, label_with_stats, {"numbering", "method"}),
+        (distance, xaccel.distance_with_nearest, set()),
+        (superpixels, xaccel.superpixels_with_origins, {"previous"}),
+        (stereo, xaccel.stereo_with_confidence, set()),
+    ],
+)
+def test_variants_have_the_same_defaults(plain, variant, lacks):
+    assert {name for name, _ in options_of(plain).items() - options_of(variant).items()} == lacks
+
+
+@pytest.mark.parametrize("function", [superpixels, stereo])
+def test_defaults_are_the_cores(photo, function):
+    """The extension leaves an option that is None at the core's default."""
+    images = [photo, photo[::-1]] if function is stereo else [photo]
+    unset = options_of(function).keys() - {"device", "order", "disparities"}
+    np.testing.assert_equal(function(*images, **dict.fromkeys(unset)), function(*images))
+
+
+def test_a_refusal_leaves_out_untouched(kind):
+    out = kind.put(np.full((9, 8), 7, np.int32)).T
+    with pytest.raises(ValueError, match="connectivity"):
+        label(kind.put(GREY), connectivity=5, out=out)
+    assert (kind.get(out) == 7).all()

@@ -1,0 +1,143 @@
+"""Streams, graphs and memory on a GPU."""
+
+import numpy as np
+import pytest
+from numpy.testing import assert_array_equal
+
+import xaccel
+
+SPIN = """extern "C" __global__ void spin(long long cycles)
+{ for (long long start = clock64(); clock64() - start < cycles;) {} }"""
+CYCLES = 200_000_000
+
+
+def new_stream(kind):
+    """Gives a stream that does not wait for the default one, and a way to make it current."""
+    if kind.name == "cupy":
+        stream = kind.module.cuda.Stream(non_blocking=True)
+        return stream, stream
+    stream = kind.module.cuda.Stream()
+    return stream, kind.module.cuda.stream(stream)
+
+
+def keep_busy(kind):
+    if kind.name == "cupy":
+        kind.module.RawKernel(SPIN, "spin")((1,), (1,), (np.int64(CYCLES),))
+    else:
+        kind.module.cuda._sleep(CYCLES)
+
+
+def is_idle(stream):
+    return stream.done if hasattr(stream, "done") else stream.query()
+
+
+@pytest.mark.parametrize(
+    "operation",
+    [
+        lambda image: xaccel.label(image)[0],
+        lambda image: xaccel.label_with_stats(image, values=image)[2]["intensity_mean"],
+        lambda image: xaccel.label_with_stats(image)[2]["label"],
+        lambda image: xaccel.distance(image.T * 1.0),
+        lambda image: image * xaccel.min_max_loc(image).max,
+        lambda image: xaccel.superpixels(image)[0],
+        lambda image: xaccel.stereo(image, image // 2),
+    ],
+)
+def test_a_call_follows_the_work_on_the_current_stream(gpu_kind, mask, operation):
+    image = mask.astype(np.uint8) * 3
+    source, target = gpu_kind.put(image), gpu_kind.put(image)
+    stream, current = new_stream(gpu_kind)
+    with current:
+        operation(target)  # a first call allocates, which would wait for the device
+        target[...] = 0
+        stream.synchronize()
+        keep_busy(gpu_kind)
+        target[...] = source
+        assert not is_idle(stream)
+        result = gpu_kind.get(operation(target))
+    assert_array_equal(result, operation(image))
+
+
+def test_distance_does_not_wait_and_its_temporaries_stay_valid(gpu_kind, rng):
+    images = [rng.random((300, 200)).round(1) for _ in range(6)]
+    inputs = [gpu_kind.put(image).T for image in images]
+    stream, current = new_stream(gpu_kind)
+    with current:
+        [xaccel.distance(image) for image in inputs]
+        keep_busy(gpu_kind)
+        results = [xaccel.distance(image) for image in inputs]
+    scribbles = [gpu_kind.put(np.zeros((200, 300), bool)) for _ in images]
+    assert not is_idle(stream)
+    stream.synchronize()
+    for image, result, scribble in zip(images, results, scribbles, strict=True):
+        assert_array_equal(gpu_kind.get(result), xaccel.distance(image.T))
+        assert not scribble.any()
+
+
+def test_many_short_lived_streams(gpu_kind, mask):
+    image, expected = gpu_kind.put(mask), xaccel.distance(mask)
+    for _ in range(40):
+        with new_stream(gpu_kind)[1]:
+            assert_array_equal(gpu_kind.get(xaccel.distance(image)), expected)
+
+
+@pytest.mark.parametrize("kind", ["torch-cuda"], indirect=True)
+def test_distance_replays_from_a_graph(kind, mask):
+    image, graph = kind.put(mask), kind.module.cuda.CUDAGraph()
+    stream, current = new_stream(kind)
+    with current:
+        xaccel.distance(image)
+    with kind.module.cuda.graph(graph, stream=stream):
+        result = xaccel.distance(image)
+    image.logical_not_()
+    graph.replay()
+    assert_array_equal(kind.get(result), xaccel.distance(~mask))
+
+
+@pytest.mark.parametrize("kind", ["cupy"], indirect=True)
+def test_an_input_is_not_copied(kind):
+    image = kind.module.ones((1000, 1000), bool)[::2, 10:]
+    pool = kind.module.cuda.MemoryPool()
+    with kind.module.cuda.using_allocator(pool.malloc):
+        labels, _ = xaccel.label(image)
+    assert labels.nbytes <= pool.total_bytes() < labels.nbytes + image.size / 10
+
+
+@pytest.mark.parametrize("kind", ["torch-cuda"], indirect=True)
+def test_running_out_of_memory_is_a_memory_error(kind):
+    image = kind.put(np.ones((1, 1), bool)).expand(20_000, 20_000)
+    kind.module.cuda.set_per_process_memory_fraction(1e-3)
+    try:
+        with pytest.raises(MemoryError):
+            xaccel.label(image)
+    finally:
+        kind.module.cuda.set_per_process_memory_fraction(1.0)
+
+
+def test_host_arrays_on_the_gpu(gpu_kind, mask):
+    np.testing.assert_equal(
+        xaccel.label_with_stats(mask, device="cuda"), xaccel.label_with_stats(mask, device="cpu")
+    )
+
+
+def test_arrays_in_different_places_are_refused(gpu_kind, mask):
+    on_gpu = gpu_kind.put(mask)
+    with pytest.raises(TypeError, match="mask must be a"):
+        xaccel.min_max_loc(on_gpu, mask)
+    with pytest.raises(TypeError, match="mask is on a GPU"):
+        xaccel.min_max_loc(mask, on_gpu)
+    with pytest.raises(ValueError, match="CUDA memory"):
+        xaccel.label(on_gpu, device="cpu")
+
+
+def test_an_array_on_a_gpu_that_is_not_current(gpu_kind, mask):
+    if len(xaccel.info().gpus) < 2:
+        pytest.skip("needs two GPUs")
+    cuda = gpu_kind.module.cuda
+    with cuda.Device(1) if gpu_kind.name == "cupy" else cuda.device(1):
+        image = gpu_kind.put(mask * 1.0)
+    labels, _ = xaccel.label(image)
+    assert labels.device == image.device
+    assert labels.tolist() == xaccel.label(mask)[0].tolist()
+    with pytest.raises(ValueError, match="mask must be on"):
+        xaccel.min_max_loc(image, gpu_kind.put(mask))
