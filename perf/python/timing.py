@@ -1,0 +1,51 @@
+"""What the Python benchmarks share: their inputs, their clock and their tables."""
+
+import statistics
+import time
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import skimage.data
+import skimage.transform
+from scipy import ndimage
+
+UHD = (2160, 3840)
+
+
+def median_ms(call: Callable[[], object], seconds: float = 0.15) -> float:
+    """The median of at least three calls, after one that is not timed."""
+    call()
+    times: list[float] = []
+    while len(times) < 3 or sum(times) < seconds:
+        start = time.perf_counter()
+        call()
+        times.append(time.perf_counter() - start)
+    return 1e3 * statistics.median(times)
+
+
+def photograph(shape: tuple[int, int]) -> Any:
+    resize: Any = skimage.transform.resize
+    astronaut: Any = skimage.data.astronaut
+    return resize(astronaut(), shape, order=1, preserve_range=True).astype(np.uint8)
+
+
+def masks(shape: tuple[int, int]) -> dict[str, Any]:
+    noise = np.random.default_rng(1).random(shape, dtype=np.float32)
+    return {
+        "50% noise": noise < 0.5,
+        "blobs": ndimage.uniform_filter(ndimage.uniform_filter(noise, 21), 21) > 0.504,
+        "0.1% set": noise < 0.001,
+        "99.9% set": noise > 0.001,
+    }
+
+
+def print_heading(*columns: str) -> None:
+    print()
+    print_row(*columns)
+    print("|" + "---|" * len(columns))
+
+
+def print_row(*cells: object) -> None:
+    texts = [f"{cell:.4g}" if isinstance(cell, float) else str(cell) for cell in cells]
+    print(f"| {' | '.join(texts)} |", flush=True)
