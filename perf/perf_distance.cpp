@@ -34,9 +34,9 @@ PERF_TEST_P(Xaccel_Distance, distanceTransform,
     SANITY_CHECK_NOTHING();
 }
 
-using Xaccel_DistanceC = perf::TestBaseWithParam<Route>;
+using Xaccel_DistanceCvArr = perf::TestBaseWithParam<Route>;
 
-PERF_TEST_P(Xaccel_DistanceC, xaDistTransform, testing::ValuesIn(hostRoutes()))
+PERF_TEST_P(Xaccel_DistanceCvArr, xaDistTransform, testing::ValuesIn(hostRoutes()))
 {
     GetParam().select();
     const Mat mask = withZeros(perf::sz1080p, 0.001), distances(mask.size(), CV_32F);

@@ -3,9 +3,9 @@
 namespace opencv_test {
 namespace {
 
-using MinMaxLoc = perf::TestBaseWithParam<tuple<Route, Size, perf::MatType, bool>>;
+using Xaccel_Minmax = perf::TestBaseWithParam<tuple<Route, Size, perf::MatType, bool>>;
 
-PERF_TEST_P(MinMaxLoc, arrays,
+PERF_TEST_P(Xaccel_Minmax, minMaxLoc,
             testing::Combine(testing::ValuesIn(allRoutes(true)),
                              testing::Values(perf::sz1080p, perf::sz2160p),
                              testing::Values(CV_8UC1, CV_32FC1), testing::Bool()))
@@ -25,9 +25,9 @@ PERF_TEST_P(MinMaxLoc, arrays,
     SANITY_CHECK_NOTHING();
 }
 
-using MinMaxLocCvArr = perf::TestBaseWithParam<Route>;
+using Xaccel_MinmaxCvArr = perf::TestBaseWithParam<Route>;
 
-PERF_TEST_P(MinMaxLocCvArr, floats, testing::ValuesIn(hostRoutes(true)))
+PERF_TEST_P(Xaccel_MinmaxCvArr, xaMinMaxLoc, testing::ValuesIn(hostRoutes(true)))
 {
     GetParam().select();
     Mat image(perf::sz1080p, CV_32F);

@@ -5,9 +5,9 @@
 namespace opencv_test {
 namespace {
 
-using Stereo = perf::TestBaseWithParam<tuple<Route, Size, int>>;
+using Xaccel_Stereo = perf::TestBaseWithParam<tuple<Route, Size, int>>;
 
-PERF_TEST_P(Stereo, compute,
+PERF_TEST_P(Xaccel_Stereo, compute,
             testing::Combine(testing::ValuesIn(allRoutes()),
                              testing::Values(Size(1024, 440), Size(1920, 1080)),
                              testing::Values(128, 256)))
@@ -27,9 +27,9 @@ PERF_TEST_P(Stereo, compute,
     SANITY_CHECK_NOTHING();
 }
 
-using StereoCvArr = perf::TestBaseWithParam<Route>;
+using Xaccel_StereoCvArr = perf::TestBaseWithParam<Route>;
 
-PERF_TEST_P(StereoCvArr, find, testing::ValuesIn(hostRoutes()))
+PERF_TEST_P(Xaccel_StereoCvArr, xaFindStereoCorrespondenceBP, testing::ValuesIn(hostRoutes()))
 {
     constexpr int range = 128;
     GetParam().select();

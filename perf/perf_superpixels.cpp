@@ -9,11 +9,11 @@ using xaccel::Superpixels;
 
 const auto sizes = testing::Values(Size(481, 321), perf::sz1080p);
 
-Superpixels::Params paramsFor(Size size)
+xaccel::SuperpixelsOptions optionsFor(Size size)
 {
-    Superpixels::Params params;
-    params.size = size == perf::sz1080p ? 32 : 15;
-    return params;
+    xaccel::SuperpixelsOptions options;
+    options.size = size == perf::sz1080p ? 32 : 15;
+    return options;
 }
 
 using Xaccel_Superpixels = perf::TestBaseWithParam<tuple<Route, Size, bool>>;
@@ -24,9 +24,8 @@ PERF_TEST_P(Xaccel_Superpixels, iterate,
     const Route route = get<0>(GetParam());
     const Size size = get<1>(GetParam());
     route.select();
-    Superpixels::Params params = paramsFor(size);
-    params.video = get<2>(GetParam());
-    const auto superpixels = Superpixels::create(params);
+    const auto superpixels = Superpixels::create(optionsFor(size));
+    superpixels->setVideoMode(get<2>(GetParam()));
     Array image(route, superpixelScene(size));
     superpixels->iterate(image.get());
     TEST_CYCLE()
@@ -40,7 +39,7 @@ PERF_TEST_P(Xaccel_Superpixels, iterate,
 
 using Xaccel_SuperpixelsCvArr = perf::TestBaseWithParam<tuple<Route, Size>>;
 
-PERF_TEST_P(Xaccel_SuperpixelsCvArr, segment,
+PERF_TEST_P(Xaccel_SuperpixelsCvArr, xaSuperpixels,
             testing::Combine(testing::ValuesIn(hostRoutes()), sizes))
 {
     get<0>(GetParam()).select();
@@ -48,11 +47,11 @@ PERF_TEST_P(Xaccel_SuperpixelsCvArr, segment,
     const Mat scene = superpixelScene(size), result(size, CV_32SC1);
     CvMat image = cvMat(scene), labels = cvMat(result);
     xa_superpixels_options options = xa_superpixels_defaults();
-    options.size = paramsFor(size).size;
+    options.size = optionsFor(size).size;
     TEST_CYCLE()
     {
         ASSERT_EQ(XA_OK,
-                  xaSuperpixels(&image, &labels, nullptr, &options, nullptr, nullptr, nullptr));
+                  xaSuperpixels(&image, nullptr, nullptr, &options, &labels, nullptr, nullptr));
     }
     SANITY_CHECK_NOTHING();
 }

@@ -46,8 +46,8 @@ xa_minmax_result farthestFromOutside(const cv::Mat& outside, cudaStream_t stream
     cv::xaccel::DistanceOptions toHoles;
     toHoles.to = cv::xaccel::SITES_NONZERO;
     cv::xaccel::labelAsync(mask.mat, holes.mat, cv::noArray(), withoutPinholes, stream);
-    cv::xaccel::exactDistance(holes.mat, distances.mat, cv::noArray(), toHoles, stream);
-    cv::xaccel::minMaxLocAsync(distances.mat, extrema.mat, cv::noArray(), -1, stream);
+    cv::xaccel::distance(holes.mat, distances.mat, toHoles, stream);
+    cv::xaccel::minmaxAsync(distances.mat, extrema.mat, cv::noArray(), {}, stream);
 
     check(cudaMemcpyAsync(&found, extrema.mat.data, sizeof found, cudaMemcpyDefault, stream));
     check(cudaStreamSynchronize(stream));

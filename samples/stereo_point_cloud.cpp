@@ -35,14 +35,10 @@ try {
     const cv::Mat left = cv::imread(argv[1]), right = cv::imread(argv[2]);
     const double focalLength = std::stod(argv[3]), baseline = std::stod(argv[4]);
 
-    int disparities = 0, iterations = 0, levels = 0, planes = 0;
-    cv::xaccel::StereoConstantSpaceBP::estimateRecommendedParams(left.cols, left.rows, disparities,
-                                                                 iterations, levels, planes);
-    const auto matcher =
-        cv::xaccel::createStereoConstantSpaceBP(disparities, iterations, levels, planes);
     cv::Mat1f disparity; // a float destination gets pixels
     cv::Mat confidence;
-    matcher->computeWithConfidence(left, right, disparity, confidence);
+    cv::xaccel::stereoWithConfidence(left, right, disparity, confidence,
+                                     cv::xaccel::StereoOptions::forSize(left.size()));
 
     cv::Mat picture;
     cv::normalize(disparity, picture, 0, 255, cv::NORM_MINMAX, CV_8U);

@@ -12,13 +12,13 @@ try {
     }
     const cv::Mat photograph = cv::imread(argv[1]);
 
-    cv::xaccel::Superpixels::Params params;
-    params.count = 650;
-    const auto superpixels = cv::xaccel::Superpixels::create(params);
+    cv::xaccel::SuperpixelsOptions options;
+    options.count = 650;
+    const auto superpixels = cv::xaccel::Superpixels::create(options);
     superpixels->iterate(photograph);
 
     cv::Mat painting;
-    superpixels->getMeanColours(photograph, cv::noArray(), painting);
+    superpixels->getMeanColors(photograph, cv::noArray(), painting);
     std::cout << superpixels->getNumberOfSuperpixels() << " superpixels\n";
     return cv::imwrite(argv[2], painting) ? 0 : 1;
 } catch (const std::exception& error) {

@@ -2,7 +2,8 @@
 #ifndef OPENCV_XACCEL_TEST_ROUTES_HPP
 #define OPENCV_XACCEL_TEST_ROUTES_HPP
 
-#include <opencv2/core/core_c.h>
+#include "legacy_arrays.hpp"
+
 #include <opencv2/core/ocl.hpp>
 #include <opencv2/ts.hpp>
 #include <opencv2/xaccel.hpp>
@@ -77,6 +78,14 @@ public:
             content.copyTo(get());
     }
 
+    // Where the pixels lie, to tell whether they were reallocated.
+    const void* storage() const
+    {
+        return kind_ == Route::mat    ? mat_.data
+               : kind_ == Route::umat ? static_cast<const void*>(umat_.u)
+                                      : gpuMat_.data;
+    }
+
     // Serves as an input and as an output.
     cv::_InputOutputArray get()
     {
@@ -87,6 +96,8 @@ public:
     cv::Mat download()
     {
         cv::Mat host;
+        if (get().empty())
+            return host;
         if (kind_ == Route::gpuMat)
             gpuMat_.download(host);
         else

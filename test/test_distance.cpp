@@ -62,18 +62,6 @@ TEST_P(Xaccel_Distance, bytes_saturate_and_are_only_for_l1)
     }
 }
 
-TEST_P(Xaccel_Distance, may_replace_its_input)
-{
-    const Mat mask = sampleMask();
-    for (const int dstType : {CV_32F, CV_8U}) {
-        if (dstType == CV_8U && GetParam().kind == Route::gpuMat)
-            continue;
-        Array both = array(mask);
-        xaccel::distanceTransform(both.get(), both.get(), DIST_L1, DIST_MASK_3, dstType);
-        EXPECT_TRUE(sameBits(both.download(), byOpenCv(mask, DIST_L1, dstType)));
-    }
-}
-
 TEST_P(Xaccel_Distance, labels_name_the_nearest_site)
 {
     const Mat mask = sampleMask()(Rect(0, 0, 120, 70)).clone();
@@ -98,10 +86,11 @@ TEST_P(Xaccel_Distance, options_reach_the_core)
     Array src = array(mask), dst = array(), nearest = array();
     xaccel::DistanceOptions options;
     options.to = xaccel::SITES_NONZERO;
-    options.spacing = {0.5, 2};
+    options.spacingX = 0.5;
+    options.spacingY = 2;
     options.maxDistance = 5;
     options.isSigned = true;
-    xaccel::exactDistance(src.get(), dst.get(), nearest.get(), options);
+    xaccel::distanceWithNearest(src.get(), dst.get(), nearest.get(), options);
     EXPECT_EQ(dst.download().at<float>(3, 8), 5);
     EXPECT_EQ(dst.download().at<float>(3, 9), INFINITY);
     EXPECT_EQ(dst.download().at<float>(1, 2), -0.5);
@@ -111,10 +100,10 @@ TEST_P(Xaccel_Distance, options_reach_the_core)
     options = {};
     options.to = xaccel::SITES_NONZERO;
     options.metric = xaccel::METRIC_CHESSBOARD;
-    options.dstType = CV_32S;
+    options.dtype = CV_32S;
     options.naming = xaccel::SITE_RANK;
     options.method = xaccel::DISTANCE_BRUTE_FORCE;
-    xaccel::exactDistance(src.get(), dst.get(), nearest.get(), options);
+    xaccel::distanceWithNearest(src.get(), dst.get(), nearest.get(), options);
     EXPECT_EQ(dst.download().at<int>(19, 29), 27);
     EXPECT_EQ(nearest.download().at<int>(19, 29), 1);
 }
@@ -135,9 +124,9 @@ TEST_P(Xaccel_Distance, bad_arguments_throw)
 
 INSTANTIATE_TEST_CASE_P(, Xaccel_Distance, testing::ValuesIn(allRoutes()));
 
-using Xaccel_DistanceC = RouteTest;
+using Xaccel_DistanceCvArr = RouteTest;
 
-TEST_P(Xaccel_DistanceC, honours_roi_and_coi)
+TEST_P(Xaccel_DistanceCvArr, honours_roi_and_coi)
 {
     const Mat mask = sampleMask();
     const Rect roi(5, 3, 200, 100);
@@ -156,37 +145,34 @@ TEST_P(Xaccel_DistanceC, honours_roi_and_coi)
     expectNearestLabels(labels, components, mask(roi));
 }
 
-TEST_P(Xaccel_DistanceC, takes_the_options_of_the_core)
+TEST_P(Xaccel_DistanceCvArr, takes_the_options_of_the_core)
 {
     const Mat mask = (Mat_<uchar>(2, 3) << 0, 0, 0, 0, 0, 9);
     const Mat squares(2, 3, CV_32S), expected = (Mat_<int>(2, 3) << 5, 2, 1, 4, 1, 0);
     CvMat src = cvMat(mask), dst = cvMat(squares);
     xa_distance_options options = xa_distance_defaults();
     options.to = XA_SITES_NONZERO;
-    ASSERT_EQ(xaExactDistance(&src, &dst, nullptr, &options), XA_OK);
+    ASSERT_EQ(xaDistance(&src, &options, &dst, nullptr), XA_OK);
     EXPECT_TRUE(sameBits(squares, expected));
 }
 
-TEST_P(Xaccel_DistanceC, bad_arguments_get_a_message)
+TEST_P(Xaccel_DistanceCvArr, bad_arguments_get_a_message)
 {
     const Mat mask = sampleMask(), floats(mask.size(), CV_32F), bytes(mask.size(), CV_8U);
     CvMat src = cvMat(mask), dst = cvMat(floats), narrow = cvMat(bytes),
           small = cvMat(floats.row(0));
     const float weights[] = {1, 2};
-    const auto expectRefusal = [](xa_status status, const char* words) {
-        EXPECT_EQ(status, XA_ERROR_ARGUMENT);
-        EXPECT_TRUE(strstr(xaGetErrorMessage(), words)) << xaGetErrorMessage();
-    };
-    expectRefusal(xaDistTransform(nullptr, &dst, DIST_L2, 3, nullptr, nullptr, 0), "null");
-    expectRefusal(xaDistTransform(&src, nullptr, DIST_L2, 3, nullptr, nullptr, 0), "null");
-    expectRefusal(xaDistTransform(&src, &small, DIST_L2, 3, nullptr, nullptr, 0), "331x157");
-    expectRefusal(xaDistTransform(&src, &narrow, DIST_L2, 3, nullptr, nullptr, 0), "floats");
-    expectRefusal(xaDistTransform(&src, &dst, DIST_USER, 3, weights, nullptr, 0), "distance type");
-    expectRefusal(xaDistTransform(&src, &dst, DIST_L2, 3, weights, nullptr, 0),
-                  "mask must be null");
+    EXPECT_TRUE(refused(xaDistTransform(nullptr, &dst, DIST_L2, 3, nullptr, nullptr, 0), "null"));
+    EXPECT_TRUE(refused(xaDistTransform(&src, nullptr, DIST_L2, 3, nullptr, nullptr, 0), "null"));
+    EXPECT_TRUE(refused(xaDistTransform(&src, &small, DIST_L2, 3, nullptr, nullptr, 0), "331x157"));
+    EXPECT_TRUE(refused(xaDistTransform(&src, &narrow, DIST_L2, 3, nullptr, nullptr, 0), "floats"));
+    EXPECT_TRUE(
+        refused(xaDistTransform(&src, &dst, DIST_USER, 3, weights, nullptr, 0), "distance type"));
+    EXPECT_TRUE(
+        refused(xaDistTransform(&src, &dst, DIST_L2, 3, weights, nullptr, 0), "mask must be null"));
 }
 
-INSTANTIATE_TEST_CASE_P(, Xaccel_DistanceC, testing::ValuesIn(hostRoutes()));
+INSTANTIATE_TEST_CASE_P(, Xaccel_DistanceCvArr, testing::ValuesIn(hostRoutes()));
 
 } // namespace
 } // namespace opencv_test

@@ -8,13 +8,6 @@ namespace {
 using Xaccel_Label = RouteTest;
 using Xaccel_LabelCvArr = RouteTest;
 
-Mat noise(Size size, int levels)
-{
-    Mat image(size, CV_8U);
-    theRNG().fill(image, RNG::UNIFORM, 0, levels);
-    return image;
-}
-
 struct Expected {
     Expected(const Mat& mask, int connectivity, int ltype = CV_32S)
         : count(cv::connectedComponentsWithStats(mask, labels, stats, centroids, connectivity,
@@ -58,20 +51,59 @@ TEST_P(Xaccel_Label, tables_fit_the_most_components)
     EXPECT_THROW(xaccel::connectedComponents(image.get(), labels.get(), 8, CV_16U), cv::Exception);
 }
 
+TEST_P(Xaccel_Label, tables_follow_a_changing_count)
+{
+    Array labels = array(), stats = array(), centroids = array();
+    for (const int side : {40, 20, 41, 400, 3, 410}) {
+        const Mat mask = noise({side, side}, 4) == 0;
+        const Expected expected(mask, 4);
+        EXPECT_EQ(expected.count,
+                  xaccel::connectedComponentsWithStats(array(mask).get(), labels.get(), stats.get(),
+                                                       centroids.get(), 4));
+        EXPECT_TRUE(sameBits(stats.download(), expected.stats));
+        EXPECT_TRUE(sameBits(centroids.download(), expected.centroids));
+    }
+}
+
+TEST(Xaccel_LabelGpuMat, tables_keep_their_memory_from_frame_to_frame)
+{
+    const Route route = {Route::gpuMat, xaccel::DEVICE_AUTO};
+    route.select();
+    Array labels(route, {}), stats(route, {});
+    std::set<const void*> places;
+    std::set<int> counts;
+    for (const int levels : {9, 30, 2, 5}) {
+        Array image(route, noise({300, 200}, levels) == 0);
+        counts.insert(xaccel::connectedComponentsWithStats(image.get(), labels.get(), stats.get(),
+                                                           noArray()));
+        places.insert(stats.storage());
+    }
+    EXPECT_EQ(4u, counts.size());
+    EXPECT_EQ(1u, places.size());
+}
+
+TEST_P(Xaccel_Label, intensity_is_empty_without_values)
+{
+    Array labels = array(), intensity = array(Mat::zeros(2, 3, CV_64F));
+    EXPECT_EQ(1, xaccel::labelWithStats(array(Mat::eye(3, 3, CV_8U)).get(), labels.get(), noArray(),
+                                        noArray(), noArray(), intensity.get()));
+    EXPECT_TRUE(intensity.get().empty());
+}
+
 TEST_P(Xaccel_Label, options_and_tables)
 {
     Array image = array(Mat_<short>({1, 8}, {-1, 5, 5, 0, 7, 7, 7, 7}));
     Array values = array(Mat_<float>({1, 8}, {0, 1, 4, 0, 0, 0, 0, 0}));
-    Array labels = array(), moments = array(), intensity = array();
+    Array labels = array(), covariances = array(), intensity = array();
     xaccel::LabelOptions options;
     options.byValue = true;
     options.background = -1;
     EXPECT_EQ(3, xaccel::label(image.get(), labels.get(), options));
     options.minArea = options.maxArea = 2;
     EXPECT_EQ(1, xaccel::labelWithStats(image.get(), labels.get(), noArray(), noArray(),
-                                        moments.get(), values.get(), intensity.get(), options));
+                                        covariances.get(), intensity.get(), values.get(), options));
     EXPECT_TRUE(sameBits(labels.download(), Mat_<int>({1, 8}, {0, 1, 1, 0, 0, 0, 0, 0})));
-    EXPECT_TRUE(sameBits(moments.download().row(1), Mat_<double>({1, 3}, {0.25, 0, 0})));
+    EXPECT_TRUE(sameBits(covariances.download().row(1), Mat_<double>({1, 3}, {0.25, 0, 0})));
     EXPECT_TRUE(sameBits(intensity.download(), Mat_<double>({2, 3}, {0, 0, 0, 1, 4, 2.5})));
 }
 
@@ -154,8 +186,7 @@ TEST_P(Xaccel_LabelCvArr, options_values_and_refusals)
                              &intensityC, &count));
     EXPECT_EQ(2, count);
     EXPECT_TRUE(sameBits(intensity.rowRange(1, 3), Mat_<double>({2, 3}, {2, 2, 2, 3, 3, 3})));
-    EXPECT_EQ(XA_ERROR_ARGUMENT, xaConnectedComponents(&image, nullptr, 8, &count));
-    EXPECT_NE(nullptr, strstr(xaGetErrorMessage(), "labels"));
+    EXPECT_TRUE(refused(xaConnectedComponents(&image, nullptr, 8, &count), "labels"));
     EXPECT_EQ(2, count);
 }
 

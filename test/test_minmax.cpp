@@ -46,6 +46,13 @@ Mat sparseMask(const std::vector<int>& shape)
     return randomValues(shape, CV_8S) > 100;
 }
 
+xaccel::MinmaxOptions onlyChannel(int channel)
+{
+    xaccel::MinmaxOptions options;
+    options.channel = channel;
+    return options;
+}
+
 Mat channelOf(const Mat& image, int channel)
 {
     Mat one;
@@ -53,9 +60,9 @@ Mat channelOf(const Mat& image, int channel)
     return one;
 }
 
-using Xaccel_MinMaxLoc = RouteTest;
+using Xaccel_Minmax = RouteTest;
 
-TEST_P(Xaccel_MinMaxLoc, equals_OpenCV_at_every_depth)
+TEST_P(Xaccel_Minmax, equals_opencv_at_every_depth)
 {
     for (const int depth : {CV_8U, CV_8S, CV_16U, CV_16S, CV_32S, CV_16F, CV_32F, CV_64F}) {
         SCOPED_TRACE(depthToString(depth));
@@ -67,7 +74,7 @@ TEST_P(Xaccel_MinMaxLoc, equals_OpenCV_at_every_depth)
     }
 }
 
-TEST_P(Xaccel_MinMaxLoc, limits_are_values_and_nothing_is_nowhere)
+TEST_P(Xaccel_Minmax, limits_are_values_and_nothing_is_nowhere)
 {
     Array white = array(Mat(300, 300, CV_8U, Scalar(255)));
     EXPECT_EQ(ours(white.get()), Answer(255, 255, {0, 0}, {0, 0}));
@@ -77,14 +84,14 @@ TEST_P(Xaccel_MinMaxLoc, limits_are_values_and_nothing_is_nowhere)
     EXPECT_EQ(ours(array().get()), nowhere);
 }
 
-TEST_P(Xaccel_MinMaxLoc, channels_together_apart_and_alone)
+TEST_P(Xaccel_Minmax, channels_together_apart_and_alone)
 {
     const Mat image = randomValues({40, 50}, CV_8UC3), mask = sparseMask({40, 50});
-    const auto apart = xaccel::minMaxLocPerChannel(array(image).get(), array(mask).get());
+    const auto apart = xaccel::minmax(array(image).get(), array(mask).get());
     ASSERT_EQ(apart.size(), 3u);
     for (int c = 0; c < 3; c++)
         EXPECT_EQ(answerOf(apart[c]), openCvs(channelOf(image, c), mask));
-    const auto alone = xaccel::minMaxLocPerChannel(array(image).get(), noArray(), 2);
+    const auto alone = xaccel::minmax(array(image).get(), noArray(), onlyChannel(2));
     ASSERT_EQ(alone.size(), 1u);
     EXPECT_TRUE(alone[0].found);
     EXPECT_EQ(answerOf(alone[0]), openCvs(channelOf(image, 2)));
@@ -97,7 +104,7 @@ TEST_P(Xaccel_MinMaxLoc, channels_together_apart_and_alone)
     EXPECT_EQ(std::pair(low, high), std::pair(-2., 8.));
 }
 
-TEST_P(Xaccel_MinMaxLoc, indices_put_rows_first)
+TEST_P(Xaccel_Minmax, indices_put_rows_first)
 {
     Mat image = Mat::ones(7, 11, CV_32F);
     image.at<float>(5, 9) = 0;
@@ -108,18 +115,18 @@ TEST_P(Xaccel_MinMaxLoc, indices_put_rows_first)
     EXPECT_EQ(highAt, Vec2i(0, 3));
 }
 
-TEST_P(Xaccel_MinMaxLoc, results_can_stay_in_an_array)
+TEST_P(Xaccel_Minmax, results_can_stay_in_an_array)
 {
     const Mat image = randomValues({40, 50}, CV_8UC3), mask = sparseMask({40, 50});
     Array src = array(image), selected = array(mask), results = array();
-    xaccel::minMaxLocAsync(src.get(), results.get(), selected.get());
+    xaccel::minmaxAsync(src.get(), results.get(), selected.get());
     const Mat bytes = results.download();
     ASSERT_EQ(bytes.total(), 3 * sizeof(xa_minmax_result));
     for (int c = 0; c < 3; c++)
         EXPECT_EQ(answerOf(bytes.ptr<xa_minmax_result>()[c]), openCvs(channelOf(image, c), mask));
 }
 
-TEST_P(Xaccel_MinMaxLoc, bad_arguments_throw)
+TEST_P(Xaccel_Minmax, bad_arguments_throw)
 {
     Array grey = array(Mat::ones(4, 4, CV_8U)), colour = array(Mat::ones(4, 4, CV_8UC3));
     EXPECT_THROW(ours(colour.get()), cv::Exception);
@@ -127,14 +134,12 @@ TEST_P(Xaccel_MinMaxLoc, bad_arguments_throw)
                  cv::Exception);
     EXPECT_THROW(ours(grey.get(), colour.get()), cv::Exception);
     EXPECT_THROW(ours(grey.get(), array(Mat::ones(4, 5, CV_8U)).get()), cv::Exception);
-    EXPECT_THROW(xaccel::minMaxLocPerChannel(colour.get(), noArray(), 3), cv::Exception);
-    EXPECT_THROW(xaccel::minMaxLocPerChannel(array(Mat::zeros(4, 4, CV_8UC(5))).get()),
-                 cv::Exception);
-    EXPECT_THROW(xaccel::minMaxLocAsync(grey.get(), noArray()), cv::Exception);
-    EXPECT_THROW(xaccel::minMaxLocAsync(grey.get(), grey.get()), cv::Exception);
+    EXPECT_THROW(xaccel::minmax(colour.get(), noArray(), onlyChannel(3)), cv::Exception);
+    EXPECT_THROW(xaccel::minmax(array(Mat::zeros(4, 4, CV_8UC(5))).get()), cv::Exception);
+    EXPECT_THROW(xaccel::minmaxAsync(grey.get(), noArray()), cv::Exception);
 }
 
-INSTANTIATE_TEST_CASE_P(Routes, Xaccel_MinMaxLoc, testing::ValuesIn(allRoutes(true)));
+INSTANTIATE_TEST_CASE_P(, Xaccel_Minmax, testing::ValuesIn(allRoutes(true)));
 
 template <typename Matrix>
 void expectVolumesEqualOpenCvs()
@@ -167,13 +172,13 @@ void expectVolumesEqualOpenCvs()
     EXPECT_THROW(ours(src), cv::Exception);
 }
 
-TEST(Xaccel_MinMaxIdx, volumes_equal_OpenCV)
+TEST(Xaccel_MinmaxIdx, volumes_equal_opencv)
 {
     expectVolumesEqualOpenCvs<Mat>();
     expectVolumesEqualOpenCvs<UMat>();
 }
 
-class Xaccel_MinMaxLoc_UMat : public testing::Test {
+class Xaccel_MinmaxUMat : public testing::Test {
 protected:
     void SetUp() override
     {
@@ -187,7 +192,7 @@ protected:
     UMat src, selected;
 };
 
-TEST_F(Xaccel_MinMaxLoc_UMat, is_reduced_where_it_lies)
+TEST_F(Xaccel_MinmaxUMat, is_reduced_where_it_lies)
 {
     const Rect part(3, 5, 101, 77);
     EXPECT_EQ(ours(src(part), selected(part)), openCvs(image(part), mask(part)));
@@ -198,14 +203,14 @@ TEST_F(Xaccel_MinMaxLoc_UMat, is_reduced_where_it_lies)
     EXPECT_EQ(ours(image, selected), openCvs(image, mask));
 }
 
-TEST_F(Xaccel_MinMaxLoc_UMat, follows_OpenCVs_work_and_host_writes)
+TEST_F(Xaccel_MinmaxUMat, follows_opencvs_work_and_host_writes)
 {
     src(Rect(20, 10, 1, 1)).setTo(1000);
     src.getMat(ACCESS_RW).at<float>(30, 40) = -1000;
     EXPECT_EQ(ours(src), Answer(-1000, 1000, {40, 30}, {20, 10}));
 }
 
-TEST_F(Xaccel_MinMaxLoc_UMat, is_read_on_the_host_while_mapped_or_if_asked)
+TEST_F(Xaccel_MinmaxUMat, is_read_on_the_host_while_mapped_or_if_asked)
 {
     xaccel::setDevice(xaccel::DEVICE_CPU);
     EXPECT_EQ(ours(src, selected), openCvs(image, mask));
@@ -216,7 +221,7 @@ TEST_F(Xaccel_MinMaxLoc_UMat, is_read_on_the_host_while_mapped_or_if_asked)
     EXPECT_EQ(xaccel::getLastDevice(), xaccel::DEVICE_CPU);
 }
 
-TEST_F(Xaccel_MinMaxLoc_UMat, threads_do_not_interfere)
+TEST_F(Xaccel_MinmaxUMat, threads_do_not_interfere)
 {
     const auto work = [&](const Mat& own) {
         UMat copy;
@@ -229,7 +234,7 @@ TEST_F(Xaccel_MinMaxLoc_UMat, threads_do_not_interfere)
     other.join();
 }
 
-using Xaccel_MinMaxLoc_CvArr = RouteTest;
+using Xaccel_MinmaxCvArr = RouteTest;
 
 Answer throughC(const CvArr* image, const CvArr* mask)
 {
@@ -239,7 +244,7 @@ Answer throughC(const CvArr* image, const CvArr* mask)
     return {low, high, {lowAt.x, lowAt.y}, {highAt.x, highAt.y}};
 }
 
-TEST_P(Xaccel_MinMaxLoc_CvArr, honours_mask_ROI_and_COI)
+TEST_P(Xaccel_MinmaxCvArr, honours_mask_roi_and_coi)
 {
     const Mat image = randomValues({40, 50}, CV_8UC3), green = channelOf(image, 1),
               mask = sparseMask({30, 21});
@@ -254,7 +259,25 @@ TEST_P(Xaccel_MinMaxLoc_CvArr, honours_mask_ROI_and_COI)
     EXPECT_EQ(throughC(&colour, &selected), openCvs(green(Rect(5, 3, 21, 30)), mask));
 }
 
-TEST_P(Xaccel_MinMaxLoc_CvArr, bad_arguments_leave_the_outputs_alone)
+TEST_P(Xaccel_MinmaxCvArr, searches_each_channel_or_the_coi)
+{
+    const Mat image = randomValues({40, 50}, CV_16SC3);
+    IplImage header = cvIplImage(image);
+    xa_minmax_result results[3] = {};
+    ASSERT_EQ(xaMinmax(&header, nullptr, nullptr, results), XA_OK);
+    for (int c = 0; c < 3; c++)
+        EXPECT_EQ(answerOf(results[c]), openCvs(channelOf(image, c)));
+
+    IplROI roi = {3, 0, 0, image.cols, image.rows};
+    header.roi = &roi;
+    xa_minmax_options options = xa_minmax_defaults();
+    ASSERT_EQ(xaMinmax(&header, nullptr, &options, results), XA_OK);
+    EXPECT_EQ(answerOf(results[0]), openCvs(channelOf(image, 2)));
+    options.channel = 1;
+    EXPECT_TRUE(refused(xaMinmax(&header, nullptr, &options, results), "with a COI"));
+}
+
+TEST_P(Xaccel_MinmaxCvArr, bad_arguments_leave_the_outputs_alone)
 {
     const Mat image = randomValues({4, 5}, CV_8UC3), grey = channelOf(image, 0);
     const CvMat colour = cvMat(image), plain = cvMat(grey);
@@ -264,13 +287,12 @@ TEST_P(Xaccel_MinMaxLoc_CvArr, bad_arguments_leave_the_outputs_alone)
         {&plain, &colour, "mask must have 1 channel"}};
     for (const auto& [src, mask, words] : cases) {
         double value = 7;
-        EXPECT_EQ(xaMinMaxLoc(src, &value, &value, nullptr, nullptr, mask), XA_ERROR_ARGUMENT);
-        EXPECT_NE(strstr(xaGetErrorMessage(), words), nullptr) << xaGetErrorMessage();
+        EXPECT_TRUE(refused(xaMinMaxLoc(src, &value, &value, nullptr, nullptr, mask), words));
         EXPECT_EQ(value, 7);
     }
 }
 
-INSTANTIATE_TEST_CASE_P(Routes, Xaccel_MinMaxLoc_CvArr, testing::ValuesIn(hostRoutes(true)));
+INSTANTIATE_TEST_CASE_P(, Xaccel_MinmaxCvArr, testing::ValuesIn(hostRoutes(true)));
 
 } // namespace
 } // namespace opencv_test

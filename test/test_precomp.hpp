@@ -16,6 +16,55 @@ protected:
     Array array(const Mat& content = Mat()) const { return {GetParam(), content}; }
 };
 
+// Bytes from 0 to `levels` - 1.
+inline Mat noise(Size size, int levels)
+{
+    Mat image(size, CV_8U);
+    theRNG().fill(image, RNG::UNIFORM, 0, levels);
+    return image;
+}
+
+inline testing::AssertionResult holds(const std::string& message, const std::string& words)
+{
+    if (message.find(words) != std::string::npos)
+        return testing::AssertionSuccess();
+    return testing::AssertionFailure() << '"' << message << "\" lacks \"" << words << '"';
+}
+
+// For a function of cv::xaccel.
+inline testing::AssertionResult refused(const std::function<void()>& call, const std::string& words)
+try {
+    call();
+    return testing::AssertionFailure() << "nothing was thrown";
+} catch (const cv::Exception& error) {
+    return holds(error.err, words);
+}
+
+// For a CvArr wrapper.
+inline testing::AssertionResult refused(xa_status status, const std::string& words)
+{
+    if (status != XA_ERROR_ARGUMENT)
+        return testing::AssertionFailure() << "the status is " << static_cast<int>(status);
+    return holds(xaGetErrorMessage(), words);
+}
+
+// The core's reference, with no OpenCV layer in between.
+struct Reference {
+    Reference()
+    {
+        xa_context_options options = xa_context_defaults();
+        options.device = XA_DEVICE_REFERENCE;
+        context.reset(xa_context_create(&options));
+    }
+
+    static xa_image view(const Mat& mat, xa_type type)
+    {
+        return xa_packed_image(mat.data, mat.cols, mat.rows, type, mat.channels(), XA_MEMORY_HOST);
+    }
+
+    std::unique_ptr<xa_context, void (*)(xa_context*)> context{nullptr, xa_context_destroy};
+};
+
 inline testing::AssertionResult sameBits(const Mat& actual, const Mat& expected)
 {
     if (actual.size() != expected.size() || actual.type() != expected.type())

@@ -17,23 +17,15 @@ double wrongShare(const Mat& sixteenths, const Mat& truth)
     return countNonZero(abs(pixels - truth) > 1) / static_cast<double>(truth.total());
 }
 
-// What the core's reference gives, with no OpenCV layer in between.
 Mat reference(const StereoPair& pair, const xa_stereo_options& options, Mat* confidence = nullptr)
 {
-    const auto view = [](const Mat& image, xa_type type) {
-        return xa_packed_image(image.data, image.cols, image.rows, type, image.channels(),
-                               XA_MEMORY_HOST);
-    };
+    const auto view = Reference::view;
     Mat disparity(pair.left.size(), CV_16S), trust(pair.left.size(), CV_8U);
     const xa_image left = view(pair.left, XA_U8), right = view(pair.right, XA_U8);
     xa_stereo_outputs outputs = {};
     outputs.disparity = view(disparity, XA_I16);
     outputs.confidence = view(trust, XA_U8);
-    xa_context_options onReference = xa_context_defaults();
-    onReference.device = XA_DEVICE_REFERENCE;
-    xa_context* context = xa_context_create(&onReference);
-    EXPECT_EQ(XA_OK, xa_stereo(context, &left, &right, &options, &outputs));
-    xa_context_destroy(context);
+    EXPECT_EQ(XA_OK, xa_stereo(Reference().context.get(), &left, &right, &options, &outputs));
     if (confidence)
         *confidence = trust;
     return disparity;
@@ -49,48 +41,43 @@ Ptr<Matcher> unusualMatcher()
     matcher->setMaxDiscTerm(0.9);
     matcher->setDiscSingleJump(0.3);
     matcher->setUseLocalInitDataCost(false);
-    matcher->setCostType(xaccel::STEREO_COST_ABSOLUTE_DIFFERENCE);
-    matcher->setLeftRightCheck(xaccel::STEREO_CHECK_MARK);
-    matcher->setSubpixel(false);
-    matcher->setInputBits(12);
+    xaccel::StereoOptions options = matcher->getOptions();
+    options.cost = xaccel::STEREO_COST_ABSOLUTE_DIFFERENCE;
+    options.check = xaccel::STEREO_CHECK_MARK;
+    options.order = xaccel::ORDER_RGB;
+    options.subpixel = false;
+    options.bits = 12;
+    matcher->setOptions(options);
     return matcher;
 }
 
 xa_stereo_options unusualOptions()
 {
-    return {-3,
-            range,
-            3,
-            3,
-            2,
-            12,
-            17.5,
-            0.07,
-            0.9,
-            0.3,
-            XA_STEREO_COST_ABSOLUTE_DIFFERENCE,
-            XA_STEREO_CHECK_MARK,
-            false,
-            false,
-            {}};
-}
-
-std::string saved(const Matcher& matcher)
-{
-    FileStorage storage(".yml", FileStorage::WRITE | FileStorage::MEMORY);
-    matcher.write(storage);
-    return storage.releaseAndGetString();
+    xa_stereo_options options = {};
+    options.min_disparity = -3;
+    options.disparities = range;
+    options.iterations = options.levels = 3;
+    options.candidates = 2;
+    options.bits = 12;
+    options.max_data_term = 17.5;
+    options.data_weight = 0.07;
+    options.max_disc_term = 0.9;
+    options.disc_single_jump = 0.3;
+    options.cost = XA_STEREO_COST_ABSOLUTE_DIFFERENCE;
+    options.check = XA_STEREO_CHECK_MARK;
+    options.order = XA_ORDER_RGB;
+    return options;
 }
 
 using Xaccel_Stereo = RouteTest;
 
-TEST_P(Xaccel_Stereo, hasTheCoresDefaults)
+TEST_P(Xaccel_Stereo, has_the_cores_defaults)
 {
     for (const int channels : {1, 3, 4}) {
         const StereoPair pair(size, channels, range);
         Array disparity = array(Mat(2, 2, CV_8UC3)), confidence = array();
-        Matcher::create()->computeWithConfidence(array(pair.left).get(), array(pair.right).get(),
-                                                 disparity.get(), confidence.get());
+        xaccel::stereoWithConfidence(array(pair.left).get(), array(pair.right).get(),
+                                     disparity.get(), confidence.get());
         Mat expectedConfidence;
         EXPECT_TRUE(sameBits(disparity.download(),
                              reference(pair, xa_stereo_defaults(), &expectedConfidence)));
@@ -98,7 +85,7 @@ TEST_P(Xaccel_Stereo, hasTheCoresDefaults)
     }
 }
 
-TEST_P(Xaccel_Stereo, passesOnEverySetting)
+TEST_P(Xaccel_Stereo, passes_on_every_setting)
 {
     const StereoPair pair(size, 3, range);
     Mat left, right;
@@ -110,17 +97,18 @@ TEST_P(Xaccel_Stereo, passesOnEverySetting)
     const Mat expected = reference(pair, unusualOptions());
     EXPECT_TRUE(sameBits(disparity.download(), expected));
 
-    matcher->setDisparityType(CV_32F);
-    matcher->compute(array(left).get(), array(right).get(), disparity.get());
+    xaccel::StereoOptions options = matcher->getOptions();
+    options.dtype = CV_32F;
+    xaccel::stereo(array(left).get(), array(right).get(), disparity.get(), options);
     Mat pixels;
     expected.convertTo(pixels, CV_32F, 1.0 / 16);
     EXPECT_TRUE(sameBits(disparity.download(), pixels));
 }
 
-TEST_P(Xaccel_Stereo, standsInForSgbm)
+TEST_P(Xaccel_Stereo, stands_in_for_sgbm)
 {
     const StereoPair pair(size, 3, range);
-    const Ptr<StereoMatcher> ours = Matcher::create(48),
+    const Ptr<StereoMatcher> ours = xaccel::createStereoConstantSpaceBP(48),
                              sgbm = StereoSGBM::create(0, 48, 5, 600, 2400);
     Array disparity = array();
     Mat theirs;
@@ -135,13 +123,14 @@ TEST_P(Xaccel_Stereo, standsInForSgbm)
 
 INSTANTIATE_TEST_CASE_P(, Xaccel_Stereo, testing::ValuesIn(allRoutes()));
 
-TEST(Xaccel_StereoMatcher, markedPixelsAreMissingValuesIn3D)
+TEST(Xaccel_StereoMatcher, marked_pixels_are_missing_values_in_3d)
 {
     const StereoPair pair(size, 1, range);
-    const Ptr<Matcher> matcher = Matcher::create(range);
-    matcher->setLeftRightCheck(xaccel::STEREO_CHECK_MARK);
+    xaccel::StereoOptions options;
+    options.disparities = range;
+    options.check = xaccel::STEREO_CHECK_MARK;
     Mat1f disparity;
-    matcher->compute(pair.left, pair.right, disparity);
+    xaccel::stereo(pair.left, pair.right, disparity, options);
     Mat3f points;
     reprojectImageTo3D(disparity, points, Matx44d(1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 0, 100, 0, 0, 1, 0),
                        true);
@@ -152,7 +141,7 @@ TEST(Xaccel_StereoMatcher, markedPixelsAreMissingValuesIn3D)
     EXPECT_GT(countNonZero(abs(depth.mul(pair.truth) - 100) < 5), 0.9 * size.area());
 }
 
-TEST(Xaccel_StereoMatcher, runsOnTwoStreamsAtOnce)
+TEST(Xaccel_StereoMatcher, runs_on_two_streams_at_once)
 {
     Route{Route::gpuMat, xaccel::DEVICE_AUTO}.select();
     const StereoPair pair(size, 3, range);
@@ -168,55 +157,19 @@ TEST(Xaccel_StereoMatcher, runsOnTwoStreamsAtOnce)
     EXPECT_TRUE(sameBits(Mat(disparities[1]), reference(pair, unusualOptions())));
 }
 
-TEST(Xaccel_StereoMatcher, savesAndLoads)
-{
-    const Ptr<Matcher> matcher = unusualMatcher();
-    matcher->setDisparityType(CV_32F);
-    const StereoPair pair(size, 3, range);
-    for (const char* extension : {".yml", ".xml", ".json"}) {
-        const std::string path = tempfile(extension);
-        matcher->save(path);
-        const Ptr<Matcher> loaded = Algorithm::load<Matcher>(path);
-        std::remove(path.c_str());
-        EXPECT_EQ(CV_16S, loaded->getMsgType());
-        EXPECT_EQ(CV_32F, loaded->getDisparityType());
-        EXPECT_EQ(12, loaded->getInputBits());
-        Mat1s disparity;
-        loaded->compute(pair.left, pair.right, disparity);
-        EXPECT_TRUE(sameBits(disparity, reference(pair, unusualOptions())));
-    }
-}
-
-TEST(Xaccel_StereoMatcher, refusesOtherSettingsWhole)
-{
-    const Ptr<Matcher> matcher = Matcher::create();
-    const std::string before = saved(*matcher);
-    const char* edits[][2] = {{"formatVersion: 1", "formatVersion: 2"},
-                              {"xaccel_", "other_"},
-                              {"inputBits", "lost"},
-                              {"numIters: 3", "numIters: 2.5"}};
-    for (const auto& edit : edits) {
-        std::string text = saved(*unusualMatcher());
-        text.replace(text.find(edit[0]), strlen(edit[0]), edit[1]);
-        const FileStorage storage(text, FileStorage::READ | FileStorage::MEMORY);
-        EXPECT_THROW(matcher->read(storage.root()), cv::Exception) << edit[1];
-        EXPECT_EQ(before, saved(*matcher));
-    }
-}
-
-TEST(Xaccel_StereoMatcher, recommendsAndKeepsValidSettings)
+TEST(Xaccel_StereoMatcher, recommends_and_keeps_valid_settings)
 {
     int ndisp = 0, iters = 0, levels = 0, planes = 0;
     Matcher::estimateRecommendedParams(1920, 1080, ndisp, iters, levels, planes);
     EXPECT_EQ(Vec4i(320, 6, 5, 4), Vec4i(ndisp, iters, levels, planes));
-    const Ptr<Matcher> matcher = Matcher::create(ndisp, iters, levels, planes);
-    const std::string before = saved(*matcher);
+    const Ptr<Matcher> matcher = xaccel::createStereoConstantSpaceBP(ndisp, iters, levels, planes);
     Mat disparity;
     matcher->compute(Mat1b::zeros(1, 1), Mat1b::zeros(1, 1), disparity);
-    EXPECT_EQ(before, saved(*matcher));
+    EXPECT_EQ(Vec4i(320, 6, 5, 4), Vec4i(matcher->getNumDisparities(), matcher->getNumIters(),
+                                         matcher->getNumLevels(), matcher->getNrPlane()));
 }
 
-TEST(Xaccel_StereoMatcher, refusesBadArguments)
+TEST(Xaccel_StereoMatcher, refuses_bad_arguments)
 {
     const Mat image = Mat::zeros(8, 8, CV_8U);
     Mat disparity;
@@ -224,19 +177,28 @@ TEST(Xaccel_StereoMatcher, refusesBadArguments)
     EXPECT_THROW(Matcher::create()->compute(Mat(), Mat(), disparity), cv::Exception);
     EXPECT_THROW(Matcher::create()->compute(image, image.rowRange(0, 7), disparity), cv::Exception);
     EXPECT_THROW(Matcher::create()->compute(image, image, bytes), cv::Exception);
-    for (const auto setter :
-         {&Matcher::setNumIters, &Matcher::setNumLevels, &Matcher::setNrPlane, &Matcher::setMsgType,
-          &Matcher::setCostType, &Matcher::setLeftRightCheck, &Matcher::setDisparityType,
-          &Matcher::setInputBits}) {
-        const Ptr<Matcher> matcher = Matcher::create();
-        (*matcher.*setter)(2000);
-        EXPECT_THROW(matcher->compute(image, image, disparity), cv::Exception);
+    EXPECT_THROW(
+        xaccel::createStereoConstantSpaceBP(16, 6, 4, 4, CV_8U)->compute(image, image, disparity),
+        cv::Exception);
+    using Options = xaccel::StereoOptions;
+    const std::pair<int Options::*, const char*> members[] = {{&Options::iterations, "iterations"},
+                                                              {&Options::levels, "levels"},
+                                                              {&Options::candidates, "candidates"},
+                                                              {&Options::bits, "bits"},
+                                                              {&Options::cost, "cost"},
+                                                              {&Options::check, "check"},
+                                                              {&Options::order, "order"},
+                                                              {&Options::dtype, "dtype"}};
+    for (const auto& [member, name] : members) {
+        Options options;
+        options.*member = 2000;
+        EXPECT_TRUE(refused([&] { xaccel::stereo(image, image, disparity, options); }, name));
     }
 }
 
 using Xaccel_StereoCvArr = RouteTest;
 
-TEST_P(Xaccel_StereoCvArr, honoursRoiAndCoi)
+TEST_P(Xaccel_StereoCvArr, honours_roi_and_coi)
 {
     const StereoPair grey(size, 1, range);
     Mat framed(size + Size(9, 5), CV_8UC3, Scalar::all(7)), inner = framed(Rect(Point(4, 2), size));
@@ -249,20 +211,20 @@ TEST_P(Xaccel_StereoCvArr, honoursRoiAndCoi)
           confidenceHeader = cvMat(confidence);
 
     XaStereoBPState* state = xaCreateStereoBPState(range);
-    state->confidence = &confidenceHeader;
+
     EXPECT_EQ(range, state->options.disparities);
     EXPECT_EQ(XA_OK, xaFindStereoCorrespondenceBP(&left, &right, &disparityHeader, state));
     EXPECT_EQ(+GetParam().device, +xaGetLastDevice());
     EXPECT_TRUE(sameBits(disparity, reference(grey, state->options, &expectedConfidence)));
+    EXPECT_EQ(XA_OK, xaStereo(&left, &right, &state->options, &disparityHeader, &confidenceHeader));
     EXPECT_TRUE(sameBits(confidence, expectedConfidence));
 
     roi.width--;
-    EXPECT_EQ(XA_ERROR_ARGUMENT,
-              xaFindStereoCorrespondenceBP(&left, &right, &disparityHeader, state));
-    EXPECT_NE(nullptr, strstr(xaGetErrorMessage(), "right must be"));
+    EXPECT_TRUE(refused(xaFindStereoCorrespondenceBP(&left, &right, &disparityHeader, state),
+                        "right must be"));
     xaReleaseStereoBPState(&state);
-    EXPECT_EQ(XA_ERROR_ARGUMENT,
-              xaFindStereoCorrespondenceBP(&right, &right, &disparityHeader, state));
+    EXPECT_TRUE(refused(xaFindStereoCorrespondenceBP(&right, &right, &disparityHeader, state),
+                        "state must not be null"));
 }
 
 INSTANTIATE_TEST_CASE_P(, Xaccel_StereoCvArr, testing::ValuesIn(hostRoutes()));

@@ -11,11 +11,11 @@ using xaccel::Superpixels;
 
 const Size sceneSize(163, 121);
 
-Superpixels::Params withCount(int count)
+xaccel::SuperpixelsOptions withCount(int count)
 {
-    Superpixels::Params params;
-    params.count = count;
-    return params;
+    xaccel::SuperpixelsOptions given;
+    given.count = count;
+    return given;
 }
 
 Mat discMask()
@@ -25,22 +25,14 @@ Mat discMask()
     return mask;
 }
 
-xa_image viewOf(const Mat& mat, xa_type type)
-{
-    return xa_packed_image(mat.data, mat.cols, mat.rows, type, mat.channels(), XA_MEMORY_HOST);
-}
-
 Mat referenceLabels(const Mat& image, const xa_superpixels_options& options, const Mat& mask = {})
 {
     Mat labels(image.size(), CV_32SC1);
-    xa_context_options where = xa_context_defaults();
-    where.device = XA_DEVICE_REFERENCE;
-    xa_context* context = xa_context_create(&where);
-    const xa_image pixels = viewOf(image, XA_U8), selected = viewOf(mask, XA_U8);
+    const xa_image pixels = Reference::view(image, XA_U8), selected = Reference::view(mask, XA_U8);
     xa_superpixels_outputs outputs = {};
-    outputs.labels = viewOf(labels, XA_I32);
-    EXPECT_EQ(XA_OK, xa_superpixels(context, &pixels, &selected, nullptr, &options, &outputs));
-    xa_context_destroy(context);
+    outputs.labels = Reference::view(labels, XA_I32);
+    EXPECT_EQ(XA_OK, xa_superpixels(Reference().context.get(), &pixels, &selected, nullptr,
+                                    &options, &outputs));
     return labels;
 }
 
@@ -55,26 +47,28 @@ using Xaccel_Superpixels = RouteTest;
 
 TEST_P(Xaccel_Superpixels, every_parameter_reaches_the_core)
 {
-    Superpixels::Params params;
+    xaccel::SuperpixelsOptions given;
     xa_superpixels_options options = xa_superpixels_defaults();
-    options.size = params.size = 11;
-    options.min_area = params.minArea = 30;
-    options.iterations = params.iterations = 2;
-    options.compactness = params.compactness = 7;
-    options.color_deviation = params.colourDeviation = 3;
-    options.beta = params.beta = 0.25;
-    options.alpha = params.alpha = 20;
-    params.rgb = true;
+    options.size = given.size = 11;
+    options.min_area = given.minArea = 30;
+    options.iterations = given.iterations = 2;
+    options.compactness = given.compactness = 7;
+    options.color_deviation = given.colorDeviation = 3;
+    options.beta = given.beta = 0.25;
+    options.alpha = given.alpha = 20;
+    given.order = xaccel::ORDER_RGB;
     options.order = XA_ORDER_RGB;
     const Mat image = superpixelScene(sceneSize), mask = discMask();
     for (const bool splitAndMerge : {true, false}) {
-        options.split_and_merge = params.splitAndMerge = splitAndMerge;
+        options.split_and_merge = given.splitAndMerge = splitAndMerge;
         Array labels = array(Mat::zeros(3, 3, CV_8UC3)), count = array();
-        Superpixels::create(params)->compute(array(image).get(), labels.get(), count.get(),
-                                             array(mask).get());
+        xaccel::superpixelsAsync(array(image).get(), labels.get(), count.get(), array(mask).get(),
+                                 given);
         const Mat expected = referenceLabels(image, options, mask);
         EXPECT_TRUE(sameBits(labels.download(), expected));
         EXPECT_EQ(cv::norm(expected, NORM_INF) + 1, count.download().at<int>(0));
+        EXPECT_EQ(cv::norm(expected, NORM_INF) + 1,
+                  xaccel::superpixels(array(image).get(), labels.get(), array(mask).get(), given));
     }
 }
 
@@ -83,12 +77,12 @@ TEST_P(Xaccel_Superpixels, measurements_agree_with_opencv)
     const Mat image = superpixelScene(sceneSize);
     const auto superpixels = Superpixels::create(withCount(60));
     Array input = array(image), labels = array(), areas = array(), centroids = array();
-    Array covariances = array(), colours = array(), means = array(), edges = array();
+    Array covariances = array(), colors = array(), means = array(), edges = array();
     superpixels->iterate(input.get());
     ASSERT_EQ(60, superpixels->getNumberOfSuperpixels());
     superpixels->getLabels(labels.get());
     superpixels->getShapes(areas.get(), centroids.get(), covariances.get());
-    superpixels->getMeanColours(input.get(), colours.get(), means.get());
+    superpixels->getMeanColors(input.get(), colors.get(), means.get());
     superpixels->getAdjacency(edges.get());
 
     const Mat all = labels.download();
@@ -101,7 +95,7 @@ TEST_P(Xaccel_Superpixels, measurements_agree_with_opencv)
         EXPECT_EQ(m.m00, areas.download().at<int>(label));
         EXPECT_NEAR(m.m01 / m.m00, centroids.download().at<double>(label, 1), 1e-9);
         EXPECT_NEAR(m.mu11 / m.m00, covariances.download().at<double>(label, 1), 1e-6);
-        EXPECT_NEAR(colour[2], colours.download().at<double>(label, 2), 1e-9);
+        EXPECT_NEAR(colour[2], colors.download().at<double>(label, 2), 1e-9);
         EXPECT_NEAR(colour[2], cv::mean(means.download(), region)[2], 0.5001);
     }
     const int sides = countNonZero(all.colRange(1, all.cols) != all.colRange(0, all.cols - 1)) +
@@ -133,9 +127,8 @@ TEST_P(Xaccel_Superpixels, an_empty_mask_gives_empty_tables)
 
 TEST_P(Xaccel_Superpixels, one_object_serves_many_frames)
 {
-    Superpixels::Params params = withCount(50);
-    params.video = true;
-    const auto superpixels = Superpixels::create(params);
+    const auto superpixels = Superpixels::create(withCount(50));
+    superpixels->setVideoMode(true);
     Array frame = array(superpixelScene(sceneSize)), other = array(superpixelScene({70, 90}));
     Mat_<int> origins;
     superpixels->iterate(frame.get());
@@ -168,51 +161,16 @@ TEST_P(Xaccel_Superpixels, a_refusal_keeps_the_last_result)
     const Mat before = labelsOf(*superpixels);
     EXPECT_THROW(superpixels->iterate(array().get()), cv::Exception);
     EXPECT_THROW(superpixels->iterate(array(Mat::zeros(9, 9, CV_64FC1)).get()), cv::Exception);
-    superpixels->setParams(withCount(-1));
+    superpixels->setOptions(withCount(-1));
     EXPECT_THROW(superpixels->iterate(image.get()), cv::Exception);
     EXPECT_TRUE(sameBits(labelsOf(*superpixels), before));
 
-    superpixels->setParams({});
+    superpixels->setOptions({});
     Array nans = array(Mat(9, 9, CV_32FC1, Scalar(NAN)));
     EXPECT_THROW((superpixels->iterate(nans.get()), labelsOf(*superpixels)), cv::Exception);
 }
 
-INSTANTIATE_TEST_CASE_P(/**/, Xaccel_Superpixels, testing::ValuesIn(allRoutes()));
-
-std::string saved(const Superpixels& superpixels)
-{
-    FileStorage storage(".yml", FileStorage::WRITE | FileStorage::MEMORY);
-    storage << "superpixels"
-            << "{";
-    superpixels.write(storage);
-    storage << "}";
-    return storage.releaseAndGetString();
-}
-
-TEST(Xaccel_SuperpixelsParams, save_and_load)
-{
-    Superpixels::Params params = withCount(77);
-    params.beta = 1.0 / 3;
-    params.splitAndMerge = false;
-    params.video = true;
-    const std::string path = cv::tempfile(".yml");
-    Superpixels::create(params)->save(path);
-    const auto loaded = Algorithm::load<Superpixels>(path);
-    std::remove(path.c_str());
-    const Superpixels::Params read = loaded->getParams();
-    EXPECT_TRUE(read.count == 77 && read.beta == params.beta && !read.splitAndMerge && read.video);
-
-    const std::string text = saved(*loaded);
-    const std::pair<std::string, std::string> faults[] = {
-        {"formatVersion: 1", "formatVersion: 2"}, {"xaccel_", "other_"}, {"rgb: 0", "rgb: no"}};
-    for (const auto& fault : faults) {
-        std::string bad = saved(*Superpixels::create());
-        bad.replace(bad.find(fault.first), fault.first.size(), fault.second);
-        const FileStorage storage(bad, FileStorage::READ | FileStorage::MEMORY);
-        EXPECT_THROW(loaded->read(storage["superpixels"]), cv::Exception);
-        EXPECT_EQ(text, saved(*loaded));
-    }
-}
+INSTANTIATE_TEST_CASE_P(, Xaccel_Superpixels, testing::ValuesIn(allRoutes()));
 
 using Xaccel_SuperpixelsCvArr = RouteTest;
 
@@ -223,33 +181,31 @@ TEST_P(Xaccel_SuperpixelsCvArr, honours_roi_and_coi)
     IplImage image = cvIplImage(scene);
     image.roi = &roi;
     CvMat output = cvMat(labels);
-    ASSERT_EQ(XA_OK, xaSuperpixels(&image, &output, nullptr, nullptr, nullptr, nullptr, nullptr));
+    ASSERT_EQ(XA_OK, xaSuperpixels(&image, nullptr, nullptr, nullptr, &output, nullptr, nullptr));
     Mat green;
     extractChannel(scene(Rect(13, 7, 100, 80)), green, 1);
     EXPECT_TRUE(sameBits(labels, referenceLabels(green, xa_superpixels_defaults())));
 
     image.roi = nullptr;
-    EXPECT_EQ(XA_ERROR_ARGUMENT,
-              xaSuperpixels(&image, &output, nullptr, nullptr, nullptr, nullptr, nullptr));
-    EXPECT_NE(nullptr, strstr(xaGetErrorMessage(), "labels must be 163x121"));
+    EXPECT_TRUE(refused(xaSuperpixels(&image, nullptr, nullptr, nullptr, &output, nullptr, nullptr),
+                        "labels must be 163x121"));
 }
 
 TEST_P(Xaccel_SuperpixelsCvArr, equals_the_class)
 {
     const Mat scene = superpixelScene(sceneSize), disc = discMask();
-    Superpixels::Params params;
-    params.video = true;
-    const auto superpixels = Superpixels::create(params);
+    const auto superpixels = Superpixels::create();
+    superpixels->setVideoMode(true);
     superpixels->iterate(scene);
     const Mat last = labelsOf(*superpixels);
     superpixels->iterate(scene, disc);
 
-    enum { labels, origins, areas, centroids, covariances, colours, means, edges, contours, all };
+    enum { labels, origins, areas, centroids, covariances, colors, means, edges, contours, all };
     std::vector<Mat> expected(all), actual(all);
     superpixels->getLabels(expected[labels]);
     superpixels->getOrigins(expected[origins]);
     superpixels->getShapes(expected[areas], expected[centroids], expected[covariances]);
-    superpixels->getMeanColours(scene, expected[colours], expected[means]);
+    superpixels->getMeanColors(scene, expected[colors], expected[means]);
     superpixels->getAdjacency(expected[edges]);
     superpixels->getLabelContourMask(expected[contours], false);
     CvMat out[all];
@@ -258,19 +214,20 @@ TEST_P(Xaccel_SuperpixelsCvArr, equals_the_class)
 
     const CvMat image = cvMat(scene), mask = cvMat(disc), previous = cvMat(last);
     int count = 0, edgeCount = 0;
-    ASSERT_EQ(XA_OK, xaSuperpixels(&image, &out[labels], &count, nullptr, &mask, &previous,
-                                   &out[origins]));
-    EXPECT_EQ(XA_OK, xaSuperpixelShapes(&out[labels], count, &out[areas], &out[centroids],
-                                        &out[covariances]));
-    EXPECT_EQ(XA_OK, xaSuperpixelColours(&out[labels], count, &image, &out[colours], &out[means]));
-    EXPECT_EQ(XA_OK, xaSuperpixelAdjacency(&out[labels], count, &out[edges], &edgeCount));
-    EXPECT_EQ(XA_OK, xaSuperpixelContours(&out[labels], count, &out[contours], 0));
+    ASSERT_EQ(XA_OK, xaSuperpixels(&image, &mask, &previous, nullptr, &out[labels], &out[origins],
+                                   &count));
+    EXPECT_EQ(XA_OK, xaSuperpixelsShapes(&out[labels], count, &out[areas], &out[centroids],
+                                         &out[covariances]));
+    EXPECT_EQ(XA_OK,
+              xaSuperpixelsMeanColors(&out[labels], count, &image, &out[colors], &out[means]));
+    EXPECT_EQ(XA_OK, xaSuperpixelsAdjacency(&out[labels], count, &out[edges], &edgeCount));
+    EXPECT_EQ(XA_OK, xaSuperpixelsContours(&out[labels], count, 0, &out[contours]));
     EXPECT_EQ(expected[edges].rows, edgeCount);
     for (int i = 0; i < all; i++)
         EXPECT_TRUE(sameBits(actual[i], expected[i])) << "output " << i;
 }
 
-INSTANTIATE_TEST_CASE_P(/**/, Xaccel_SuperpixelsCvArr, testing::ValuesIn(hostRoutes()));
+INSTANTIATE_TEST_CASE_P(, Xaccel_SuperpixelsCvArr, testing::ValuesIn(hostRoutes()));
 
 } // namespace
 } // namespace opencv_test

@@ -44,15 +44,15 @@ void measure(const Arguments& arguments, Run& run)
     options.to = sites.at(arguments.to);
     options.metric = metrics.at(arguments.metric);
     options.method = methods.at(arguments.method);
-    options.spacing = {arguments.spacing.first, arguments.spacing.second};
+    std::tie(options.spacingX, options.spacingY) = arguments.spacing;
 
     const cv::Mat mask = readMask(arguments.input);
     cv::Mat distances, nearest;
     const bool wantsNearest = !arguments.nearest.empty();
     run.compute(arguments.input, [&] {
-        xaccel::exactDistance(mask, distances,
-                              wantsNearest ? cv::_OutputArray(nearest) : cv::_OutputArray(),
-                              options);
+        xaccel::distanceWithNearest(mask, distances,
+                                    wantsNearest ? cv::_OutputArray(nearest) : cv::_OutputArray(),
+                                    options);
     });
     run.files.addImage(run.output, distances);
     if (wantsNearest)

@@ -25,7 +25,7 @@ struct Arguments {
 };
 
 struct Tables {
-    cv::Mat stats, centroids, moments, intensity;
+    cv::Mat stats, centroids, covariances, intensity;
 };
 
 xaccel::LabelOptions optionsOf(const Arguments& given)
@@ -71,7 +71,7 @@ std::string csvOf(const Tables& tables)
         csv << label;
         for (int column = 0; column < tables.stats.cols; column++)
             csv << ',' << tables.stats.at<int>(label, column);
-        for (const cv::Mat* table : {&tables.centroids, &tables.moments, &tables.intensity})
+        for (const cv::Mat* table : {&tables.centroids, &tables.covariances, &tables.intensity})
             for (int column = 0; column < table->cols; column++)
                 csv << ',' << table->at<double>(label, column);
         csv << '\n';
@@ -103,9 +103,8 @@ void runLabel(const Arguments& given, Run& run)
         run.report["count"] =
             given.stats.empty()
                 ? xaccel::label(image, labels, options)
-                : xaccel::labelWithStats(
-                      image, labels, tables.stats, tables.centroids, tables.moments, values,
-                      values.empty() ? cv::_OutputArray() : tables.intensity, options);
+                : xaccel::labelWithStats(image, labels, tables.stats, tables.centroids,
+                                         tables.covariances, tables.intensity, values, options);
     });
     run.files.addLabels(run.output, labels);
     if (!given.stats.empty())

@@ -11,7 +11,7 @@ using Json = nlohmann::ordered_json;
 
 struct Options {
     std::string input, mask;
-    int channel = -1;
+    cv::xaccel::MinmaxOptions search;
 };
 
 // The extremes over all channels. Of equal values, the one at the earlier pixel wins.
@@ -49,14 +49,13 @@ Json toJson(const Extrema& extrema, int depth)
 void search(const Options& options, Run& run)
 {
     const cv::Mat image =
-        options.channel < 0 ? readValues(options.input) : readImage(options.input);
+        options.search.channel < 0 ? readValues(options.input) : readImage(options.input);
     const cv::Mat mask = options.mask.empty() ? cv::Mat() : readMask(options.mask);
     if (!mask.empty() && mask.size() != image.size())
         throw FileError(options.mask, cv::format("the mask must be %dx%d like the image, not %dx%d",
                                                  image.cols, image.rows, mask.cols, mask.rows));
     std::vector<Extrema> channels;
-    run.compute(options.input,
-                [&] { channels = cv::xaccel::minMaxLocPerChannel(image, mask, options.channel); });
+    run.compute(options.input, [&] { channels = cv::xaccel::minmax(image, mask, options.search); });
     run.report = toJson(overall(channels), image.depth());
     if (channels.size() > 1)
         for (const Extrema& channel : channels)
@@ -73,7 +72,9 @@ void addMinMax(CLI::App& app)
                      Writes::nothing, [options](Run& run) { search(*options, run); });
     minmax.add_option("input", options->input, "An image of any depth")->required();
     minmax.add_option("--mask", options->mask, "An image that is not zero where pixels count");
-    minmax.add_option("--channel", options->channel, "Search only blue (0), green (1) or red (2)")
+    minmax
+        .add_option("--channel", options->search.channel,
+                    "Search only blue (0), green (1) or red (2)")
         ->check(CLI::Range(0, 2));
 }
 

@@ -1,7 +1,6 @@
 #include "command.hpp"
 
 #include <opencv2/imgproc.hpp>
-#include <opencv2/xaccel/xa_stereo.h>
 
 #include <map>
 
@@ -18,7 +17,7 @@ const std::map<std::string, int> checks = {{"fill", cv::xaccel::STEREO_CHECK_FIL
 
 struct Arguments {
     std::string left, right, confidence, cost = "gradient", check = "fill";
-    xa_stereo_options options = xa_stereo_defaults();
+    cv::xaccel::StereoOptions options;
 };
 
 // Disparity × 256. As 0 means none, a disparity of 0 becomes 1.
@@ -38,11 +37,12 @@ cv::Mat forPng(const std::string& path, const cv::Mat& disparity, const cv::Mat&
 }
 
 // From blue for the least disparity searched to red for the greatest. Marked pixels are black.
-cv::Mat preview(const cv::Mat& disparity, const cv::Mat& marked, const xa_stereo_options& options)
+cv::Mat preview(const cv::Mat& disparity, const cv::Mat& marked,
+                const cv::xaccel::StereoOptions& options)
 {
     const double scale = 255.0 / options.disparities;
     cv::Mat shades, colours;
-    disparity.convertTo(shades, CV_8U, scale, -scale * options.min_disparity);
+    disparity.convertTo(shades, CV_8U, scale, -scale * options.minDisparity);
     cv::applyColorMap(shades, colours, cv::COLORMAP_TURBO);
     return colours.setTo(0, marked);
 }
@@ -68,21 +68,18 @@ void readPair(const Arguments& arguments, cv::Mat& left, cv::Mat& right)
 void match(const Arguments& arguments, Run& run)
 {
     const Format format = resultFormat(run.output);
-    const xa_stereo_options& options = arguments.options;
-    const auto matcher = cv::xaccel::createStereoConstantSpaceBP(
-        options.disparities, options.iterations, options.levels);
-    matcher->setMinDisparity(options.min_disparity);
-    matcher->setInputBits(options.bits);
-    matcher->setCostType(costs.at(arguments.cost));
-    matcher->setLeftRightCheck(checks.at(arguments.check));
-    matcher->setDisparityType(CV_32F);
+    cv::xaccel::StereoOptions options = arguments.options;
+    options.cost = costs.at(arguments.cost);
+    options.check = checks.at(arguments.check);
+    options.dtype = CV_32F;
 
     cv::Mat left, right, disparity, confidence;
     readPair(arguments, left, right);
-    run.compute(arguments.left,
-                [&] { matcher->computeWithConfidence(left, right, disparity, confidence); });
+    run.compute(arguments.left, [&] {
+        cv::xaccel::stereoWithConfidence(left, right, disparity, confidence, options);
+    });
 
-    const cv::Mat marked = disparity < options.min_disparity;
+    const cv::Mat marked = disparity < options.minDisparity;
     run.files.addImage(run.output,
                        format == Format::png ? forPng(run.output, disparity, marked) : disparity);
     if (!arguments.confidence.empty())
@@ -96,7 +93,7 @@ void match(const Arguments& arguments, Run& run)
 void addStereo(CLI::App& app)
 {
     const auto arguments = std::make_shared<Arguments>();
-    xa_stereo_options& options = arguments->options;
+    cv::xaccel::StereoOptions& options = arguments->options;
     CLI::App& stereo =
         addOperation(app, "stereo", "Find the disparities of a rectified pair", Writes::image,
                      [arguments](Run& run) { match(*arguments, run); });
@@ -105,7 +102,7 @@ void addStereo(CLI::App& app)
     stereo.add_option("--disparities", options.disparities, "How many disparities to search")
         ->required()
         ->check(CLI::Range(1, 1024));
-    stereo.add_option("--min-disparity", options.min_disparity, "The least of them")
+    stereo.add_option("--min-disparity", options.minDisparity, "The least of them")
         ->check(CLI::Range(INT16_MIN, INT16_MAX))
         ->capture_default_str();
     stereo.add_option("--check", arguments->check, "What to do where the two views disagree")

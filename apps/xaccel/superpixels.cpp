@@ -7,7 +7,7 @@ using cv::xaccel::Superpixels;
 
 struct Arguments {
     std::string input, mask, stats, adjacency;
-    Superpixels::Params params;
+    cv::xaccel::SuperpixelsOptions params;
 };
 
 std::string statisticsCsv(const Superpixels& superpixels, const cv::Mat& image)
@@ -15,7 +15,7 @@ std::string statisticsCsv(const Superpixels& superpixels, const cv::Mat& image)
     cv::Mat_<int> areas;
     cv::Mat_<double> centroids, covariances, colours;
     superpixels.getShapes(areas, centroids, covariances);
-    superpixels.getMeanColours(image, colours);
+    superpixels.getMeanColors(image, colours);
     std::string csv = "label,area,x,y,xx,xy,yy,";
     csv += image.channels() == 1 ? "grey\n" : "red,green,blue\n";
     for (int i = 0; i < areas.rows; i++) {
@@ -42,7 +42,7 @@ std::string adjacencyCsv(const Superpixels& superpixels)
 cv::Mat previewOf(const Superpixels& superpixels, const cv::Mat& image)
 {
     cv::Mat picture, contours;
-    superpixels.getMeanColours(image, cv::noArray(), picture);
+    superpixels.getMeanColors(image, cv::noArray(), picture);
     picture.convertTo(picture, CV_8U,
                       image.depth() == CV_8U    ? 1
                       : image.depth() == CV_16U ? 1 / 257.0
@@ -78,7 +78,7 @@ void segment(const Arguments& arguments, Run& run)
         run.files.addImage(run.preview, previewOf(*superpixels, image));
 }
 
-void addTuning(CLI::App& command, Superpixels::Params& params)
+void addTuning(CLI::App& command, cv::xaccel::SuperpixelsOptions& params)
 {
     const auto add = [&](const char* name, auto& value, const char* description, auto low,
                          auto high) {
@@ -94,8 +94,7 @@ void addTuning(CLI::App& command, Superpixels::Params& params)
     add("--min-area", params.minArea, "Smaller regions join a neighbour", 0, INT_MAX);
     add("--compactness", params.compactness, "More gives rounder regions", 0.0, 1000.0);
     add("--beta", params.beta, "More gives smoother borders", 0.0, 100.0);
-    add("--colour-deviation", params.colourDeviation, "Within a region, in CIELAB units", 0.25,
-        50.0);
+    add("--color-deviation", params.colorDeviation, "Within a region, in CIELAB units", 0.25, 50.0);
     add("--iterations", params.iterations, "Pairs of sweeps at each step", 1, 100);
     command.add_flag_callback(
         "--no-split-merge", [&params] { params.splitAndMerge = false; },

@@ -3,7 +3,18 @@
 
 /** @defgroup xaccel Accelerated labelling, distance, superpixels, stereo and extrema
 
-Each function takes a Mat, a UMat or a cuda::GpuMat, and gives the same bits on every device.
+Each operation is a function of its name: cv::xaccel::label, cv::xaccel::distance,
+cv::xaccel::minmax, cv::xaccel::superpixels and cv::xaccel::stereo. They take the inputs, the
+outputs, any optional inputs, the options and a stream, in that order. A form named `…With…` gives
+further outputs. One named `…Async` leaves in an array what the plain form waits for and returns.
+
+Beside them stand OpenCV's own functions and classes, to which moving over is a change of namespace.
+
+- An array is a Mat, a UMat or a cuda::GpuMat, and every device gives the same bits.
+- An output is reallocated unless it has the right size and type. It may be one of the inputs, which
+  costs a copy and waits for the device. Arrays that overlap in any other way are refused.
+- A refused call throws cv::Exception, and leaves its outputs as they were.
+
 @{
     @defgroup xaccel_c CvArr wrappers
     @defgroup xaccel_core Core C API

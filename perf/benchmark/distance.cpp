@@ -56,7 +56,7 @@ void addGpuRow(Table& table, const NamedImage& input)
         xaccel::distanceTransform(copies[i], distances, cv::DIST_L2, cv::DIST_MASK_PRECISE);
     };
     cv::Mat expected;
-    onDevice(xaccel::DEVICE_CPU, [&] { xaccel::exactDistance(mask, expected); });
+    onDevice(xaccel::DEVICE_CPU, [&] { xaccel::distance(mask, expected); });
     ours(0);
     requireSame(distances, expected, input.name);
 

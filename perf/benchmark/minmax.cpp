@@ -124,7 +124,7 @@ void againstOpenCv(const std::string& title, const std::vector<Case>& cases)
 double timeOursOnCuda(const Inputs<GpuMat>& in)
 {
     GpuMat results;
-    return timeGpu([&](int i) { cv::xaccel::minMaxLocAsync(in.images[i], results, in.masks[i]); });
+    return timeGpu([&](int i) { cv::xaccel::minmaxAsync(in.images[i], results, in.masks[i]); });
 }
 
 double timeNpp(const Inputs<GpuMat>& in)

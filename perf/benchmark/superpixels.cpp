@@ -8,7 +8,7 @@
 namespace benchmark {
 namespace {
 
-using cv::xaccel::Superpixels;
+namespace xaccel = cv::xaccel;
 
 struct Case {
     cv::Size size;
@@ -21,12 +21,12 @@ struct Case {
                (count ? cv::format(", %d regions", count) : cv::format(", size %d", regionSize));
     }
 
-    cv::Ptr<Superpixels> create() const
+    void segment(cv::InputArray image, cv::OutputArray labels) const
     {
-        Superpixels::Params params;
-        params.size = regionSize;
-        params.count = count;
-        return Superpixels::create(params);
+        xaccel::SuperpixelsOptions options;
+        options.size = regionSize;
+        options.count = count;
+        xaccel::superpixelsAsync(image, labels, cv::noArray(), cv::noArray(), options);
     }
 };
 
@@ -65,27 +65,25 @@ double timeOnGpu(const Case& test)
 {
     const std::vector<cv::Mat> images = inputs(test.size);
     const std::vector<cv::cuda::GpuMat> onGpu(images.begin(), images.end());
-    const auto superpixels = test.create();
     cv::cuda::GpuMat labels;
     cv::Mat expected;
-    onDevice(cv::xaccel::DEVICE_CPU, [&] { superpixels->compute(images[0], expected); });
-    superpixels->compute(onGpu[0], labels);
+    onDevice(xaccel::DEVICE_CPU, [&] { test.segment(images[0], expected); });
+    test.segment(onGpu[0], labels);
     requireSame(labels, expected, "superpixels of " + test.name());
-    return timeGpu([&](int i) { superpixels->compute(onGpu[i], labels); });
+    return timeGpu([&](int i) { test.segment(onGpu[i], labels); });
 }
 
 void compareWithSlic(Table& table, const Case& test, int threads)
 {
     const std::vector<cv::Mat> images = inputs(test.size);
-    const auto superpixels = test.create();
     cv::Mat labels, expected, lab;
     cv::setNumThreads(threads);
-    onDevice(cv::xaccel::DEVICE_REFERENCE, [&] { superpixels->compute(images[0], expected); });
+    onDevice(xaccel::DEVICE_REFERENCE, [&] { test.segment(images[0], expected); });
     double ours = 0;
-    onDevice(cv::xaccel::DEVICE_CPU, [&] {
-        superpixels->compute(images[0], labels);
+    onDevice(xaccel::DEVICE_CPU, [&] {
+        test.segment(images[0], labels);
         requireSame(labels, expected, "superpixels of " + test.name());
-        ours = timeHost([&](int i) { superpixels->compute(images[i], labels); });
+        ours = timeHost([&](int i) { test.segment(images[i], labels); });
     });
     const double slic = timeHost([&](int i) {
         cv::cvtColor(images[i], lab, cv::COLOR_BGR2Lab);

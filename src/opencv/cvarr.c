@@ -1,43 +1,35 @@
 #include "opencv/cvarr.h"
 
-#include <stdlib.h>
+#include "opencv/cvarr_layout.h"
+#include "status.h"
+
 #include <string.h>
 
-// The layouts that OpenCV 1 to 4 gave these structs. Their first int tells them apart.
-typedef struct cv_mat {
-    uint32_t type; // 0x4242 in the top half, (channels - 1) << 3 | depth below
-    int32_t step;
-    void* reference_count;
-    int32_t header_reference_count;
-    char* data;
-    int32_t rows, columns;
-} cv_mat;
-
-typedef struct ipl_roi {
-    int32_t coi, x, y, width, height;
-} ipl_roi;
-
-typedef struct ipl_image {
-    int32_t size, id, channels, alpha_channel;
-    uint32_t depth; // bits, with the top bit set if signed
-    char colour_model[4], channel_order[4];
-    int32_t is_planar, origin, alignment, width, height;
-    const ipl_roi* roi;
-    void* unused[3];
-    int32_t data_size;
-    char* data;
-    int32_t step, border[8];
-    char* allocation;
-} ipl_image;
-
-static xa_status read_mat(const cv_mat* mat, xa_image* view)
+// OpenCV 1 gave a single row the step 0.
+static xa_status set_rows(const char* name, const char* step_name, int32_t step, xa_image* view)
 {
+    if (!view->data || view->width <= 0 || view->height <= 0)
+        return XA_REFUSE("%s must have pixels, but is %dx%d%s", name, view->width, view->height,
+                         view->data ? "" : " without data");
+    if (step == 0 && view->height == 1)
+        return XA_OK;
+    if (step < view->stride)
+        return XA_REFUSE("the %s of %s must span its rows of %td bytes, but is %d", step_name, name,
+                         view->stride, step);
+    view->stride = step;
+    return XA_OK;
+}
+
+static xa_status read_mat(const char* name, const xa_cv_mat* mat, xa_image* view)
+{
+    enum { UNDEFINED_BITS = 0x3000 };
     static const xa_type types[8] = {XA_U8, XA_I8, XA_U16, XA_I16, XA_I32, XA_F32, XA_F64, XA_F16};
+    if (mat->type & UNDEFINED_BITS)
+        return XA_REFUSE("%s has the unknown CvMat type %#x", name, mat->type);
     const int32_t channels = (int32_t)(mat->type >> 3 & 511) + 1;
     *view = xa_packed_image(mat->data, mat->columns, mat->rows, types[mat->type & 7], channels,
                             XA_MEMORY_HOST);
-    view->stride = mat->step;
-    return XA_OK;
+    return set_rows(name, "step", mat->step, view);
 }
 
 static xa_status read_ipl_type(const char* name, uint32_t depth, xa_type* type)
@@ -55,74 +47,64 @@ static xa_status read_ipl_type(const char* name, uint32_t depth, xa_type* type)
     return XA_REFUSE("%s has the unknown IplImage depth %#x", name, depth);
 }
 
-static xa_status read_ipl(const char* name, const ipl_image* ipl, xa_image* view, int32_t* channel)
+static xa_status check_ipl_form(const char* name, const xa_ipl_image* ipl)
+{
+    if (ipl->channels < 1 || ipl->channels > 4)
+        return XA_REFUSE("the nChannels of %s must be from 1 to 4, not %d", name, ipl->channels);
+    if (ipl->is_planar > (ipl->channels == 1))
+        return XA_REFUSE("the dataOrder of %s must be 0, for interleaved channels", name);
+    if (ipl->origin > 1)
+        return XA_REFUSE("the origin of %s must be 0 or 1, not %u", name, ipl->origin);
+    if (ipl->mask_roi || ipl->tiles)
+        return XA_REFUSE("the maskROI and tileInfo of %s must be null", name);
+    return XA_OK;
+}
+
+static xa_status apply_roi(const char* name, const xa_ipl_roi* roi, xa_cvarr* read)
+{
+    xa_image* view = &read->view;
+    if (roi->coi < 0 || roi->coi > view->channels)
+        return XA_REFUSE("the COI of %s must be from 0 to %d, not %d", name, view->channels,
+                         roi->coi);
+    if (roi->x < 0 || roi->width <= 0 || roi->width > view->width - roi->x || roi->y < 0 ||
+        roi->height <= 0 || roi->height > view->height - roi->y)
+        return XA_REFUSE("the ROI of %s must be a part of its %dx%d pixels, not %dx%d at (%d, %d)",
+                         name, view->width, view->height, roi->width, roi->height, roi->x, roi->y);
+    const ptrdiff_t pixel_size = (ptrdiff_t)xa_type_size(view->type) * view->channels;
+    view->data = (char*)view->data + roi->y * view->stride + roi->x * pixel_size;
+    view->width = roi->width;
+    view->height = roi->height;
+    read->coi = view->channels > 1 ? roi->coi : 0;
+    return XA_OK;
+}
+
+static xa_status read_ipl(const char* name, const xa_ipl_image* ipl, xa_cvarr* read)
 {
     xa_type type = XA_U8;
     XA_TRY(read_ipl_type(name, ipl->depth, &type));
-    const ipl_roi roi = ipl->roi ? *ipl->roi : (ipl_roi){0, 0, 0, ipl->width, ipl->height};
-    if (ipl->channels < 1 || ipl->channels > 4 || roi.coi < 0 || roi.coi > ipl->channels)
-        return XA_REFUSE("%s must have 1 to 4 channels and a COI among them, not %d and %d", name,
-                         ipl->channels, roi.coi);
-    if (roi.x < 0 || roi.y < 0 || (int64_t)roi.x + roi.width > ipl->width ||
-        (int64_t)roi.y + roi.height > ipl->height)
-        return XA_REFUSE("the ROI of %s must lie inside its %dx%d pixels", name, ipl->width,
-                         ipl->height);
-    if (ipl->is_planar && ipl->channels > 1)
-        return XA_REFUSE("%s must have interleaved channels", name);
-    const int64_t pixel_size = (int64_t)xa_type_size(type) * ipl->channels;
-    if (ipl->step < pixel_size * ipl->width)
-        return XA_REFUSE("the widthStep of %s must span its rows, but is %d", name, ipl->step);
-
-    *view = xa_packed_image(ipl->data, roi.width, roi.height, type, ipl->channels, XA_MEMORY_HOST);
-    view->stride = ipl->step;
-    if (ipl->data && roi.width > 0 && roi.height > 0)
-        view->data = ipl->data + roi.y * view->stride + roi.x * pixel_size;
-    *channel = roi.coi - 1;
-    return XA_OK;
+    XA_TRY(check_ipl_form(name, ipl));
+    read->view =
+        xa_packed_image(ipl->data, ipl->width, ipl->height, type, ipl->channels, XA_MEMORY_HOST);
+    const ptrdiff_t row_bytes = read->view.stride;
+    XA_TRY(set_rows(name, "widthStep", ipl->step, &read->view));
+    // Not by the step: a header for a part of an image is commonly given only its parent's step.
+    if (ipl->data_size / ipl->height < row_bytes)
+        return XA_REFUSE("the imageSize of %s must hold its %dx%d pixels, but is %d", name,
+                         ipl->width, ipl->height, ipl->data_size);
+    return ipl->roi ? apply_roi(name, ipl->roi, read) : XA_OK;
 }
 
-xa_status xa_read_cvarr(const char* name, const CvArr* array, xa_image* view, int32_t* channel)
+xa_status xa_read_cvarr(const char* name, const CvArr* array, xa_cvarr* read)
 {
-    *view = (xa_image){0};
-    *channel = -1;
+    *read = (xa_cvarr){0};
     if (!array)
         return XA_OK;
-    const uint32_t signature = *(const uint32_t*)array;
-    if (signature >> 16 != 0x4242 && signature != sizeof(ipl_image))
-        return XA_REFUSE("%s must be a CvMat or an IplImage", name);
-    XA_TRY(signature == sizeof(ipl_image) ? read_ipl(name, array, view, channel)
-                                          : read_mat(array, view));
-    if (!view->data || view->width <= 0 || view->height <= 0)
-        return XA_REFUSE("%s must have pixels, but is %dx%d%s", name, view->width, view->height,
-                         view->data ? "" : " without data");
-    return XA_OK;
-}
-
-xa_status xa_view_cvarr(const char* name, const CvArr* array, xa_image* view)
-{
-    int32_t channel = -1;
-    XA_TRY(xa_read_cvarr(name, array, view, &channel));
-    return channel < 0 || view->channels == 1 ? XA_OK : XA_REFUSE("%s must have no COI", name);
-}
-
-xa_status xa_input_cvarr(const char* name, const CvArr* array, xa_image* view, void** copy)
-{
-    int32_t channel = -1;
-    *copy = NULL;
-    XA_TRY(xa_read_cvarr(name, array, view, &channel));
-    if (channel < 0 || view->channels == 1)
-        return XA_OK;
-    const size_t size = xa_type_size(view->type);
-    char* to = *copy = malloc(size * (size_t)view->width * (size_t)view->height);
-    if (!to) {
-        xa_thread_explain("no host memory for the COI of %s", name);
-        return XA_ERROR_MEMORY;
-    }
-    for (int32_t y = 0; y < view->height; y++) {
-        const char* from = (const char*)view->data + y * view->stride + (size_t)channel * size;
-        for (int32_t x = 0; x < view->width; x++, to += size, from += size * (size_t)view->channels)
-            memcpy(to, from, size);
-    }
-    *view = xa_packed_image(*copy, view->width, view->height, view->type, 1, XA_MEMORY_HOST);
-    return XA_OK;
+    uint32_t signature = 0;
+    if ((uintptr_t)array % _Alignof(xa_cv_mat) == 0)
+        memcpy(&signature, array, sizeof signature);
+    if ((signature & 0xffff0000) == XA_CV_MAT_SIGNATURE)
+        return read_mat(name, array, &read->view);
+    if (signature == sizeof(xa_ipl_image))
+        return read_ipl(name, array, read);
+    return XA_REFUSE("%s must be a CvMat or an IplImage", name);
 }

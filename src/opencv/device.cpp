@@ -1,21 +1,28 @@
-#include "opencv/arrays.hpp"
+#include <opencv2/xaccel/device.hpp>
+
+#include "opencv/options.hpp"
+
+#include <opencv2/xaccel/device_c.h>
 
 namespace cv {
 namespace xaccel {
 namespace {
 
-xa_device checkedDevice(int device)
+xa_device coreDevice(int device)
 {
-    CV_Check(device, device >= DEVICE_AUTO && device <= DEVICE_REFERENCE,
-             "device must be a cv::xaccel::Device");
-    return static_cast<xa_device>(device);
+    return choice("device", device, XA_DEVICE_REFERENCE);
 }
 
 } // namespace
 
 void setDevice(int device)
 {
-    xaSetDevice(checkedDevice(device));
+    xaSetDevice(coreDevice(device));
+}
+
+int getDevice()
+{
+    return xaGetDevice();
 }
 
 int getLastDevice()
@@ -25,14 +32,13 @@ int getLastDevice()
 
 bool haveDevice(int device)
 {
-    return device == DEVICE_AUTO ||
-           xa_device_describe(checkedDevice(device), 0, nullptr, 0) == XA_OK;
+    return device == DEVICE_AUTO || xa_device_describe(coreDevice(device), 0, nullptr, 0) == XA_OK;
 }
 
 String describeDevice(int device, int index)
 {
     char text[512];
-    xa_device_describe(checkedDevice(device), index, text, sizeof text);
+    xa_device_describe(coreDevice(device), index, text, sizeof text);
     return text;
 }
 

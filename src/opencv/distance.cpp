@@ -1,67 +1,93 @@
-#include "opencv/arrays.hpp"
-#include "opencv/distance_options.h"
-
 #include <opencv2/xaccel/distance.hpp>
+
+#include "opencv/call.hpp"
+#include "opencv/distance_options.h"
+#include "opencv/options.hpp"
 
 namespace cv {
 namespace xaccel {
 namespace {
 
-void run(InputArray src, OutputArray dst, OutputArray nearest, int dstType,
-         const xa_distance_options& options, StreamRef stream)
+xa_distance_options coreOptions(const DistanceOptions& options)
 {
-    View image = View::input(src);
-    const Size size(image.image().width, image.image().height);
-    const View distances = View::output(dst, size, dstType);
-    const View sites = View::output(nearest, size, CV_32S);
-    // OpenCV's function works in place.
-    if (image.image().data == distances.image().data && !src.isGpuMat())
-        image = View::input(src.getMat().clone());
-
-    xa_distance_outputs outputs = {};
-    outputs.distance = distances.image();
-    outputs.nearest = sites.image();
-    xa_context* context = contextFor(image, stream);
-    check(context, xa_distance(context, &image.image(), &options, &outputs));
+    xa_distance_options core = xa_distance_defaults();
+    core.to = choice("to", options.to, XA_SITES_NONZERO);
+    core.metric = choice("metric", options.metric, XA_METRIC_CHESSBOARD);
+    core.spacing_x = options.spacingX;
+    core.spacing_y = options.spacingY;
+    core.max_distance = options.maxDistance;
+    core.is_signed = options.isSigned;
+    core.naming = choice("naming", options.naming, XA_SITE_COMPONENT);
+    core.method = choice("method", options.method, XA_DISTANCE_BRUTE_FORCE);
+    return core;
 }
 
-xa_distance_options optionsFor(int distanceType, int maskSize, int labelType)
+xa_distance_options coreOptions(int distanceType, int maskSize, int labelType)
 {
-    xa_distance_options options;
-    if (const char* fault = xa_read_distance_arguments(distanceType, maskSize, labelType, &options))
+    xa_distance_options core;
+    if (const char* fault = xa_read_distance_arguments(distanceType, maskSize, labelType, &core))
         CV_Error(Error::StsBadArg, fault);
-    return options;
+    return core;
+}
+
+int checkedType(int dtype)
+{
+#if CV_VERSION_MAJOR >= 5
+    return oneOfTypes("dtype", dtype, {CV_32F, CV_32S, CV_64S, CV_8U});
+#else
+    return oneOfTypes("dtype", dtype, {CV_32F, CV_32S, CV_8U});
+#endif
+}
+
+void run(InputArray image, OutputArray distances, OutputArray nearest, int type,
+         const xa_distance_options& options, StreamRef stream)
+{
+    Call call("image", image, stream);
+    xa_distance_outputs outputs = {};
+    outputs.distance = call.output("distances", distances, call.size(), type);
+    outputs.nearest = call.output("nearest", nearest, call.size(), CV_32S);
+    call.finish(xa_distance(call.context(), &call.image(), &options, &outputs));
 }
 
 } // namespace
 
+DistanceOptions::DistanceOptions() : dtype(CV_32F), reserved()
+{
+    const xa_distance_options core = xa_distance_defaults();
+    to = core.to;
+    metric = core.metric;
+    spacingX = core.spacing_x;
+    spacingY = core.spacing_y;
+    maxDistance = core.max_distance;
+    isSigned = core.is_signed;
+    naming = core.naming;
+    method = core.method;
+}
+
+void distance(InputArray image, OutputArray distances, const DistanceOptions& options,
+              StreamRef stream)
+{
+    distanceWithNearest(image, distances, noArray(), options, stream);
+}
+
+void distanceWithNearest(InputArray image, OutputArray distances, OutputArray nearest,
+                         const DistanceOptions& options, StreamRef stream)
+{
+    run(image, distances, nearest, checkedType(options.dtype), coreOptions(options), stream);
+}
+
 void distanceTransform(InputArray src, OutputArray dst, int distanceType, int maskSize, int dstType,
                        StreamRef stream)
 {
-    CV_CheckType(dstType, dstType == CV_32F || dstType == CV_8U, "dstType must be CV_32F or CV_8U");
+    oneOfTypes("dstType", dstType, {CV_32F, CV_8U});
     run(src, dst, noArray(), distanceType == XA_CV_DIST_L1 ? dstType : CV_32F,
-        optionsFor(distanceType, maskSize, DIST_LABEL_CCOMP), stream);
+        coreOptions(distanceType, maskSize, DIST_LABEL_CCOMP), stream);
 }
 
 void distanceTransform(InputArray src, OutputArray dst, OutputArray labels, int distanceType,
                        int maskSize, int labelType, StreamRef stream)
 {
-    run(src, dst, labels, CV_32F, optionsFor(distanceType, maskSize, labelType), stream);
-}
-
-void exactDistance(InputArray src, OutputArray dst, OutputArray nearest,
-                   const DistanceOptions& options, StreamRef stream)
-{
-    xa_distance_options core = xa_distance_defaults();
-    core.to = static_cast<xa_sites>(options.to);
-    core.metric = static_cast<xa_metric>(options.metric);
-    core.spacing_x = options.spacing.width;
-    core.spacing_y = options.spacing.height;
-    core.max_distance = options.maxDistance;
-    core.is_signed = options.isSigned;
-    core.naming = static_cast<xa_site_naming>(options.naming);
-    core.method = static_cast<xa_distance_method>(options.method);
-    run(src, dst, nearest, options.dstType, core, stream);
+    run(src, dst, labels, CV_32F, coreOptions(distanceType, maskSize, labelType), stream);
 }
 
 } // namespace xaccel

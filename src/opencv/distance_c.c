@@ -1,23 +1,16 @@
-#include "opencv/cvarr.h"
-#include "opencv/distance_options.h"
-
 #include <opencv2/xaccel/distance_c.h>
 
-#include <stdlib.h>
+#include "opencv/cvarr_call.h"
+#include "opencv/distance_options.h"
 
-xa_status xaExactDistance(const CvArr* src, CvArr* dst, CvArr* nearest,
-                          const xa_distance_options* options)
+xa_status xaDistance(const CvArr* image, const xa_distance_options* options, CvArr* distance,
+                     CvArr* nearest)
 {
-    xa_distance_outputs outputs = {0};
-    xa_image image;
-    void* copy = NULL;
-    XA_TRY(xa_view_cvarr("dst", dst, &outputs.distance));
-    XA_TRY(xa_view_cvarr("nearest", nearest, &outputs.nearest));
-    XA_TRY(xa_input_cvarr("src", src, &image, &copy));
-    xa_context* context = xa_thread_context(NULL, NULL, NULL);
-    const xa_status status = xa_distance(context, &image, options, &outputs);
-    free(copy);
-    return xa_thread_report(context, status);
+    xa_cvarr_call call = {0};
+    const xa_image image_view = xa_cvarr_input(&call, "image", image);
+    const xa_distance_outputs outputs = {.distance = xa_cvarr_output(&call, "distance", distance),
+                                         .nearest = xa_cvarr_output(&call, "nearest", nearest)};
+    return XA_CVARR_RUN(&call, xa_distance, &image_view, options, &outputs);
 }
 
 xa_status xaDistTransform(const CvArr* src, CvArr* dst, int distance_type, int mask_size,
@@ -27,12 +20,12 @@ xa_status xaDistTransform(const CvArr* src, CvArr* dst, int distance_type, int m
     const char* fault = xa_read_distance_arguments(
         distance_type, mask_size, labels ? label_type : XA_CV_DIST_LABEL_CCOMP, &options);
     if (fault || mask)
-        return XA_REFUSE("xaDistTransform: %s", fault ? fault : "mask must be null");
+        return XA_REFUSE("%s", fault ? fault : "mask must be null");
     // In the core an integer type means squares, which no caller of this function expects.
-    xa_image distance;
-    XA_TRY(xa_view_cvarr("dst", dst, &distance));
-    if (dst && distance.type != XA_F32 &&
-        (distance.type != XA_U8 || distance_type != XA_CV_DIST_L1))
-        return XA_REFUSE("xaDistTransform: dst must hold 32-bit floats, or bytes with CV_DIST_L1");
-    return xaExactDistance(src, dst, labels, &options);
+    xa_cvarr distance;
+    XA_TRY(xa_read_cvarr("dst", dst, &distance));
+    const xa_type type = distance.view.type;
+    if (dst && type != XA_F32 && (type != XA_U8 || distance_type != XA_CV_DIST_L1))
+        return XA_REFUSE("dst must hold 32-bit floats, or bytes with CV_DIST_L1");
+    return xaDistance(src, &options, dst, labels);
 }

@@ -1,20 +1,16 @@
-#include "opencv/arrays.hpp"
-
 #include <opencv2/xaccel/label.hpp>
+
+#include "opencv/call.hpp"
+#include "opencv/options.hpp"
+#include "opencv/table.hpp"
+
 #include <opencv2/xaccel/xa_label.h>
 
-#include <algorithm>
-#include <array>
+#include <climits>
 
 namespace cv {
 namespace xaccel {
 namespace {
-
-// Enough for noise at half density, which 4-connected has a component in every 15 pixels.
-constexpr size_t pixelsPerGuessedRow = 12, fewestGuessedRows = 1024;
-
-// Stats, centroids, moments and intensity.
-using Tables = std::array<_OutputArray, 4>;
 
 xa_label_options coreOptions(const LabelOptions& options)
 {
@@ -23,10 +19,10 @@ xa_label_options coreOptions(const LabelOptions& options)
     core.by_value = options.byValue;
     core.has_background = options.hasBackground;
     core.background = options.background;
-    core.numbering = static_cast<xa_numbering>(options.numbering);
+    core.numbering = choice("numbering", options.numbering, XA_NUMBERING_FIRST_PIXEL);
     core.min_area = options.minArea;
     core.max_area = options.maxArea;
-    core.method = static_cast<xa_label_method>(options.method);
+    core.method = choice("method", options.method, XA_LABEL_NAIVE_PROP);
     return core;
 }
 
@@ -34,82 +30,94 @@ LabelOptions maskOptions(int connectivity, int ltype)
 {
     LabelOptions options;
     options.connectivity = connectivity;
-    options.ltype = ltype;
+    options.dtype = oneOfTypes("ltype", ltype, {CV_32S, CV_16U});
     return options;
 }
 
-View labelsFor(const View& image, OutputArray labels, int ltype)
-{
-    if (!image.image().data)
-        CV_Error(Error::StsBadArg, "image must not be empty");
-    if (ltype != CV_32S && ltype != CV_16U)
-        CV_Error_(Error::StsUnsupportedFormat, ("ltype must be CV_32S or CV_16U, not %d", ltype));
-    return View::output(labels, {image.image().width, image.image().height}, ltype);
-}
+struct TableShape {
+    const char* name;
+    xa_image xa_label_outputs::*view;
+    int columns, type;
+};
 
-// An image and its labels, which can be computed more than once with different tables.
-class Labelling {
-public:
-    Labelling(InputArray image, InputArray values, OutputArray labels, const LabelOptions& options,
+struct WantedTable : TableShape {
+    _OutputArray array;
+};
+
+// A call with all but its count and its tables.
+struct Labelling {
+    Labelling(InputArray image, OutputArray labels, InputArray measured, const LabelOptions& chosen,
               StreamRef stream)
-        : image_(View::input(image)), values_(View::input(values)),
-          labels_(labelsFor(image_, labels, options.ltype)), options_(coreOptions(options)),
-          context_(contextFor(image_, stream))
+        : options(coreOptions(chosen)), call("image", image, stream), values(call.input(measured))
     {
+        const int type = oneOfTypes("dtype", chosen.dtype, {CV_32S, CV_16U});
+        outputs.labels = call.output("labels", labels, call.size(), type);
     }
 
-    // With no rows, neither the tables nor the values are used.
-    void run(xa_place count, const Tables& tables, int rows) const
+    // Python asks for every output, so without values `intensity` only becomes empty.
+    std::vector<WantedTable> tablesAmong(OutputArray stats, OutputArray centroids,
+                                         OutputArray covariances, OutputArray intensity)
     {
-        const auto table = [&](int index, int columns, int type) {
-            return View::output(rows ? tables[index] : _OutputArray(), {columns, rows}, type);
+        std::vector<WantedTable> wanted;
+        const auto add = [&](const TableShape& shape, OutputArray array) {
+            if (array.needed())
+                wanted.push_back({shape, array});
         };
-        const View stats = table(0, XA_STAT_COLUMNS, CV_32S), centroids = table(1, 2, CV_64F);
-        const View moments = table(2, 3, CV_64F), intensity = table(3, 3, CV_64F);
-        const xa_label_outputs outputs = {
-            labels_.image(),   count, stats.image(), centroids.image(), moments.image(),
-            intensity.image(), {}};
-        check(context_, xa_label(context_, &image_.image(), rows ? &values_.image() : nullptr,
-                                 &options_, &outputs));
+        add({"stats", &xa_label_outputs::stats, XA_STAT_COLUMNS, CV_32S}, stats);
+        add({"centroids", &xa_label_outputs::centroids, 2, CV_64F}, centroids);
+        add({"covariances", &xa_label_outputs::covariances, 3, CV_64F}, covariances);
+        if (values.data)
+            add({"intensity", &xa_label_outputs::intensity, 3, CV_64F}, intensity);
+        else
+            call.output("intensity", intensity, {}, CV_64F);
+        return wanted;
     }
 
-    int count(const Tables& tables, int rows) const
+    void run() const
     {
-        xa_count found = {};
-        run(xa_on_host(&found), tables, rows);
+        call.check(xa_label(call.context(), &call.image(), &values, &options, &outputs));
+    }
+
+    int count()
+    {
+        outputs.count = xa_on_host(&found);
+        run();
         return found.count;
     }
 
-    // Tables' sizes depend on the count. Those on the host are cut from a generous guess. Where
-    // that fails, and on a GPU, where a pass costs less than an allocation, a second pass fills
-    // them.
-    int countAndFit(const Tables& tables) const
-    {
-        const bool onDevice = std::any_of(tables.begin(), tables.end(),
-                                          [](OutputArray table) { return table.isGpuMat(); });
-        const size_t pixels = static_cast<size_t>(image_.image().width) * image_.image().height;
-        const size_t guess = std::min<size_t>(pixels, INT_MAX) / pixelsPerGuessedRow;
-        const int rows = onDevice ? 0 : static_cast<int>(guess + fewestGuessedRows);
-        std::array<Mat, 4> drafts;
-        const auto draft = [&](int i) {
-            return tables[i].needed() ? _OutputArray(drafts[i]) : _OutputArray();
-        };
-        const int found = count({draft(0), draft(1), draft(2), draft(3)}, rows);
-        if (found >= rows)
-            return count(tables, std::min(found, INT_MAX - 1) + 1);
-        for (size_t i = 0; i < tables.size(); i++)
-            if (tables[i].needed())
-                drafts[i].rowRange(0, found + 1).copyTo(tables[i]);
-        return found;
-    }
-
-private:
-    View image_, values_, labels_;
-    xa_label_options options_;
-    xa_context* context_;
+    xa_label_options options;
+    Call call;
+    xa_image values;
+    xa_label_outputs outputs = {};
+    xa_count found = {};
 };
 
+// The room that the tables already have. Or else enough for noise at half density, which
+// 4-connected has a component in every 15 pixels.
+int firstCapacity(const std::vector<Table>& tables, Size size)
+{
+    constexpr int64 pixelsPerRow = 12, fewestRows = 1024, mostRows = 1 << 23;
+    int room = INT_MAX;
+    for (const Table& table : tables)
+        room = std::min(room, table.room());
+    const int64 guess = static_cast<int64>(size.width) * size.height / pixelsPerRow + fewestRows;
+    return room > 0 ? room : static_cast<int>(std::min(guess, mostRows));
+}
+
 } // namespace
+
+LabelOptions::LabelOptions() : dtype(CV_32S), reserved()
+{
+    const xa_label_options core = xa_label_defaults();
+    connectivity = core.connectivity;
+    byValue = core.by_value;
+    hasBackground = core.has_background;
+    background = static_cast<int>(core.background);
+    numbering = core.numbering;
+    minArea = core.min_area;
+    maxArea = core.max_area;
+    method = core.method;
+}
 
 LabelOptions LabelOptions::forMethod(int method)
 {
@@ -124,15 +132,40 @@ LabelOptions LabelOptions::forMethod(int method)
 
 int label(InputArray image, OutputArray labels, const LabelOptions& options, StreamRef stream)
 {
-    return Labelling(image, noArray(), labels, options, stream).count({}, 0);
+    Labelling labelling(image, labels, noArray(), options, stream);
+    const int count = labelling.count();
+    labelling.call.finish();
+    return count;
 }
 
 int labelWithStats(InputArray image, OutputArray labels, OutputArray stats, OutputArray centroids,
-                   OutputArray moments, InputArray values, OutputArray intensity,
+                   OutputArray covariances, OutputArray intensity, InputArray values,
                    const LabelOptions& options, StreamRef stream)
 {
-    return Labelling(image, values, labels, options, stream)
-        .countAndFit({stats, centroids, moments, intensity});
+    Labelling labelling(image, labels, values, options, stream);
+    const auto wanted = labelling.tablesAmong(stats, centroids, covariances, intensity);
+    std::vector<Table> tables;
+    for (const WantedTable& table : wanted) {
+        labelling.call.claim(table.name, table.array, table.type);
+        tables.emplace_back(table.array, table.columns, table.type);
+    }
+    const auto countWithCapacity = [&](int rows) {
+        for (size_t i = 0; i < tables.size(); i++)
+            labelling.outputs.*wanted[i].view = tables[i].reserve(rows);
+        return labelling.count();
+    };
+
+    const int capacity = firstCapacity(tables, labelling.call.size());
+    const int count = countWithCapacity(capacity);
+    if (count == INT_MAX)
+        CV_Error(Error::StsOutOfRange, "the tables are past the limit of 2147483647 rows");
+    // With a quarter to spare, the next image of a video is likely to need only one pass.
+    if (count >= capacity)
+        countWithCapacity(saturate_cast<int>(std::min<double>(1.25 * count + 1, INT_MAX)));
+    labelling.call.finish();
+    for (const Table& table : tables)
+        table.deliver(count + 1);
+    return count;
 }
 
 void labelAsync(InputArray image, OutputArray labels, OutputArray count,
@@ -143,21 +176,26 @@ void labelAsync(InputArray image, OutputArray labels, OutputArray count,
 }
 
 void labelWithStatsAsync(InputArray image, OutputArray labels, OutputArray count, int capacity,
-                         OutputArray stats, OutputArray centroids, OutputArray moments,
-                         InputArray values, OutputArray intensity, const LabelOptions& options,
+                         OutputArray stats, OutputArray centroids, OutputArray covariances,
+                         OutputArray intensity, InputArray values, const LabelOptions& options,
                          StreamRef stream)
 {
     if (capacity < 1)
         CV_Error_(Error::StsBadArg, ("capacity must be at least 1, not %d", capacity));
-    const Labelling labelling(image, values, labels, options, stream);
-    const View record = View::output(count, {2, 1}, CV_32S);
-    labelling.run(record.place(), {stats, centroids, moments, intensity}, capacity);
+    Labelling labelling(image, labels, values, options, stream);
+    Call& call = labelling.call;
+    labelling.outputs.count = call.count(count);
+    for (const WantedTable& table : labelling.tablesAmong(stats, centroids, covariances, intensity))
+        labelling.outputs.*table.view =
+            call.output(table.name, table.array, {table.columns, capacity}, table.type);
+    labelling.run();
+    call.finish();
 }
 
 int connectedComponents(InputArray image, OutputArray labels, int connectivity, int ltype,
                         StreamRef stream)
 {
-    return label(image, labels, maskOptions(connectivity, ltype), stream) + 1;
+    return 1 + label(image, labels, maskOptions(connectivity, ltype), stream);
 }
 
 int connectedComponents(InputArray image, OutputArray labels, int connectivity, int ltype,

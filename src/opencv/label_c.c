@@ -1,39 +1,23 @@
-#include "opencv/cvarr.h"
-
 #include <opencv2/xaccel/label_c.h>
 
-#include <stdlib.h>
-
-static xa_status label_arrays(const CvArr* image, const CvArr* values,
-                              const xa_label_options* options, const xa_label_outputs* outputs)
-{
-    xa_image image_view, values_view;
-    void *image_copy = NULL, *values_copy = NULL;
-    xa_status status = xa_input_cvarr("image", image, &image_view, &image_copy);
-    if (status == XA_OK)
-        status = xa_input_cvarr("values", values, &values_view, &values_copy);
-    if (status == XA_OK) {
-        xa_context* context = xa_thread_context(NULL, NULL, NULL);
-        status = xa_thread_report(context,
-                                  xa_label(context, &image_view, &values_view, options, outputs));
-    }
-    free(image_copy);
-    free(values_copy);
-    return status;
-}
+#include "opencv/cvarr_call.h"
 
 xa_status xaLabel(const CvArr* image, const CvArr* values, const xa_label_options* options,
-                  CvArr* labels, CvArr* stats, CvArr* centroids, CvArr* moments, CvArr* intensity,
-                  int* count)
+                  CvArr* labels, CvArr* stats, CvArr* centroids, CvArr* covariances,
+                  CvArr* intensity, int* count)
 {
+    xa_cvarr_call call = {0};
+    const xa_image image_view = xa_cvarr_input(&call, "image", image);
+    const xa_image values_view = xa_cvarr_input(&call, "values", values);
     xa_count found = {0};
-    xa_label_outputs outputs = {.count = xa_on_host(&found)};
-    XA_TRY(xa_view_cvarr("labels", labels, &outputs.labels));
-    XA_TRY(xa_view_cvarr("stats", stats, &outputs.stats));
-    XA_TRY(xa_view_cvarr("centroids", centroids, &outputs.centroids));
-    XA_TRY(xa_view_cvarr("moments", moments, &outputs.covariances));
-    XA_TRY(xa_view_cvarr("intensity", intensity, &outputs.intensity));
-    XA_TRY(label_arrays(image, values, options, &outputs));
+    const xa_label_outputs outputs = {.labels = xa_cvarr_output(&call, "labels", labels),
+                                      .count = xa_on_host(&found),
+                                      .stats = xa_cvarr_output(&call, "stats", stats),
+                                      .centroids = xa_cvarr_output(&call, "centroids", centroids),
+                                      .covariances =
+                                          xa_cvarr_output(&call, "covariances", covariances),
+                                      .intensity = xa_cvarr_output(&call, "intensity", intensity)};
+    XA_TRY(XA_CVARR_RUN(&call, xa_label, &image_view, &values_view, options, &outputs));
     if (count)
         *count = found.count;
     return XA_OK;
@@ -44,7 +28,7 @@ xa_status xaConnectedComponentsWithStats(const CvArr* image, CvArr* labels, CvAr
 {
     xa_label_options options = xa_label_defaults();
     options.connectivity = connectivity;
-    int count;
+    int count = 0;
     XA_TRY(xaLabel(image, NULL, &options, labels, stats, centroids, NULL, NULL, &count));
     if (label_count)
         *label_count = count + 1;

@@ -1,8 +1,11 @@
-#include "opencv/umat.hpp"
-
 #include <opencv2/xaccel/minmax.hpp>
 
+#include "opencv/call.hpp"
+#include "opencv/umat.hpp"
+
 #include <array>
+#include <climits>
+#include <utility>
 
 namespace cv {
 namespace xaccel {
@@ -11,59 +14,51 @@ namespace {
 constexpr int maxChannels = 4;
 constexpr xa_minmax_result nothingFound = {{0, {0}, -1, -1}, {0, {0}, -1, -1}, 0, {}};
 
-// The core's views of an image and its mask, and the context that can reach them.
-class Search {
-public:
-    Search(InputArray src, InputArray mask, StreamRef stream)
-        : inOpenCl_(liesInOpenCl(src)), maskInOpenCl_(inOpenCl_ && liesInOpenCl(mask)),
-          src_(View::input(inOpenCl_ ? noArray() : src)),
-          mask_(View::input(maskInOpenCl_ ? noArray() : mask)),
-          image_(inOpenCl_ ? openClView(src.getUMat(), ACCESS_READ) : src_.image()),
-          selected_(maskInOpenCl_ ? openClView(mask.getUMat(), ACCESS_READ) : mask_.image()),
-          context_(inOpenCl_ ? openClContext() : contextFor(src_, stream))
+// A call with all but its results.
+struct Search {
+    Search(InputArray image, InputArray selected, StreamRef stream)
+        : call("image", image, stream, Call::UMats::inOpenCl), pixels(call.image()),
+          mask(call.input(selected))
     {
     }
 
-    bool isInOpenCl() const { return inOpenCl_; }
-
-    void joinChannels()
+    void run(const MinmaxOptions& options, xa_place results) const
     {
-        const int64 values = static_cast<int64>(image_.width) * image_.channels;
-        if (values > INT_MAX)
-            CV_Error(Error::StsOutOfRange, "src is past the limit of 2147483647 values");
-        image_.width = static_cast<int>(values);
-        image_.channels = 1;
-    }
-
-    void run(int channel, xa_place results) const
-    {
-        xa_minmax_options options = xa_minmax_defaults();
-        options.channel = channel;
+        xa_minmax_options core = xa_minmax_defaults();
+        core.channel = options.channel;
         xa_minmax_outputs outputs = {};
         outputs.results = results;
-        check(context_, xa_minmax(context_, &image_, &selected_, &options, &outputs));
+        call.finish(xa_minmax(call.context(), &pixels, &mask, &core, &outputs));
     }
 
-    void wait() const { check(context_, xa_context_wait(context_)); }
+    int resultCount(const MinmaxOptions& options) const
+    {
+        return options.channel == XA_EVERY_CHANNEL ? pixels.channels : 1;
+    }
 
-private:
-    bool inOpenCl_, maskInOpenCl_;
-    View src_, mask_; // absent where the array is used in OpenCL's memory
-    xa_image image_, selected_;
-    xa_context* context_;
+    Call call;
+    xa_image pixels, mask;
 };
+
+void limitValues(size_t values)
+{
+    if (values > INT_MAX)
+        CV_Error(Error::StsOutOfRange, "src is past the limit of 2147483647 values");
+}
 
 xa_minmax_result searchTogether(InputArray src, InputArray mask, bool wantsPlaces, StreamRef stream)
 {
     if (src.channels() > 1 && (wantsPlaces || !mask.empty()))
         CV_Error(Error::StsBadArg, "src must have one channel if there is a mask or a place is "
-                                   "wanted; use minMaxLocPerChannel");
+                                   "wanted; use cv::xaccel::minmax");
     xa_minmax_result result = nothingFound;
     if (src.empty())
         return result;
     Search search(src, mask, stream);
-    search.joinChannels();
-    search.run(0, xa_on_host(&result));
+    xa_image& pixels = search.pixels;
+    limitValues(static_cast<size_t>(pixels.width) * pixels.channels);
+    pixels.width *= std::exchange(pixels.channels, 1);
+    search.run({}, xa_on_host(&result));
     return result;
 }
 
@@ -72,8 +67,7 @@ class Row {
 public:
     explicit Row(InputArray array)
     {
-        if (array.total() > INT_MAX)
-            CV_Error(Error::StsOutOfRange, "src is past the limit of 2147483647 values");
+        limitValues(array.total());
         if (array.empty())
             return;
         // UMat::clone gives wrong values for a part of a volume, so the host copies that.
@@ -119,12 +113,35 @@ void giveIndices(const xa_extremum& extremum, InputArray src, int* indices)
     }
 }
 
-int channelsSearched(InputArray src, int channel)
+} // namespace
+
+MinmaxOptions::MinmaxOptions() : channel(xa_minmax_defaults().channel), reserved() {}
+
+std::vector<Extrema> minmax(InputArray image, InputArray mask, const MinmaxOptions& options,
+                            StreamRef stream)
 {
-    return channel == XA_EVERY_CHANNEL ? src.channels() : 1;
+    const Search search(image, mask, stream);
+    std::array<xa_minmax_result, maxChannels> results = {};
+    search.run(options, xa_on_host(results.data()));
+    std::vector<Extrema> extrema(search.resultCount(options));
+    for (size_t c = 0; c < extrema.size(); c++) {
+        extrema[c].found = results[c].found;
+        give(results[c].min, &extrema[c].minVal, &extrema[c].minLoc);
+        give(results[c].max, &extrema[c].maxVal, &extrema[c].maxLoc);
+    }
+    return extrema;
 }
 
-} // namespace
+void minmaxAsync(InputArray image, OutputArray results, InputArray mask,
+                 const MinmaxOptions& options, StreamRef stream)
+{
+    const bool mustWait = borrowsFromHost(image) || borrowsFromHost(mask);
+    Search search(image, mask, stream);
+    const Size size(search.resultCount(options) * static_cast<int>(sizeof(xa_minmax_result)), 1);
+    search.run(options, placeOf(search.call.output("results", results, size, CV_8U)));
+    if (mustWait)
+        search.call.wait();
+}
 
 void minMaxLoc(InputArray src, double* minVal, double* maxVal, Point* minLoc, Point* maxLoc,
                InputArray mask, StreamRef stream)
@@ -148,40 +165,6 @@ void minMaxIdx(InputArray src, double* minVal, double* maxVal, int* minIdx, int*
     give(result.max, maxVal, nullptr);
     giveIndices(result.min, src, minIdx);
     giveIndices(result.max, src, maxIdx);
-}
-
-std::vector<Extrema> minMaxLocPerChannel(InputArray src, InputArray mask, int channel,
-                                         StreamRef stream)
-{
-    std::array<xa_minmax_result, maxChannels> results = {};
-    Search(src, mask, stream).run(channel, xa_on_host(results.data()));
-    std::vector<Extrema> extrema(channelsSearched(src, channel));
-    for (size_t c = 0; c < extrema.size(); c++) {
-        extrema[c].found = results[c].found;
-        give(results[c].min, &extrema[c].minVal, &extrema[c].minLoc);
-        give(results[c].max, &extrema[c].maxVal, &extrema[c].maxLoc);
-    }
-    return extrema;
-}
-
-void minMaxLocAsync(InputArray src, OutputArray results, InputArray mask, int channel,
-                    StreamRef stream)
-{
-    // `results` may be the very array that holds the image or the mask, and is reallocated below.
-    if (results.getObj() == src.getObj() || (results.needed() && results.getObj() == mask.getObj()))
-        CV_Error(Error::StsBadArg, "results must be an array of its own");
-    const Search search(src, mask, stream);
-    const Size size(channelsSearched(src, channel) * static_cast<int>(sizeof(xa_minmax_result)), 1);
-    if (results.isUMat())
-        results.create(size, CV_8UC1);
-    if (search.isInOpenCl() && liesInOpenCl(results)) {
-        const xa_image view = openClView(results.getUMat(), ACCESS_WRITE);
-        search.run(channel, {view.data, view.offset, view.memory});
-        if (borrowsFromHost(src) || borrowsFromHost(mask))
-            search.wait();
-    } else {
-        search.run(channel, View::output(results, size, CV_8UC1).place());
-    }
 }
 
 } // namespace xaccel

@@ -1,10 +1,26 @@
-#include "opencv/cvarr.h"
-
 #include <opencv2/xaccel/minmax_c.h>
-#include <opencv2/xaccel/xa_minmax.h>
 
-#include <stdlib.h>
+#include "opencv/cvarr_call.h"
+
 #include <string.h>
+
+xa_status xaMinmax(const CvArr* image, const CvArr* mask, const xa_minmax_options* options,
+                   xa_minmax_result* results)
+{
+    // The core can search one channel of several, so the image's COI needs no copy.
+    xa_cvarr pixels;
+    XA_TRY(xa_read_cvarr("image", image, &pixels));
+    xa_minmax_options chosen = options ? *options : xa_minmax_defaults();
+    if (pixels.coi && chosen.channel != XA_EVERY_CHANNEL && chosen.channel != 0)
+        return XA_REFUSE("with a COI, channel must be 0 or -1, not %d", chosen.channel);
+    if (pixels.coi)
+        chosen.channel = pixels.coi - 1;
+
+    xa_cvarr_call call = {0};
+    const xa_image mask_view = xa_cvarr_input(&call, "mask", mask);
+    const xa_minmax_outputs outputs = {.results = xa_on_host(results)};
+    return XA_CVARR_RUN(&call, xa_minmax, &pixels.view, &mask_view, &chosen, &outputs);
+}
 
 static void give(const xa_extremum* extremum, double* value, struct CvPoint* place)
 {
@@ -18,21 +34,13 @@ static void give(const xa_extremum* extremum, double* value, struct CvPoint* pla
 xa_status xaMinMaxLoc(const CvArr* image, double* min_val, double* max_val, struct CvPoint* min_loc,
                       struct CvPoint* max_loc, const CvArr* mask)
 {
-    xa_image pixels, selected;
-    xa_minmax_options options = xa_minmax_defaults();
-    XA_TRY(xa_read_cvarr("image", image, &pixels, &options.channel));
-    if (pixels.channels > 1 && options.channel == XA_EVERY_CHANNEL)
+    xa_cvarr pixels;
+    XA_TRY(xa_read_cvarr("image", image, &pixels));
+    if (pixels.view.channels > 1 && !pixels.coi)
         return XA_REFUSE("image must have one channel or a COI, but has %d channels",
-                         pixels.channels);
-    void* mask_copy = NULL;
-    XA_TRY(xa_input_cvarr("mask", mask, &selected, &mask_copy));
-
-    xa_minmax_result result;
-    xa_context* context = xa_thread_context(NULL, NULL, NULL);
-    const xa_status status = xa_minmax(context, &pixels, &selected, &options,
-                                       &(xa_minmax_outputs){.results = xa_on_host(&result)});
-    free(mask_copy);
-    XA_TRY(xa_thread_report(context, status));
+                         pixels.view.channels);
+    xa_minmax_result result = {0};
+    XA_TRY(xaMinmax(image, mask, NULL, &result));
     give(&result.min, min_val, min_loc);
     give(&result.max, max_val, max_loc);
     return XA_OK;

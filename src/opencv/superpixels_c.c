@@ -1,85 +1,85 @@
-#include "opencv/cvarr.h"
-
 #include <opencv2/xaccel/superpixels_c.h>
 
-#include <stdlib.h>
+#include "opencv/cvarr_call.h"
 
-xa_status xaSuperpixels(const CvArr* image, CvArr* labels, int* count,
-                        const xa_superpixels_options* options, const CvArr* mask,
-                        const CvArr* previous, CvArr* origins)
+xa_status xaSuperpixels(const CvArr* image, const CvArr* mask, const CvArr* previous,
+                        const xa_superpixels_options* options, CvArr* labels, CvArr* origins,
+                        int* count)
 {
+    xa_cvarr_call call = {0};
+    const xa_image image_view = xa_cvarr_input(&call, "image", image);
+    const xa_image mask_view = xa_cvarr_input(&call, "mask", mask);
+    const xa_image previous_view = xa_cvarr_input(&call, "previous", previous);
     xa_count found = {0};
-    xa_image pixels, selected, start;
-    xa_superpixels_outputs outputs = {.count = xa_on_host(&found)};
-    XA_TRY(xa_view_cvarr("mask", mask, &selected));
-    XA_TRY(xa_view_cvarr("previous", previous, &start));
-    XA_TRY(xa_view_cvarr("labels", labels, &outputs.labels));
-    XA_TRY(xa_view_cvarr("origins", origins, &outputs.origins));
-    void* copy = NULL;
-    XA_TRY(xa_input_cvarr("image", image, &pixels, &copy));
-
-    xa_context* context = xa_thread_context(NULL, NULL, NULL);
-    const xa_status status = xa_thread_report(
-        context, xa_superpixels(context, &pixels, &selected, &start, options, &outputs));
-    free(copy);
-    if (count && status == XA_OK)
+    const xa_superpixels_outputs outputs = {.labels = xa_cvarr_output(&call, "labels", labels),
+                                            .count = xa_on_host(&found),
+                                            .origins = xa_cvarr_output(&call, "origins", origins)};
+    XA_TRY(XA_CVARR_RUN(&call, xa_superpixels, &image_view, &mask_view, &previous_view, options,
+                        &outputs));
+    if (count)
         *count = found.count;
-    return status;
+    return XA_OK;
 }
 
-static xa_status measure(const CvArr* labels, int count, const CvArr* image,
-                         const xa_superpixels_measures* outputs)
+typedef struct survey {
+    xa_cvarr_call call;
+    xa_image labels, image;
+    xa_superpixels_measures wanted;
+} survey;
+
+static survey survey_of(const CvArr* labels, const CvArr* image)
 {
-    xa_image label_view, image_view;
-    void* copy = NULL;
-    XA_TRY(xa_view_cvarr("labels", labels, &label_view));
-    XA_TRY(xa_input_cvarr("image", image, &image_view, &copy));
-    // An empty mask leaves no region, but still contours and a mean image to draw.
-    const int32_t regions = count == 0 ? 1 : count;
-    xa_context* context = xa_thread_context(NULL, NULL, NULL);
-    const xa_status status = xa_thread_report(
-        context, xa_superpixels_measure(context, &label_view, &image_view, regions, outputs));
-    free(copy);
-    return status;
+    survey begun = {0};
+    begun.labels = xa_cvarr_input(&begun.call, "labels", labels);
+    begun.image = xa_cvarr_input(&begun.call, "image", image);
+    return begun;
 }
 
-xa_status xaSuperpixelShapes(const CvArr* labels, int count, CvArr* areas, CvArr* centroids,
-                             CvArr* covariances)
+// An empty mask leaves no region, but still contours and a mean image to draw.
+static xa_status measure(survey* of, int count)
 {
-    xa_superpixels_measures outputs = {0};
-    XA_TRY(xa_view_cvarr("areas", areas, &outputs.areas));
-    XA_TRY(xa_view_cvarr("centroids", centroids, &outputs.centroids));
-    XA_TRY(xa_view_cvarr("covariances", covariances, &outputs.covariances));
-    return measure(labels, count, NULL, &outputs);
+    return XA_CVARR_RUN(&of->call, xa_superpixels_measure, &of->labels, &of->image,
+                        count == 0 ? 1 : count, &of->wanted);
 }
 
-xa_status xaSuperpixelColours(const CvArr* labels, int count, const CvArr* image, CvArr* colours,
-                              CvArr* mean_image)
+xa_status xaSuperpixelsShapes(const CvArr* labels, int count, CvArr* areas, CvArr* centroids,
+                              CvArr* covariances)
 {
-    xa_superpixels_measures outputs = {0};
-    XA_TRY(xa_view_cvarr("colours", colours, &outputs.colors));
-    XA_TRY(xa_view_cvarr("mean_image", mean_image, &outputs.mean_image));
-    return measure(labels, count, image, &outputs);
+    survey shapes = survey_of(labels, NULL);
+    shapes.wanted.areas = xa_cvarr_output(&shapes.call, "areas", areas);
+    shapes.wanted.centroids = xa_cvarr_output(&shapes.call, "centroids", centroids);
+    shapes.wanted.covariances = xa_cvarr_output(&shapes.call, "covariances", covariances);
+    return measure(&shapes, count);
 }
 
-xa_status xaSuperpixelAdjacency(const CvArr* labels, int count, CvArr* edges, int* edge_count)
+xa_status xaSuperpixelsMeanColors(const CvArr* labels, int count, const CvArr* image, CvArr* colors,
+                                  CvArr* mean_image)
+{
+    survey means = survey_of(labels, image);
+    means.wanted.colors = xa_cvarr_output(&means.call, "colors", colors);
+    means.wanted.mean_image = xa_cvarr_output(&means.call, "mean_image", mean_image);
+    return measure(&means, count);
+}
+
+xa_status xaSuperpixelsAdjacency(const CvArr* labels, int count, CvArr* edges, int* edge_count)
 {
     if (!edges || !edge_count)
         return XA_REFUSE("edges and edge_count must not be null");
     xa_count found = {0};
-    xa_superpixels_measures outputs = {.edge_count = xa_on_host(&found)};
-    XA_TRY(xa_view_cvarr("edges", edges, &outputs.edges));
-    XA_TRY(measure(labels, count, NULL, &outputs));
+    survey graph = survey_of(labels, NULL);
+    graph.wanted.edges = xa_cvarr_output(&graph.call, "edges", edges);
+    graph.wanted.edge_count = xa_on_host(&found);
+    XA_TRY(measure(&graph, count));
     *edge_count = found.count;
     return XA_OK;
 }
 
-xa_status xaSuperpixelContours(const CvArr* labels, int count, CvArr* contours, int thick)
+xa_status xaSuperpixelsContours(const CvArr* labels, int count, int thick, CvArr* contours)
 {
     if (!contours)
         return XA_REFUSE("contours must not be null");
-    xa_superpixels_measures outputs = {0};
-    XA_TRY(
-        xa_view_cvarr("contours", contours, thick ? &outputs.thick_contours : &outputs.contours));
-    return measure(labels, count, NULL, &outputs);
+    survey borders = survey_of(labels, NULL);
+    xa_image* view = thick ? &borders.wanted.thick_contours : &borders.wanted.contours;
+    *view = xa_cvarr_output(&borders.call, "contours", contours);
+    return measure(&borders, count);
 }

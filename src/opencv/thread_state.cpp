@@ -1,11 +1,10 @@
 #include "opencv/thread_state.h"
 
 #include <opencv2/core/utility.hpp>
-#include <opencv2/xaccel/device.hpp>
-#include <opencv2/xaccel/device_c.h>
 
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <cstdarg>
 #include <cstdio>
 #include <memory>
@@ -33,12 +32,27 @@ struct ThreadState {
 
 thread_local ThreadState state;
 
-void runOnOpenCvThreads(void*, int count, xa_task task, void* work)
+// OpenCV's pool throws when it lacks memory or threads, which must not cross the core's C frames.
+// This thread then does the work that is left.
+void runOnOpenCvThreads(void*, int count, xa_task task, void* work) noexcept
 {
-    cv::parallel_for_(cv::Range(0, count), [=](const cv::Range& range) {
-        for (int i = range.start; i < range.end; i++)
+    std::atomic<int> next = 0;
+    const auto takeTasks = [&](const cv::Range&) {
+        for (int i = next++; i < count; i = next++)
             task(work, i);
-    });
+    };
+    try {
+        cv::parallel_for_(cv::Range(0, count), takeTasks);
+    } catch (...) {
+        takeTasks({});
+    }
+}
+
+int openCvThreads() noexcept
+try {
+    return std::max(1, cv::getNumThreads());
+} catch (...) {
+    return 1;
 }
 
 } // namespace
@@ -63,7 +77,7 @@ xa_context* xa_thread_context(void* cuda_stream, void* opencl_queue, const void*
         kept.key = key;
         kept.context.reset(xa_context_create(&options));
     }
-    xa_context_set_threads(kept.context.get(), std::max(1, cv::getNumThreads()));
+    xa_context_set_threads(kept.context.get(), openCvThreads());
     return kept.context.get();
 }
 
@@ -91,13 +105,16 @@ void xa_thread_explain(const char* format, ...)
 
 xa_status xaSetDevice(xa_device device)
 {
-    if (static_cast<unsigned>(device) > XA_DEVICE_REFERENCE) {
-        xa_thread_explain("device must be from 0 to %d, not %d", XA_DEVICE_REFERENCE, device);
-        return XA_ERROR_ARGUMENT;
-    }
+    if (static_cast<unsigned>(device) > XA_DEVICE_REFERENCE)
+        return XA_REFUSE("device must be from 0 to %d, not %d", XA_DEVICE_REFERENCE, device);
     state.chosen = device;
     state.message[0] = '\0';
     return XA_OK;
+}
+
+xa_device xaGetDevice(void)
+{
+    return state.chosen;
 }
 
 xa_device xaGetLastDevice(void)
@@ -114,9 +131,4 @@ void xaReleaseContexts(void)
 {
     for (KeptContext& kept : state.recent)
         kept.context.reset();
-}
-
-int cv::xaccel::getDevice()
-{
-    return state.chosen;
 }

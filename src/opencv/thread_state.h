@@ -1,8 +1,8 @@
-// What each thread keeps for the functions that take no context.
+// What each thread keeps for the functions that take no context. Nothing here throws.
 #ifndef XA_OPENCV_THREAD_STATE_H
 #define XA_OPENCV_THREAD_STATE_H
 
-#include <opencv2/xaccel/xa_core.h>
+#include <opencv2/xaccel/device_c.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -17,6 +17,9 @@ xa_status xa_thread_report(const xa_context* context, xa_status status);
 
 // Leaves a message for xaGetErrorMessage.
 __attribute__((format(printf, 1, 2))) void xa_thread_explain(const char* format, ...);
+
+// Leaves a message and evaluates to the status of a bad argument.
+#define XA_REFUSE(...) (xa_thread_explain(__VA_ARGS__), XA_ERROR_ARGUMENT)
 
 #ifdef __cplusplus
 }

@@ -1,6 +1,7 @@
 #include "opencv/umat.hpp"
 
 #include <opencv2/core/ocl.hpp>
+#include <opencv2/xaccel/device.hpp>
 
 namespace cv {
 namespace xaccel {
@@ -26,26 +27,10 @@ bool liesInOpenCl(InputArray array)
            storage->refcount == 0 && !ocl::Context::getDefault().useSVM();
 }
 
-xa_image openClView(const UMat& array, AccessFlag access)
-{
-    CV_CheckLE(array.dims, 2, "an image must have two dimensions");
-    xa_image image = xa_packed_image(array.handle(access), array.cols, array.rows,
-                                     coreType(array.depth()), array.channels(), XA_MEMORY_OPENCL);
-    image.offset = array.offset;
-    if (array.rows > 1)
-        image.stride = static_cast<ptrdiff_t>(array.step[0]);
-    return image;
-}
-
 bool borrowsFromHost(InputArray array)
 {
     const UMatData* storage = storageOf(array);
     return storage && storage->tempUMat();
-}
-
-xa_context* openClContext()
-{
-    return xa_thread_context(nullptr, ocl::Queue::getDefault().ptr(), nullptr);
 }
 
 } // namespace xaccel

@@ -1,12 +1,13 @@
 #ifndef OPENCV_XACCEL_STEREO_HPP
 #define OPENCV_XACCEL_STEREO_HPP
 
+#include "opencv2/xaccel/color.hpp"
 #include "opencv2/xaccel/device.hpp"
 
 #if CV_VERSION_MAJOR >= 5
-#include <opencv2/stereo.hpp>
+#include "opencv2/stereo.hpp"
 #else
-#include <opencv2/calib3d.hpp>
+#include "opencv2/calib3d.hpp"
 #endif
 
 namespace cv {
@@ -28,109 +29,158 @@ enum StereoCheck {
     STEREO_CHECK_NONE = 2  //!< the right view is not solved, which is faster and less accurate
 };
 
-/** @brief Stereo matching by constant-space belief propagation (Yang, Wang and Ahuja, 2010).
+/** @brief The options of stereo().
 
-It has the parameters of cv::cuda::StereoConstantSpaceBP, with other defaults, and the output of
-cv::StereoSGBM. The images are grey, BGR or BGRA, of 8 or 16 bits.
-
-A pixel costs `DataWeight * min(δ, MaxDataTerm)`, and two neighbours whose disparities differ by Δ
-cost `min(DiscSingleJump * Δ, MaxDiscTerm)`. Each of these four is from 0 to 10⁶. compute() throws
-for a parameter outside its limits, and changes none, so threads may share a matcher. `BlockSize`,
-`SpeckleWindowSize`, `SpeckleRange` and `Disp12MaxDiff` read 0 and ignore writes.
+A pixel costs `dataWeight * min(δ, maxDataTerm)`, and two neighbours whose disparities differ by Δ
+cost `min(discSingleJump * Δ, maxDiscTerm)`. Each of these four is from 0 to 10⁶.
 */
-class CV_EXPORTS StereoConstantSpaceBP : public StereoMatcher {
-public:
-    /** @param ndisp how many disparities are searched, from 1 to 1,024.
-    @param iters iterations per level, from 1 to 1,000.
-    @param levels from 1 to 8. The search starts on blocks of 2^(levels − 1) pixels a side.
-    @param nr_plane the disparities that a block of 2×2 pixels keeps, from 1 to 1,024. More than 8
-    act as 8.
-    @param msg_type `CV_32F` or `CV_16S`. It has no effect: messages are bytes.
-    */
-    static Ptr<StereoConstantSpaceBP> create(int ndisp = 128, int iters = 6, int levels = 4,
-                                             int nr_plane = 4, int msg_type = CV_32F);
+struct CV_EXPORTS_W_SIMPLE StereoOptions {
+    /** @brief The defaults. */
+    CV_WRAP StereoOptions();
 
-    /** @brief Valid arguments for create() that suit images of the given size. */
-    static void estimateRecommendedParams(int width, int height, int& ndisp, int& iters,
-                                          int& levels, int& nr_plane);
+    /** @brief The defaults, with a range and levels that suit images of the given size. */
+    CV_WRAP static StereoOptions forSize(Size size);
 
-    using StereoMatcher::compute;
-
-    /** @brief Finds the disparity d at which each left pixel (x, y) matches (x − d, y) on the
-    right.
-
-    @param left the left image of a rectified pair.
-    @param right the right one, of the same size and type.
-    @param disparity see setDisparityType(). A destination of fixed type keeps its own.
-    @param stream the stream for a cuda::GpuMat.
-    */
-    virtual void compute(InputArray left, InputArray right, OutputArray disparity,
-                         StreamRef stream) = 0;
-
-    /** @brief As compute(), with a `CV_8UC1` map of confidence: from 0 to 255, the share of a
-    pixel's like-coloured surroundings that passed the left-right check and agree with it. */
-    virtual void computeWithConfidence(InputArray left, InputArray right, OutputArray disparity,
-                                       OutputArray confidence, StreamRef stream = {}) = 0;
-
-    virtual int getNumIters() const = 0;
-    virtual void setNumIters(int iters) = 0;
-
-    virtual int getNumLevels() const = 0;
-    virtual void setNumLevels(int levels) = 0;
-
-    virtual int getNrPlane() const = 0;
-    virtual void setNrPlane(int nr_plane) = 0;
-
-    virtual int getMsgType() const = 0;
-    virtual void setMsgType(int msg_type) = 0;
-
-    /** Default 20. */
-    virtual double getMaxDataTerm() const = 0;
-    virtual void setMaxDataTerm(double max_data_term) = 0;
-
-    /** Default 1. */
-    virtual double getDataWeight() const = 0;
-    virtual void setDataWeight(double data_weight) = 0;
-
-    /** Default 24. */
-    virtual double getMaxDiscTerm() const = 0;
-    virtual void setMaxDiscTerm(double max_disc_term) = 0;
-
-    /** Default 4. */
-    virtual double getDiscSingleJump() const = 0;
-    virtual void setDiscSingleJump(double disc_single_jump) = 0;
-
-    /** Whether the search prefers the cost's local minima. Default true. */
-    virtual bool getUseLocalInitDataCost() const = 0;
-    virtual void setUseLocalInitDataCost(bool use_local_init_data_cost) = 0;
-
-    /** A #StereoCost. Default #STEREO_COST_GRADIENT. */
-    virtual int getCostType() const = 0;
-    virtual void setCostType(int cost) = 0;
-
-    /** A #StereoCheck. Default #STEREO_CHECK_FILL. */
-    virtual int getLeftRightCheck() const = 0;
-    virtual void setLeftRightCheck(int check) = 0;
-
-    /** Whether disparities have fractions. Default true. */
-    virtual bool getSubpixel() const = 0;
-    virtual void setSubpixel(bool subpixel) = 0;
-
-    /** `CV_16S`, the default, for sixteenths of a pixel, which needs a range within ±2,047; or
-    `CV_32F` for pixels. */
-    virtual int getDisparityType() const = 0;
-    virtual void setDisparityType(int type) = 0;
-
-    /** The bits in use in 16-bit images, from 8 to 16, of which the top 8 are matched. With 0, the
-    default, those of each pair's largest sample. */
-    virtual int getInputBits() const = 0;
-    virtual void setInputBits(int bits) = 0;
+    CV_PROP_RW int minDisparity; //!< the first one searched, −32,768 … 32,767; default 0
+    CV_PROP_RW int disparities;  //!< how many are searched, 1 … 1,024; default 128
+    CV_PROP_RW int iterations;   //!< for each level, 1 … 1,000; default 6
+    /** 1 … 8; default 4. The search starts on blocks of 2^(levels − 1) pixels a side. */
+    CV_PROP_RW int levels;
+    /** The disparities that a block of 2×2 pixels keeps, 1 … 1,024; default 4. More than 8 act as
+    8. */
+    CV_PROP_RW int candidates;
+    /** The bits in use in 16-bit images, 8 … 16, of which the top 8 are matched. With 0, the
+    default, those of the pair's largest sample. */
+    CV_PROP_RW int bits;
+    CV_PROP_RW double maxDataTerm;    //!< default 20
+    CV_PROP_RW double dataWeight;     //!< default 1
+    CV_PROP_RW double maxDiscTerm;    //!< default 24
+    CV_PROP_RW double discSingleJump; //!< default 4
+    CV_PROP_RW int cost;              //!< a #StereoCost; default #STEREO_COST_GRADIENT
+    CV_PROP_RW int check;             //!< a #StereoCheck; default #STEREO_CHECK_FILL
+    CV_PROP_RW int order;             //!< a #ChannelOrder; default #ORDER_BGR
+    CV_PROP_RW bool localMinima;      //!< the search prefers the cost's local minima; default true
+    CV_PROP_RW bool subpixel;         //!< disparities have fractions; default true
+    /** `CV_16S` (default) holds sixteenths of a pixel, as from cv::StereoSGBM, and needs a range
+    within ±2,047. `CV_32F` holds pixels. A destination of fixed type keeps its own. */
+    CV_PROP_RW int dtype;
+    int64 reserved[8]; //!< room for later options
 };
 
-/** @brief The same as StereoConstantSpaceBP::create(). */
-CV_EXPORTS Ptr<StereoConstantSpaceBP> createStereoConstantSpaceBP(int ndisp = 128, int iters = 6,
-                                                                  int levels = 4, int nr_plane = 4,
-                                                                  int msg_type = CV_32F);
+/** @brief Finds the disparity d at which each left pixel (x, y) matches (x − d, y) on the right.
+
+The method is constant-space belief propagation (Yang, Wang and Ahuja, 2010).
+
+@param left the left image of a rectified pair: 1, 3 or 4 channels of `CV_8U` or `CV_16U`; at most
+131,072 pixels a side and 2²⁹ in all.
+@param right the right one, of the same size and type.
+@param disparity the result, as StereoOptions::dtype describes it.
+@param options the range, the costs and the form of the result.
+@param stream for a cuda::GpuMat.
+*/
+CV_EXPORTS_W void stereo(InputArray left, InputArray right, OutputArray disparity,
+                         const StereoOptions& options = StereoOptions(),
+                         StreamRef stream = StreamRef());
+
+/** @brief stereo() with a map of confidence.
+
+@param left, right, disparity, options, stream as for stereo().
+@param confidence `CV_8U`: from 0 to 255, the share of a pixel's like-coloured surroundings that
+passed the left-right check and agree with it.
+*/
+CV_EXPORTS_W void stereoWithConfidence(InputArray left, InputArray right, OutputArray disparity,
+                                       OutputArray confidence,
+                                       const StereoOptions& options = StereoOptions(),
+                                       StreamRef stream = StreamRef());
+
+/** @brief Takes the place of cv::cuda::StereoConstantSpaceBP, with other defaults and the output
+of cv::StereoSGBM.
+
+OpenCV's accessors reach the StereoOptions under OpenCV's names. `BlockSize`, `SpeckleWindowSize`,
+`SpeckleRange` and `Disp12MaxDiff` read 0 and ignore writes. compute() changes no option, so threads
+may share a matcher. save() and Algorithm::load() keep every option.
+*/
+class CV_EXPORTS_W StereoConstantSpaceBP : public cv::StereoMatcher {
+public:
+    /** @brief A matcher with these options, which compute() checks. */
+    CV_WRAP static Ptr<StereoConstantSpaceBP>
+    create(const StereoOptions& options = StereoOptions());
+
+    /** @brief StereoOptions::forSize(), as arguments for createStereoConstantSpaceBP(). */
+    CV_WRAP static void estimateRecommendedParams(int width, int height, CV_OUT int& ndisp,
+                                                  CV_OUT int& iters, CV_OUT int& levels,
+                                                  CV_OUT int& nr_plane);
+
+    /** @brief The options for the next pair. */
+    CV_WRAP virtual StereoOptions getOptions() const = 0;
+    /** @copybrief getOptions */
+    CV_WRAP virtual void setOptions(const StereoOptions& options) = 0;
+
+    /** @brief Calls stereo() with this matcher's options. */
+    CV_WRAP void compute(InputArray left, InputArray right, OutputArray disparity) CV_OVERRIDE = 0;
+
+    /** @overload */
+    CV_WRAP virtual void compute(InputArray left, InputArray right, OutputArray disparity,
+                                 StreamRef stream) = 0;
+
+    /** @brief StereoOptions::iterations. */
+    CV_WRAP virtual int getNumIters() const = 0;
+    /** @copybrief getNumIters */
+    CV_WRAP virtual void setNumIters(int iters) = 0;
+
+    /** @brief StereoOptions::levels. */
+    CV_WRAP virtual int getNumLevels() const = 0;
+    /** @copybrief getNumLevels */
+    CV_WRAP virtual void setNumLevels(int levels) = 0;
+
+    /** @brief StereoOptions::candidates. */
+    CV_WRAP virtual int getNrPlane() const = 0;
+    /** @copybrief getNrPlane */
+    CV_WRAP virtual void setNrPlane(int nr_plane) = 0;
+
+    /** @brief `CV_32F` or `CV_16S`. It has no effect: messages are bytes. */
+    CV_WRAP virtual int getMsgType() const = 0;
+    /** @copybrief getMsgType */
+    CV_WRAP virtual void setMsgType(int msg_type) = 0;
+
+    /** @brief StereoOptions::maxDataTerm. */
+    CV_WRAP virtual double getMaxDataTerm() const = 0;
+    /** @copybrief getMaxDataTerm */
+    CV_WRAP virtual void setMaxDataTerm(double max_data_term) = 0;
+
+    /** @brief StereoOptions::dataWeight. */
+    CV_WRAP virtual double getDataWeight() const = 0;
+    /** @copybrief getDataWeight */
+    CV_WRAP virtual void setDataWeight(double data_weight) = 0;
+
+    /** @brief StereoOptions::maxDiscTerm. */
+    CV_WRAP virtual double getMaxDiscTerm() const = 0;
+    /** @copybrief getMaxDiscTerm */
+    CV_WRAP virtual void setMaxDiscTerm(double max_disc_term) = 0;
+
+    /** @brief StereoOptions::discSingleJump. */
+    CV_WRAP virtual double getDiscSingleJump() const = 0;
+    /** @copybrief getDiscSingleJump */
+    CV_WRAP virtual void setDiscSingleJump(double disc_single_jump) = 0;
+
+    /** @brief StereoOptions::localMinima. */
+    CV_WRAP virtual bool getUseLocalInitDataCost() const = 0;
+    /** @copybrief getUseLocalInitDataCost */
+    CV_WRAP virtual void setUseLocalInitDataCost(bool use_local_init_data_cost) = 0;
+};
+
+/** @brief Takes the place of cv::cuda::createStereoConstantSpaceBP.
+
+@param ndisp StereoOptions::disparities.
+@param iters StereoOptions::iterations.
+@param levels StereoOptions::levels.
+@param nr_plane StereoOptions::candidates.
+@param msg_type `CV_32F` or `CV_16S`. It has no effect.
+*/
+CV_EXPORTS_W Ptr<StereoConstantSpaceBP> createStereoConstantSpaceBP(int ndisp = 128, int iters = 6,
+                                                                    int levels = 4,
+                                                                    int nr_plane = 4,
+                                                                    int msg_type = CV_32F);
 
 //! @}
 

@@ -1,12 +1,12 @@
 /** @file
-Stereo matching for a CvArr, in the shape of `cvCreateStereoBMState`.
+Stereo matching of two CvMats or IplImages.
 */
 #ifndef OPENCV_XACCEL_STEREO_C_H
 #define OPENCV_XACCEL_STEREO_C_H
 #ifndef OPENCV_BINDING_PARSER
 
-#include "device_c.h"
-#include "xa_stereo.h"
+#include "opencv2/xaccel/device_c.h"
+#include "opencv2/xaccel/xa_stereo.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -15,20 +15,30 @@ extern "C" {
 /** @addtogroup xaccel_c
 @{ */
 
-/** The caller may change its members between calls. */
+/** @brief xa_stereo() for arrays. `options` and `confidence` may be null.
+
+@param left, right, options as for xa_stereo().
+@param disparity, confidence as in #xa_stereo_outputs.
+*/
+XA_API xa_status xaStereo(const CvArr* left, const CvArr* right, const xa_stereo_options* options,
+                          CvArr* disparity, CvArr* confidence);
+
+/** Takes the place of `CvStereoBMState`. */
 typedef struct XaStereoBPState {
-    xa_stereo_options options;
-    CvArr* confidence; /**< null, or the caller's 8-bit array for xa_stereo_outputs::confidence */
+    xa_stereo_options options; /**< the caller may change them between calls */
 } XaStereoBPState;
 
-/** The default options with that many disparities; 0 keeps their default too. Returns null only if
-memory ran out. */
+/** @brief Takes the place of `cvCreateStereoBMState`.
+
+@param numberOfDisparities how many are searched; 0 keeps the default, as the other options do.
+@return null only if memory ran out.
+*/
 XA_API XaStereoBPState* xaCreateStereoBPState(int numberOfDisparities);
 
-/** Frees `*state` and sets it to null. Null is allowed for either. */
+/** @brief Frees `*state` and sets it to null. Null is allowed for either. */
 XA_API void xaReleaseStereoBPState(XaStereoBPState** state);
 
-/** Matches a rectified pair, as xa_stereo() does.
+/** @brief Takes the place of `cvFindStereoCorrespondenceBM`.
 
 @param left grey, BGR or BGRA, of 8 or 16 bits.
 @param right of the same size and type.

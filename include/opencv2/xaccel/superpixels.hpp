@@ -1,6 +1,7 @@
 #ifndef OPENCV_XACCEL_SUPERPIXELS_HPP
 #define OPENCV_XACCEL_SUPERPIXELS_HPP
 
+#include "opencv2/xaccel/color.hpp"
 #include "opencv2/xaccel/device.hpp"
 
 namespace cv {
@@ -9,96 +10,119 @@ namespace xaccel {
 //! @addtogroup xaccel
 //! @{
 
-/** @brief Superpixels that are small where there is detail and large where there is none.
+/** @brief The options of superpixels(). */
+struct CV_EXPORTS_W_SIMPLE SuperpixelsOptions {
+    /** @brief The defaults. */
+    CV_WRAP SuperpixelsOptions();
+
+    CV_PROP_RW int size;    //!< the side of a typical region, 2 … 65535; default 15
+    CV_PROP_RW int count;   //!< if not 0 (the default), the regions wanted; replaces size and alpha
+    CV_PROP_RW int minArea; //!< smaller regions join a neighbour, if they have one; default 0
+    CV_PROP_RW int iterations;        //!< pairs of sweeps at each step, 1 … 100; default 1
+    CV_PROP_RW double compactness;    //!< the weight of position, 0 … 1000; default 1
+    CV_PROP_RW double colorDeviation; //!< σ within a region in CIELAB units, 0.25 … 50; default 2
+    CV_PROP_RW double beta;        //!< the Potts weight, 0 … 100: more is smoother; default 0.75
+    CV_PROP_RW double alpha;       //!< 0.01 … 100: more gives more regions; default 1
+    CV_PROP_RW bool splitAndMerge; //!< default true; without it the regions stay alike in size
+    CV_PROP_RW int order;          //!< a #ChannelOrder; default #ORDER_BGR
+    int64 reserved[8];             //!< room for later options
+};
+
+/** @brief Divides an image into regions that are small where there is detail, and large elsewhere.
 
 The model is that of Uziel, Ronen and Freifeld, "Bayesian Adaptive Superpixel Segmentation" (2019).
-Labels run from 0 without gaps, and each is one 4-connected piece.
+The class Superpixels also measures the regions, and follows them through a video.
 
-Call iterate() on each image, then ask for the results. They stay where the image was. For a
-cuda::GpuMat, iterate() only enqueues and the getters wait for it; an OpenCV built without CUDA
-cannot allocate such results, so use compute() there.
+@param image sRGB or grey: 1, 3 or 4 channels of `CV_8U`, `CV_16U` or `CV_32F` (from 0 to 1); at
+most 65,535 pixels a side and 2³⁰ in all.
+@param labels `CV_32S`: from 0 without gaps, each one 4-connected piece.
+@param mask empty, or `CV_8U` of the image's size; where it is 0 the label is −1.
+@param options the number and the shape of the regions.
+@param stream for a cuda::GpuMat. The call waits for it.
+@return the number of regions.
 */
-class CV_EXPORTS Superpixels : public Algorithm {
+CV_EXPORTS_W int superpixels(InputArray image, OutputArray labels, InputArray mask = noArray(),
+                             const SuperpixelsOptions& options = SuperpixelsOptions(),
+                             StreamRef stream = StreamRef());
+
+/** @brief superpixels() that only enqueues, if every array is a cuda::GpuMat.
+
+@param image, labels, mask, options, stream as for superpixels().
+@param count one row of two `CV_32S`: the count, and a status that is not 0 if the image held a NaN
+or a float far out of range; or noArray().
+*/
+CV_EXPORTS void superpixelsAsync(InputArray image, OutputArray labels, OutputArray count,
+                                 InputArray mask = noArray(),
+                                 const SuperpixelsOptions& options = SuperpixelsOptions(),
+                                 StreamRef stream = StreamRef());
+
+/** @brief superpixels() with the methods that ximgproc's superpixels have, and more measures.
+
+Call iterate() on each image, then ask for the results. They stay where the image was: for a
+cuda::GpuMat, which needs an OpenCV built with CUDA, iterate() only enqueues and the getters wait.
+save() and Algorithm::load() keep the options and the video mode.
+*/
+class CV_EXPORTS_W Superpixels : public Algorithm {
 public:
-    /** The settings, which are checked when they are used. */
-    struct CV_EXPORTS Params {
-        Params();
+    /** @brief An object with these options, which iterate() checks. */
+    CV_WRAP static Ptr<Superpixels>
+    create(const SuperpixelsOptions& options = SuperpixelsOptions());
 
-        int size;       //!< the side of a typical region, 2 … 65535; default 15
-        int count;      //!< if not 0 (the default), the regions wanted; replaces `size` and `alpha`
-        int minArea;    //!< smaller regions join a neighbour, if they have one; default 0
-        int iterations; //!< pairs of sweeps at each step of the schedule, 1 … 100; default 1
-        double compactness;     //!< the weight of position, 0 … 1000; default 1
-        double colourDeviation; //!< σ of a region's colour in CIELAB units, 0.25 … 50; default 2
-        double beta;            //!< the Potts weight, 0 … 100: more is smoother; default 0.75
-        double alpha;           //!< 0.01 … 100: more gives more regions; default 1
-        bool splitAndMerge;     //!< default true; without it the regions stay alike in size
-        bool rgb;               //!< the channels are in RGB order; default false, which is BGR
-        bool video; //!< iterate() starts from the last frame's regions, if it had this size;
-                    //!< default false
-    };
+    /** @brief The options for the next image. */
+    CV_WRAP virtual SuperpixelsOptions getOptions() const = 0;
+    /** @copybrief getOptions */
+    CV_WRAP virtual void setOptions(const SuperpixelsOptions& options) = 0;
 
-    static Ptr<Superpixels> create(const Params& params = Params());
+    /** @brief Whether an image starts from the last one's regions, if it had the same size.
 
-    virtual Params getParams() const = 0;
-    virtual void setParams(const Params& params) = 0;
+    The default is false. clear() forgets the regions, as is best after a cut. */
+    CV_WRAP virtual bool getVideoMode() const = 0;
+    /** @copybrief getVideoMode */
+    CV_WRAP virtual void setVideoMode(bool videoMode) = 0;
 
-    /** @brief Segments an image and keeps the result. clear() forgets it, as after a cut in a
-    video.
+    /** @brief Segments an image and keeps the result. A refused image leaves the last result.
 
-    @param image sRGB or grey: 1, 3 or 4 channels of CV_8U, CV_16U or CV_32F (from 0 to 1).
-    @param mask optional CV_8UC1; where it is 0 the label is −1.
-    @param stream the stream for a cuda::GpuMat.
+    @param image, mask, stream as for superpixels().
     */
-    virtual void iterate(InputArray image, InputArray mask = noArray(), StreamRef stream = {}) = 0;
+    CV_WRAP virtual void iterate(InputArray image, InputArray mask = noArray(),
+                                 StreamRef stream = StreamRef()) = 0;
 
-    /** @brief Segments an image into the caller's arrays, and keeps nothing.
+    /** @brief How many regions the last image has. */
+    CV_WRAP virtual int getNumberOfSuperpixels() const = 0;
 
-    @param image as for iterate().
-    @param labels CV_32SC1.
-    @param count optional 1×2 CV_32SC1: the number of superpixels, and 0 unless the image held a bad
-    float. In a cuda::GpuMat it does not make the call wait.
-    @param mask as for iterate().
-    @param stream the stream for a cuda::GpuMat.
-    */
-    virtual void compute(InputArray image, OutputArray labels, OutputArray count = noArray(),
-                         InputArray mask = noArray(), StreamRef stream = {}) const = 0;
+    /** @brief Copies the `CV_32S` labels. */
+    CV_WRAP virtual void getLabels(OutputArray labels) const = 0;
 
-    virtual int getNumberOfSuperpixels() const = 0;
-
-    /** @brief Copies the CV_32SC1 labels. */
-    virtual void getLabels(OutputArray labels) const = 0;
-
-    /** @brief A CV_32SC1 column: each region's label in the frame that it started from, or −1. */
-    virtual void getOrigins(OutputArray origins) const = 0;
+    /** @brief A `CV_32S` column: each region's label in the frame that it started from, or −1. */
+    CV_WRAP virtual void getOrigins(OutputArray origins) const = 0;
 
     /** @brief Marks the borders between labels with 255.
 
-    @param contours CV_8UC1.
-    @param thickLine whether to mark both sides of a border, or only the left and upper one.
+    @param image `CV_8U`.
+    @param thick_line whether to mark both sides of a border, or only the left and upper one.
     */
-    virtual void getLabelContourMask(OutputArray contours, bool thickLine = true) const = 0;
+    CV_WRAP virtual void getLabelContourMask(OutputArray image, bool thick_line = true) const = 0;
 
-    /** @brief Tables with a row for each region; pass noArray() for those not wanted.
+    /** @brief Tables with a row for each region; any may be noArray().
 
-    @param areas CV_32SC1, one column.
-    @param centroids CV_64FC1: the mean of x and of y.
-    @param covariances CV_64FC1: the variance of x, the covariance, and the variance of y.
+    @param areas `CV_32S`, one column.
+    @param centroids `CV_64F`: the mean of x and of y.
+    @param covariances `CV_64F`: the variance of x, the covariance, the variance of y.
     */
-    virtual void getShapes(OutputArray areas, OutputArray centroids = noArray(),
-                           OutputArray covariances = noArray()) const = 0;
+    CV_WRAP virtual void getShapes(OutputArray areas, OutputArray centroids = noArray(),
+                                   OutputArray covariances = noArray()) const = 0;
 
-    /** @brief Averages an image over each region.
+    /** @brief Averages an image over each region; either output may be noArray().
 
     @param image as for iterate(), and of the same size; it need not be the same image.
-    @param colours optional CV_64FC1, with a row for each region and a column for each channel.
-    @param meanImage optional, like `image`: each region in its mean colour, and 0 outside the mask.
+    @param colors `CV_64F`, with a row for each region and a column for each channel.
+    @param meanImage like `image`: each region in its mean colour, and 0 outside the mask.
     */
-    virtual void getMeanColours(InputArray image, OutputArray colours,
-                                OutputArray meanImage = noArray()) const = 0;
+    CV_WRAP virtual void getMeanColors(InputArray image, OutputArray colors,
+                                       OutputArray meanImage = noArray()) const = 0;
 
-    /** @brief The CV_32SC1 rows (a, b, border length) for all labels a < b that touch, sorted. */
-    virtual void getAdjacency(OutputArray edges) const = 0;
+    /** @brief The `CV_32S` rows (a, b, border length) for all labels a < b that touch, sorted. */
+    CV_WRAP virtual void getAdjacency(OutputArray edges) const = 0;
 };
 
 //! @}

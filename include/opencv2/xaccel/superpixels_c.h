@@ -1,12 +1,15 @@
 /** @file
-Superpixels for a CvMat or an IplImage. xa_superpixels.h has the types and rules of each array.
+Superpixels of a CvMat or an IplImage.
+
+The measures take the `labels` and the `count` that xaSuperpixels() gave, and fill arrays as
+#xa_superpixels_measures describes them.
 */
 #ifndef OPENCV_XACCEL_SUPERPIXELS_C_H
 #define OPENCV_XACCEL_SUPERPIXELS_C_H
 #ifndef OPENCV_BINDING_PARSER
 
-#include "device_c.h"
-#include "xa_superpixels.h"
+#include "opencv2/xaccel/device_c.h"
+#include "opencv2/xaccel/xa_superpixels.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -15,35 +18,32 @@ extern "C" {
 /** @addtogroup xaccel_c
 @{ */
 
-/** Divides an image into superpixels, as xa_superpixels() does.
+/** @brief xa_superpixels() for arrays. All but `image` and `labels` may be null.
 
-@param image 1, 3 or 4 channels of 8 or 16 bits, or of floats from 0 to 1.
-@param labels 32-bit integers, of the image's size.
-@param count null, or receives the number of superpixels.
-@param options null for xa_superpixels_defaults().
-@param mask null, or 8 bits: where it is 0 the label is −1.
-@param previous null, or the labels of the previous frame to start from.
-@param origins null, or a column that receives each region's label in `previous`, or −1.
+@param image, mask, previous, options as for xa_superpixels().
+@param labels, origins as in #xa_superpixels_outputs.
+@param count receives the number of regions.
 */
-XA_API xa_status xaSuperpixels(const CvArr* image, CvArr* labels, int* count,
-                               const xa_superpixels_options* options, const CvArr* mask,
-                               const CvArr* previous, CvArr* origins);
+XA_API xa_status xaSuperpixels(const CvArr* image, const CvArr* mask, const CvArr* previous,
+                               const xa_superpixels_options* options, CvArr* labels, CvArr* origins,
+                               int* count);
 
-/** Fills the tables that are not null. Each has `count` rows. */
-XA_API xa_status xaSuperpixelShapes(const CvArr* labels, int count, CvArr* areas, CvArr* centroids,
-                                    CvArr* covariances);
+/** @brief Fills the tables that are not null. Each has `count` rows. */
+XA_API xa_status xaSuperpixelsShapes(const CvArr* labels, int count, CvArr* areas, CvArr* centroids,
+                                     CvArr* covariances);
 
-/** Averages `image` over each region, into a table of `count` rows, an image, or both. */
-XA_API xa_status xaSuperpixelColours(const CvArr* labels, int count, const CvArr* image,
-                                     CvArr* colours, CvArr* mean_image);
+/** @brief Averages `image` over each region, into a table of `count` rows, an image, or both. */
+XA_API xa_status xaSuperpixelsMeanColors(const CvArr* labels, int count, const CvArr* image,
+                                         CvArr* colors, CvArr* mean_image);
 
-/** Lists the labels that touch in the first `*edge_count` rows of `edges`. 3 × `count` are enough.
- */
-XA_API xa_status xaSuperpixelAdjacency(const CvArr* labels, int count, CvArr* edges,
-                                       int* edge_count);
+/** @brief Lists the labels that touch in the first `*edge_count` rows of `edges`.
 
-/** Marks the borders between labels with 255: on both sides if `thick`, else on one. */
-XA_API xa_status xaSuperpixelContours(const CvArr* labels, int count, CvArr* contours, int thick);
+3 × `count` rows are enough. */
+XA_API xa_status xaSuperpixelsAdjacency(const CvArr* labels, int count, CvArr* edges,
+                                        int* edge_count);
+
+/** @brief Marks the borders between labels with 255: on both sides if `thick`, else on one. */
+XA_API xa_status xaSuperpixelsContours(const CvArr* labels, int count, int thick, CvArr* contours);
 
 /** @} */
 

@@ -1,0 +1,216 @@
+// superpixels() as a cv::Algorithm, which keeps the last result and measures it.
+#include "opencv/superpixels.hpp"
+
+#include "opencv/call.hpp"
+#include "opencv/settings.hpp"
+#include "opencv/table.hpp"
+
+#include <opencv2/xaccel/xa_superpixels.h>
+
+namespace cv {
+namespace xaccel {
+namespace {
+
+constexpr int edgesPerRegion = 3; // the graph of connected regions is planar
+
+struct Settings {
+    SuperpixelsOptions options;
+    bool videoMode = false;
+
+    std::vector<Setting> list()
+    {
+        return {{"size", &options.size},
+                {"count", &options.count},
+                {"minArea", &options.minArea},
+                {"iterations", &options.iterations},
+                {"compactness", &options.compactness},
+                {"colorDeviation", &options.colorDeviation, "colourDeviation"},
+                {"beta", &options.beta},
+                {"alpha", &options.alpha},
+                {"splitAndMerge", &options.splitAndMerge},
+                {"order", &options.order, "rgb"},
+                {"videoMode", &videoMode, "video"}};
+    }
+};
+
+// A result that is kept on the host or on the GPU.
+class Kept {
+public:
+    _OutputArray toWrite(bool onGpu)
+    {
+        onGpu_ = onGpu;
+        return onGpu ? _OutputArray(gpu_) : _OutputArray(host_);
+    }
+
+    _InputArray toRead() const { return onGpu_ ? _InputArray(gpu_) : _InputArray(host_); }
+    View view() const { return View::of(toRead()); }
+
+private:
+    bool onGpu_ = false;
+    Mat host_;
+    cuda::GpuMat gpu_;
+};
+
+struct Frame {
+    Kept labels, count, origins; // the last is empty after a fresh start
+    StreamRef stream;
+
+    bool isOnGpu() const { return labels.toRead().isGpuMat(); }
+
+    void wait() const
+    {
+        if (isOnGpu())
+            Call("labels", labels.toRead(), stream).wait();
+    }
+
+    int regions() const
+    {
+        if (labels.toRead().empty())
+            CV_Error(Error::StsError, "there are no superpixels before iterate()");
+        wait();
+        Matx<int, 1, 2> record;
+        count.view().copyTo(record);
+        if (record(1) != XA_OK)
+            CV_Error(Error::StsOutOfRange,
+                     "image holds a NaN or a value far from the range of floats, 0 to 1");
+        return record(0);
+    }
+};
+
+// A call that measures a frame's regions.
+struct Survey {
+    explicit Survey(const Frame& frame, InputArray measured = noArray())
+        : regions(frame.regions()), call("labels", frame.labels.toRead(), frame.stream),
+          image(call.input(measured))
+    {
+    }
+
+    // The count on the host makes the call wait, and report bad floats. An empty mask leaves no
+    // region, but still contours and a mean image to draw.
+    int runAndCountEdges()
+    {
+        wanted.edge_count = xa_on_host(&edges);
+        call.finish(xa_superpixels_measure(call.context(), &call.image(), &image,
+                                           std::max(regions, 1), &wanted));
+        return edges.count;
+    }
+
+    void run() { runAndCountEdges(); }
+
+    int regions;
+    Call call;
+    xa_image image;
+    xa_superpixels_measures wanted = {};
+    xa_count edges = {};
+};
+
+class SuperpixelsAlgorithm final : public Superpixels {
+public:
+    explicit SuperpixelsAlgorithm(const SuperpixelsOptions& options) : settings_{options} {}
+
+    SuperpixelsOptions getOptions() const override { return settings_.options; }
+    void setOptions(const SuperpixelsOptions& options) override { settings_.options = options; }
+    bool getVideoMode() const override { return settings_.videoMode; }
+    void setVideoMode(bool videoMode) override { settings_.videoMode = videoMode; }
+    String getDefaultName() const override { return "xaccel_Superpixels"; }
+    void clear() override { last_ = next_ = {}; }
+
+    void write(FileStorage& storage) const override
+    {
+        writeSettings(storage, getDefaultName(), Settings(settings_).list());
+    }
+
+    void read(const FileNode& node) override
+    {
+        Settings loaded;
+        readSettings(node, getDefaultName(), loaded.list());
+        settings_ = loaded;
+    }
+
+    // Works in the other frame, so that a failure leaves the last result as it was.
+    void iterate(InputArray image, InputArray mask, StreamRef stream) override
+    {
+        const bool onGpu = image.isGpuMat();
+        const bool follows = settings_.videoMode && onGpu == last_.isOnGpu() &&
+                             image.sameSize(last_.labels.toRead());
+        if (stream.handle() != last_.stream.handle())
+            last_.wait();
+        followSuperpixels(image, follows ? last_.labels.toRead() : _InputArray(),
+                          next_.labels.toWrite(onGpu), next_.count.toWrite(onGpu),
+                          next_.origins.toWrite(onGpu), mask, settings_.options, stream);
+        next_.stream = stream;
+        std::swap(last_, next_);
+    }
+
+    int getNumberOfSuperpixels() const override { return last_.regions(); }
+
+    void getLabels(OutputArray labels) const override
+    {
+        last_.regions();
+        last_.labels.view().copyTo(labels);
+    }
+
+    void getOrigins(OutputArray origins) const override
+    {
+        const int regions = last_.regions();
+        if (last_.origins.toRead().empty())
+            View::of(Mat(regions, 1, CV_32S, Scalar(-1))).copyTo(origins);
+        else
+            last_.origins.view().firstRows(regions).copyTo(origins);
+    }
+
+    void getLabelContourMask(OutputArray image, bool thick_line) const override
+    {
+        Survey survey(last_);
+        (thick_line ? survey.wanted.thick_contours : survey.wanted.contours) =
+            survey.call.output("image", image, survey.call.size(), CV_8U);
+        survey.run();
+    }
+
+    void getShapes(OutputArray areas, OutputArray centroids, OutputArray covariances) const override
+    {
+        Survey survey(last_);
+        const int rows = survey.regions;
+        survey.wanted.areas = survey.call.output("areas", areas, {1, rows}, CV_32S);
+        survey.wanted.centroids = survey.call.output("centroids", centroids, {2, rows}, CV_64F);
+        survey.wanted.covariances =
+            survey.call.output("covariances", covariances, {3, rows}, CV_64F);
+        survey.run();
+    }
+
+    void getMeanColors(InputArray image, OutputArray colors, OutputArray meanImage) const override
+    {
+        if (image.empty())
+            CV_Error(Error::StsBadArg, "image must not be empty");
+        Survey survey(last_, image);
+        survey.wanted.colors =
+            survey.call.output("colors", colors, {image.channels(), survey.regions}, CV_64F);
+        survey.wanted.mean_image =
+            survey.call.output("meanImage", meanImage, survey.call.size(), image.type());
+        survey.run();
+    }
+
+    void getAdjacency(OutputArray edges) const override
+    {
+        Survey survey(last_);
+        survey.call.claim("edges", edges, CV_32S);
+        Table table(edges, 3, CV_32S);
+        survey.wanted.edges =
+            table.reserve(saturate_cast<int>(int64{edgesPerRegion} * survey.regions));
+        table.deliver(survey.runAndCountEdges());
+    }
+
+private:
+    Settings settings_;
+    Frame last_, next_;
+};
+
+} // namespace
+
+Ptr<Superpixels> Superpixels::create(const SuperpixelsOptions& options)
+{
+    return makePtr<SuperpixelsAlgorithm>(options);
+}
+
+} // namespace xaccel
+} // namespace cv

@@ -1,0 +1,29 @@
+// An output whose rows are known only after the call: a draft with rows to spare, cut to fit.
+#ifndef XA_OPENCV_TABLE_HPP
+#define XA_OPENCV_TABLE_HPP
+
+#include "opencv/view.hpp"
+
+namespace cv {
+namespace xaccel {
+
+class Table {
+public:
+    // The array may be noArray().
+    Table(OutputArray array, int columns, int type);
+
+    // The rows that reserve() can give without allocating.
+    int room() const { return draft_.image().height; }
+    xa_image reserve(int rows);
+    void deliver(int rows) const;
+
+private:
+    _OutputArray array_;
+    int columns_, type_;
+    View draft_;
+};
+
+} // namespace xaccel
+} // namespace cv
+
+#endif
