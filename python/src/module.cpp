@@ -33,10 +33,11 @@ NB_MODULE(_core, module)
     nb::class_<Context>(module, "Context")
         .def(nb::init<nb::handle, int32_t, uintptr_t, nb::object>(), "device"_a.none(),
              "device_index"_a, "stream"_a, "stream_owner"_a.none())
-        .def("set_threads", &Context::set_threads);
-    nb::class_<View>(module, "View").def("table", &View::table);
+        .def("set_threads", &Context::set_threads, "threads"_a);
+    nb::class_<View>(module, "View")
+        .def("table", &View::table, "offset"_a, "rows"_a, "columns"_a, "of_floats"_a);
 
-    module.def("view", View::of);
-    module.def("describe_gpu", describe_gpu);
+    module.def("view", View::of, "source"_a);
+    module.def("describe_gpu", describe_gpu, "index"_a);
     bind_operations(module);
 }

@@ -201,13 +201,13 @@ void bind_operations(nb::module_& module)
 {
     using namespace nb::literals;
     module.def("label", label, "context"_a, "image"_a, "values"_a.none(), "options"_a, "outputs"_a);
-    module.def("distance", distance);
+    module.def("distance", distance, "context"_a, "image"_a, "options"_a, "outputs"_a);
     module.def("minmax", minmax, "context"_a, "image"_a, "mask"_a.none(), "channel"_a);
     module.def("superpixels", superpixels, "context"_a, "image"_a, "mask"_a.none(),
                "previous"_a.none(), "options"_a, "outputs"_a);
     module.def("superpixels_measure", superpixels_measure, "context"_a, "labels"_a,
                "image"_a.none(), "regions"_a, "outputs"_a);
-    module.def("stereo", stereo);
+    module.def("stereo", stereo, "context"_a, "left"_a, "right"_a, "options"_a, "outputs"_a);
 }
 
 } // namespace xa::python

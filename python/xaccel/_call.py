@@ -8,7 +8,7 @@ import numpy as np
 from . import _core
 from ._contexts import context_for
 from ._libraries import library_of
-from ._types import BYTES, REALS, Array, DType, name_of, require_type
+from ._types import BYTES, FLOATS, REALS, Array, DType, name_of, require_type
 
 _MAX_PIXELS = 2**31 - 1
 
@@ -67,13 +67,19 @@ class Call:
         array = self.input(name, given)
         return self.view(array if name_of(array.dtype) in BYTES else array != 0)
 
+    def extremes(self, view: _core.View) -> tuple[float, float]:
+        least, greatest, *_ = _core.minmax(self.context, view, None, 0)[0]
+        return least, greatest
+
     def as_int32(self, array: Array) -> Array | None:
         """Converts an array to int32, unless that would change a value."""
         own = name_of(array.dtype)
-        narrow = self.library.packed_copy(array, "int32")
-        if own.startswith("uint") and (narrow < 0).any():
-            return None
-        return narrow if (self.library.packed_copy(narrow, own) == array).all() else None
+        if own in FLOATS:
+            narrow = self.library.packed_copy(array, "int32")
+            return narrow if (self.library.packed_copy(narrow, own) == array).all() else None
+        least, greatest = self.extremes(self.view(array))
+        fits = least >= -(2**31) and greatest < 2**31
+        return self.library.packed_copy(array, "int32") if fits else None
 
     def view_as_int32(self, name: str, array: Array) -> _core.View:
         narrow = array if name_of(array.dtype) == "int32" else self.as_int32(array)

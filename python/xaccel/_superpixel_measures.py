@@ -100,8 +100,7 @@ def _view_regions(call: Call, labels: Array, count: int | None) -> tuple[_core.V
     if 0 in call.size:
         return view, 0
     if count is None:
-        _, largest, _, _, _ = _core.minmax(call.context, view, None, 0)[0]
-        count = max(int(largest) + 1, 0)
+        count = max(int(call.extremes(view)[1]) + 1, 0)
     if not 0 <= operator.index(count) <= _MAX_REGIONS:
         raise ValueError(f"the count of labels must be from 0 to {_MAX_REGIONS}, not {count}")
     return view, operator.index(count)

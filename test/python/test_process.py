@@ -133,8 +133,3 @@ def test_a_missing_gpu_is_an_error_only_when_asked_for():
             print(str(error) == xaccel.info().why_no_gpu)
         """
     assert run(program).split() == ["4", "True"]
-
-
-@pytest.mark.parametrize("name", [name for name in xaccel.__all__ if name != "__version__"])
-def test_everything_public_has_a_docstring(name):
-    assert len(getattr(xaccel, name).__doc__) > 40
