@@ -1,7 +1,7 @@
 // Checks a distance transform's arguments, and runs its steps.
-#include "maths/distance.h"
 #include "call.h"
 #include "label.h"
+#include "maths/distance_cost.h"
 
 static const int32_t max_side = 1 << 30;
 static const int64_t max_brute_force_pixels = 1 << 22;

@@ -1,5 +1,6 @@
-#ifndef XA_LABEL_JOB_H
-#define XA_LABEL_JOB_H
+// Labelling, as back ends get it.
+#ifndef XA_LABEL_H
+#define XA_LABEL_H
 
 #include "backend.h"
 

@@ -1,10 +1,8 @@
-// Checks the arguments of stereo matching, and turns its real parameters into integers.
+// Checks the arguments of stereo matching.
 #include "stereo.h"
 
 #include "call.h"
 #include "maths/stereo_energy.h"
-
-#include <math.h>
 
 enum {
     MAX_SIDE = 1 << 17,
@@ -15,9 +13,6 @@ enum {
 
 static const double max_term = 1e6;
 static const double cpu_seconds_per_pixel = 60e-9;
-
-// Of the largest data cost. Any less, and false matches outside the image win.
-static const double outside_share = 5.0 / 6;
 
 xa_stereo_options xa_stereo_defaults(void)
 {
@@ -95,68 +90,6 @@ static xa_status check_outputs(xa_call* call, const xa_stereo_outputs* outputs, 
                           xa_optional(XA_BIT(XA_U8), job->width, job->height));
 }
 
-// The largest scale, up to `scale`, at which `term` stays within `bound`.
-static double fit(double scale, double term, double bound)
-{
-    return term * scale > bound ? bound / term : scale;
-}
-
-// A block costs 2^level times the mean of its pixels, as its side does in smoothness. The unit of
-// energy is the finest in which every term keeps its bound.
-static void set_energies(xa_stereo_level* level, int index, const xa_stereo_options* options)
-{
-    const double differences_per_unit =
-        XA_STEREO_DIFFERENCE_UNIT * (1 << index) * xa_stereo_sampled_rows(index);
-    const double truncation = fmin(options->max_data_term, UINT8_MAX);
-    level->max_difference = (int32_t)ceil(truncation * differences_per_unit);
-    const double max_cost = options->data_weight * (1 << index) * truncation;
-    const double jump = fmin(options->disc_single_jump, options->max_disc_term);
-
-    double scale = fit(1e300, max_cost, XA_STEREO_MAX_COST);
-    scale = fit(scale, options->max_disc_term, XA_STEREO_MAX_MESSAGE);
-    scale = fit(scale, jump, XA_STEREO_MAX_JUMP);
-    level->gain = (int32_t)(scale * max_cost * 65536 / xa_max(level->max_difference, 1));
-    level->outside_cost = (int32_t)lround(scale * max_cost * outside_share);
-    level->max_jump = (int32_t)lround(scale * options->max_disc_term);
-    level->jump = xa_max((int32_t)lround(scale * jump), jump > 0);
-}
-
-static void plan_levels(xa_stereo_job* job)
-{
-    const xa_stereo_options* options = &job->options;
-    job->solved_views = options->check == XA_STEREO_CHECK_NONE ? 1 : XA_STEREO_VIEWS;
-    job->top = xa_max(options->levels - 1, 1);
-    while (job->top > 1 && 4 << job->top > xa_min(job->width, job->height))
-        job->top--;
-
-    const int32_t top_width = 2 * xa_divide_up(job->width, 2 << job->top);
-    const int32_t top_height = xa_divide_up(job->height, 1 << job->top);
-    for (int index = 0; index <= job->top; index++) {
-        xa_stereo_level* level = &job->levels[index];
-        level->width = top_width << (job->top - index);
-        level->height = top_height << (job->top - index);
-        level->candidates = xa_min((options->candidates << index) / 2, XA_STEREO_SLOTS);
-        // Level 1 has three quarters of all nodes, and only borders left to settle.
-        level->iterations = xa_divide_up(options->iterations, index == 1 && job->top > 1 ? 3 : 1);
-        set_energies(level, index, options);
-    }
-}
-
-xa_stereo_pyramid xa_stereo_take_pyramid(xa_arena* arena, const xa_stereo_job* job)
-{
-    xa_stereo_pyramid pyramid = {0};
-    for (int view = 0; view < XA_STEREO_VIEWS; view++) {
-        pyramid.descriptors[view] = XA_TAKE(arena, uint32_t, xa_stereo_node_count(job, 0));
-        for (int level = 0; level <= job->top; level++) {
-            const size_t count = xa_stereo_node_count(job, level);
-            pyramid.colours[view][level] = XA_TAKE(arena, uint32_t, count);
-            if (level > 0)
-                pyramid.rankings[view][level] = XA_TAKE(arena, xa_stereo_ranking, count);
-        }
-    }
-    return pyramid;
-}
-
 static xa_status run(xa_engine* engine, void* job)
 {
     return engine->backend->stereo(engine, job);
@@ -171,6 +104,6 @@ xa_status xa_stereo(xa_context* context, const xa_image* left, const xa_image* r
     XA_TRY(check_options(&call, &job.options));
     XA_TRY(check_inputs(&call, left, right, &job));
     XA_TRY(check_outputs(&call, outputs, &job));
-    plan_levels(&job);
+    xa_stereo_plan_levels(&job);
     return xa_call_run(&call, cpu_seconds_per_pixel * (double)xa_pixel_count(left), run, &job);
 }

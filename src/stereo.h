@@ -48,6 +48,9 @@ typedef struct xa_stereo_job {
     xa_stereo_level levels[XA_STEREO_MAX_LEVELS];
 } xa_stereo_job;
 
+// Fills in `solved_views`, `top` and `levels`.
+void xa_stereo_plan_levels(xa_stereo_job* job);
+
 // A node's two candidates of least belief, or its only one twice: all that the next level learns.
 typedef struct __attribute__((aligned(4))) xa_stereo_ranking {
     int16_t winner, runner_up;
@@ -61,6 +64,16 @@ typedef struct xa_stereo_pyramid {
 } xa_stereo_pyramid;
 
 xa_stereo_pyramid xa_stereo_take_pyramid(xa_arena* arena, const xa_stereo_job* job);
+
+// What the fast back ends work in. Labels and estimates have the size of the images.
+typedef struct xa_stereo_planes {
+    char* nodes; // of the pass under way; the planes below reuse this memory
+    int16_t *right_labels, *checked, *filled;
+} xa_stereo_planes;
+
+// `node_bytes` is what the largest pass needs.
+xa_stereo_planes xa_stereo_take_planes(xa_arena* arena, const xa_stereo_job* job,
+                                       size_t node_bytes);
 
 static inline size_t xa_stereo_node_count(const xa_stereo_job* job, int level)
 {

@@ -4,6 +4,7 @@
 
 #include "backend.h"
 #include "maths/superpixels_measure.h"
+#include "maths/superpixels_move.h"
 #include "maths/superpixels_proposals.h"
 
 #ifdef __cplusplus

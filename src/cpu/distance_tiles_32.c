@@ -1,6 +1,6 @@
 #include <stdint.h>
 
 typedef uint32_t cost_t;
-#define SOLVE_BAND xa_solve_narrow_band
+#define SOLVE_BAND xa_distance_solve_narrow_band
 
 #include "cpu/distance_tiles_template.h"

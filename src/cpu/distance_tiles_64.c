@@ -1,6 +1,6 @@
 #include <stdint.h>
 
 typedef uint64_t cost_t;
-#define SOLVE_BAND xa_solve_wide_band
+#define SOLVE_BAND xa_distance_solve_wide_band
 
 #include "cpu/distance_tiles_template.h"

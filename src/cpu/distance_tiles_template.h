@@ -1,7 +1,6 @@
 // Stage 4 of maths/distance_plan.h on the CPU. It is compiled once for each width of cost_t, and
 // defines the task SOLVE_BAND. The loops along a tile's row are the ones that become vectors.
-#include "cpu/distance_work.h"
-#include "cpu/parallel.h"
+#include "cpu/distance_stages.h"
 
 enum {
     BATCH = 64, // columns that are tried together
@@ -115,10 +114,10 @@ XA_INLINE cost_t solve_tile(const xa_distance_job* job, const xa_plan* plan, var
             if (kind.with_nearest)
                 t->sites[v][u] = (int32_t)((t->y0 + v) * job->image.width + t->x0 + u);
         }
-    if (start == 0 || t->left[0].x == XA_NOWHERE)
+    if (start == 0 || t->left[0].x == XA_NO_SITE)
         return start;
 
-    uint32_t x = XA_NOWHERE, last = 0;
+    uint32_t x = XA_NO_SITE, last = 0;
     cost_t bound = 0;
     for (uint32_t v = 0; v < XA_TILE; v++) {
         const cost_t of_row =

@@ -2,7 +2,7 @@
 #ifndef XA_CPU_LABEL_COMPARE_H
 #define XA_CPU_LABEL_COMPARE_H
 
-#include "cpu/label_runs.h"
+#include "cpu/label_stages.h"
 
 #ifdef __SSE2__
 #include <emmintrin.h>

@@ -29,7 +29,7 @@ XA_INLINE scanner make_scanner(const xa_label_work* work, uint32_t* merged_roots
 // The node of the last run that starts at or before the lowest bit of `places`.
 XA_INLINE uint32_t node_at(run_cursor runs, uint64_t places)
 {
-    return runs.node + xa_count_bits(runs.starts & (places ^ (places - 1)));
+    return runs.node + xa_count_bits64(runs.starts & (places ^ (places - 1)));
 }
 
 // The first of `marks` at or after each of `starts`: adding a start to the unmarked bits sends a
@@ -115,13 +115,13 @@ XA_INLINE uint32_t plant_first_pixels(const scanner* s, int32_t strip, uint32_t 
         const uint32_t origin = XA_ROOT + (uint32_t)y * width + (uint32_t)i * XA_WORD_BITS;
         const run_cursor runs = {starts[i], node - 1};
         for (uint64_t rest = runs.starts; rest; rest &= rest - 1) {
-            const int32_t x = xa_lowest_bit(rest);
+            const int32_t x = xa_lowest_bit64(rest);
             s->work.entries[node++] = origin + x + (top[i] >> x & 1 ? 0 : to_bottom);
         }
         // A run that starts in the bottom row may yet reach the top one.
         uint64_t rises = first_marks(top[i], runs.starts, &pending) & ~runs.starts;
         for (; rises; rises &= rises - 1)
-            s->work.entries[node_at(runs, rises)] = origin + xa_lowest_bit(rises);
+            s->work.entries[node_at(runs, rises)] = origin + xa_lowest_bit64(rises);
     }
     return node;
 }
@@ -133,10 +133,10 @@ XA_INLINE uint32_t plant_areas(const scanner* s, int32_t y, uint32_t node)
     for (int32_t i = 0; i < s->work.words; i++) {
         const uint64_t continued = row[i] & xa_below_lowest(starts[i]);
         if (continued)
-            s->work.entries[node - 1] += xa_count_bits(continued);
+            s->work.entries[node - 1] += xa_count_bits64(continued);
         for (uint64_t rest = starts[i]; rest; rest &= rest - 1) {
             const uint64_t run = xa_below_lowest(rest & (rest - 1)) & ~xa_below_lowest(rest);
-            s->work.entries[node++] = XA_ROOT + xa_count_bits(row[i] & run);
+            s->work.entries[node++] = XA_ROOT + xa_count_bits64(row[i] & run);
         }
     }
     return node;
@@ -223,8 +223,8 @@ XA_INLINE void link_to_strip_above(scanner* s, int32_t strip)
     run_cursor lower = {0, s->work.strip_nodes[strip].first - 1};
     run_cursor upper = {0, s->work.strip_nodes[strip - 1].first - 1};
     for (int32_t i = 0; i < s->work.words; i++) {
-        lower = (run_cursor){starts[i], lower.node + xa_count_bits(lower.starts)};
-        upper = (run_cursor){starts_above[i], upper.node + xa_count_bits(upper.starts)};
+        lower = (run_cursor){starts[i], lower.node + xa_count_bits64(lower.starts)};
+        upper = (run_cursor){starts_above[i], upper.node + xa_count_bits64(upper.starts)};
         if (s->by_value)
             link_value_word(s, y, i, lower, upper);
         else

@@ -2,7 +2,7 @@
 //
 // A band adds straight to the sums of the components that it owns. For the others, its guests, it
 // keeps sums of its own, which are merged at the end. So nothing is locked.
-#include "cpu/label_runs.h"
+#include "cpu/label_stages.h"
 
 // Some pixels of one word of a strip.
 typedef struct piece {
@@ -63,11 +63,11 @@ void xa_label_begin_sums(const xa_label_work* work, xa_label_band* band)
 // Σx over the set bits x, taking each binary digit of x in turn.
 XA_INLINE uint64_t sum_of_places(uint64_t bits)
 {
-    return xa_count_bits(bits & 0xaaaaaaaaaaaaaaaau) +
-           2 * xa_count_bits(bits & 0xccccccccccccccccu) +
-           4 * xa_count_bits(bits & 0xf0f0f0f0f0f0f0f0u) +
-           8 * xa_count_bits(bits & 0xff00ff00ff00ff00u) +
-           16 * xa_count_bits(bits & 0xffff0000ffff0000u) + 32 * xa_count_bits(bits >> 32);
+    return xa_count_bits64(bits & 0xaaaaaaaaaaaaaaaau) +
+           2 * xa_count_bits64(bits & 0xccccccccccccccccu) +
+           4 * xa_count_bits64(bits & 0xf0f0f0f0f0f0f0f0u) +
+           8 * xa_count_bits64(bits & 0xff00ff00ff00ff00u) +
+           16 * xa_count_bits64(bits & 0xffff0000ffff0000u) + 32 * xa_count_bits64(bits >> 32);
 }
 
 // Σx² over the set bits x: each stretch [a, b) adds f(b) − f(a), with f(n) = n (n − 1) (2n − 1)
@@ -77,7 +77,7 @@ XA_INLINE uint64_t sum_of_squared_places(uint64_t bits)
     int64_t sum = 0;
     for (uint64_t ends = bits & ~(bits >> 1), starts = bits & ~(bits << 1); starts;
          starts &= starts - 1, ends &= ends - 1) {
-        const int64_t a = xa_lowest_bit(starts), b = xa_lowest_bit(ends) + 1;
+        const int64_t a = xa_lowest_bit64(starts), b = xa_lowest_bit64(ends) + 1;
         sum += b * (b - 1) * (2 * b - 1) - a * (a - 1) * (2 * a - 1);
     }
     return (uint64_t)sum / 6;
@@ -86,9 +86,9 @@ XA_INLINE uint64_t sum_of_squared_places(uint64_t bits)
 XA_INLINE void add_shape(xa_shape_sums* shape, piece p)
 {
     const uint64_t columns = p.top | p.bottom;
-    const uint64_t lower = xa_count_bits(p.bottom), area = xa_count_bits(p.top) + lower;
-    shape->left = xa_min(shape->left, p.x + xa_lowest_bit(columns));
-    shape->right = xa_max(shape->right, p.x + (XA_WORD_BITS - 1 - __builtin_clzll(columns)));
+    const uint64_t lower = xa_count_bits64(p.bottom), area = xa_count_bits64(p.top) + lower;
+    shape->left = xa_min(shape->left, p.x + xa_lowest_bit64(columns));
+    shape->right = xa_max(shape->right, p.x + xa_highest_bit64(columns));
     shape->top = xa_min(shape->top, p.y + !p.top);
     shape->bottom = xa_max(shape->bottom, p.y + !!p.bottom);
     shape->area += area;
@@ -98,7 +98,7 @@ XA_INLINE void add_shape(xa_shape_sums* shape, piece p)
 
 XA_INLINE void add_squares(xa_shape_sums* shape, uint64_t bits, uint64_t x, uint64_t y)
 {
-    const uint64_t area = xa_count_bits(bits), places = sum_of_places(bits);
+    const uint64_t area = xa_count_bits64(bits), places = sum_of_places(bits);
     shape->xx += (area * x + 2 * places) * x + sum_of_squared_places(bits);
     shape->xy += (area * x + places) * y;
     shape->yy += area * y * y;
@@ -110,7 +110,7 @@ XA_VECTORISED static void add_extras(const xa_label_job* job, sums s, uint64_t b
     if (job->tables.covariances.data)
         add_squares(s.shape, bits, (uint64_t)x, (uint64_t)y);
     for (; job->values.data && bits; bits &= bits - 1)
-        xa_add_intensity(s.intensity, &job->values, x + xa_lowest_bit(bits), y);
+        xa_add_intensity(s.intensity, &job->values, x + xa_lowest_bit64(bits), y);
 }
 
 XA_INLINE void add_piece(const xa_label_job* job, sums s, piece p)

@@ -1,5 +1,5 @@
 // Turns the labels of runs into the labels of pixels.
-#include "cpu/label_runs.h"
+#include "cpu/label_stages.h"
 
 #ifdef __x86_64__
 #include <immintrin.h>
@@ -18,7 +18,7 @@ static void expand_row(const uint64_t* starts, const uint64_t* foreground, int32
     memset(pixels, 0, sizeof *pixels * XA_WORD_BITS * (size_t)words);
     for (int32_t i = 0; i < words; i++, pixels += XA_WORD_BITS) {
         if (!foreground[i]) {
-            runs += xa_count_bits(starts[i]);
+            runs += xa_count_bits64(starts[i]);
             continue;
         }
         for (int32_t x = 0; x < XA_WORD_BITS; x++) {
@@ -46,7 +46,7 @@ expand_row_avx2(const uint64_t* starts, const uint64_t* foreground, int32_t word
     __m256i* out = (__m256i*)pixels;
     for (int32_t i = 0; i < words; i++, out += 8) {
         if (!foreground[i] || (foreground[i] == UINT64_MAX && starts[i] <= 1)) {
-            runs += xa_count_bits(starts[i]);
+            runs += xa_count_bits64(starts[i]);
             const __m256i label = _mm256_set1_epi32((int)(*runs & foreground[i]));
             for (int part = 0; part < 8; part++)
                 out[part] = label;
@@ -59,7 +59,7 @@ expand_row_avx2(const uint64_t* starts, const uint64_t* foreground, int32_t word
                 _mm256_loadu_si256((const __m256i*)(runs + (begun & 1))),
                 _mm256_cvtepu8_epi32(_mm_loadl_epi64((const __m128i*)&run_steps[begun])));
             out[part] = _mm256_sign_epi32(labels, _mm256_and_si256(shown, lane_bits));
-            runs += xa_count_bits(begun);
+            runs += xa_count_bits64(begun);
         }
     }
 }

@@ -1,5 +1,5 @@
 // Stereo matching on the CPU: its scratch, the order of its stages and their threads.
-#include "stereo_stages.h"
+#include "cpu/stereo_stages.h"
 
 enum { TASKS_PER_THREAD = 4 };
 
@@ -28,18 +28,13 @@ static void run_stage(const xa_engine* engine, stage run, xa_stereo_pass pass, i
 
 static xa_cpu_matcher lay_out(xa_arena* arena, const xa_stereo_job* job)
 {
-    const size_t pixels = xa_stereo_node_count(job, 0);
-    xa_cpu_matcher matcher = {.job = job, .pyramid = xa_stereo_take_pyramid(arena, job)};
-    xa_arena after_nodes = *arena;
-    matcher.right_labels = XA_TAKE(&after_nodes, int16_t, pixels);
-    matcher.checked = XA_TAKE(&after_nodes, int16_t, pixels);
-    matcher.filled = XA_TAKE(&after_nodes, int16_t, pixels);
-    size_t shared_bytes = after_nodes.used - arena->used;
+    size_t node_bytes = 0;
     for (const xa_stereo_level* level = job->levels + 1; level <= job->levels + job->top; level++) {
         const size_t bytes = 2 * xa_stereo_half_row_bytes(level) * level->height;
-        shared_bytes = bytes > shared_bytes ? bytes : shared_bytes;
+        node_bytes = bytes > node_bytes ? bytes : node_bytes;
     }
-    matcher.nodes = XA_TAKE(arena, char, shared_bytes);
+    xa_cpu_matcher matcher = {.job = job, .pyramid = xa_stereo_take_pyramid(arena, job)};
+    matcher.planes = xa_stereo_take_planes(arena, job, node_bytes);
     return matcher;
 }
 

@@ -2,7 +2,7 @@
 #ifndef XA_CPU_STEREO_BLOCKS_H
 #define XA_CPU_STEREO_BLOCKS_H
 
-#include "stereo_stages.h"
+#include "cpu/stereo_stages.h"
 
 #ifdef __SSE2__
 #include <emmintrin.h>
@@ -41,7 +41,7 @@ XA_INLINE int32_t xa_stereo_block_difference(const uint32_t* a, const uint32_t* 
     int32_t sum = 0;
     for (int j = 0; j < rows; j++, a += row_step, b += row_step)
         for (int32_t i = 0; i < 4 * width; i++)
-            sum += xa_stereo_abs(((const uint8_t*)a)[i] - ((const uint8_t*)b)[i]);
+            sum += xa_abs(((const uint8_t*)a)[i] - ((const uint8_t*)b)[i]);
     return sum;
 #endif
 }

@@ -1,5 +1,5 @@
 // The labels of a row in both views, and from them the left view's checked estimates.
-#include "stereo_blocks.h"
+#include "cpu/stereo_blocks.h"
 
 #include "maths/stereo_check.h"
 #include "maths/stereo_decide.h"
@@ -20,14 +20,14 @@ XA_INLINE void settle(const xa_cpu_matcher* matcher, int view, int32_t y, const 
     for (int32_t i = 0; i < count; i++) {
         const record polled = {
             xa_stereo_poll(matcher->job, &matcher->pyramid, view, columns[i], y)};
-        XA_STEREO_UNROLL
+        XA_UNROLL
         for (int word = 0; word < WORDS; word++)
             words[word][i] = polled.words[word];
     }
     const xa_stereo_level pixels = matcher->job->levels[0];
     for (int32_t i = 0; i < count; i++) {
         record polled;
-        XA_STEREO_UNROLL
+        XA_UNROLL
         for (int word = 0; word < WORDS; word++)
             polled.words[word] = words[word][i];
         elected[i] = xa_stereo_elect(&pixels, &polled.ballot);
@@ -73,7 +73,7 @@ XA_INLINE void check_row(const xa_cpu_matcher* matcher, int32_t y, const int16_t
             const bool kept = xa_stereo_passes_check(job, right_labels, x, label);
             row[x] = xa_stereo_estimate(XA_STEREO_SUBPIXELS * label, kept);
             if (kept && xa_stereo_can_refine(job, x, label))
-                XA_STEREO_UNROLL
+                XA_UNROLL
             for (int step = 0; step < 3; step++)
                 differences[step][i] = xa_stereo_block_difference(own + x - 1, other + match - step,
                                                                   XA_STEREO_RUN, 1, 0);
@@ -91,8 +91,8 @@ XA_VECTORISED void xa_cpu_stereo_decide_and_check(const xa_stereo_pass* pass, in
     xa_cpu_matcher copy = *pass->matcher;
     copy.job = &job;
     const xa_cpu_matcher* matcher = &copy;
-    int16_t* right_labels = matcher->right_labels + y * matcher->job->width;
-    int16_t* row = matcher->checked + y * matcher->job->width;
+    int16_t* right_labels = matcher->planes.right_labels + y * matcher->job->width;
+    int16_t* row = matcher->planes.checked + y * matcher->job->width;
     if (matcher->job->solved_views == XA_STEREO_VIEWS)
         decide_row(matcher, XA_STEREO_RIGHT, y, right_labels);
     decide_row(matcher, XA_STEREO_LEFT, y, row);

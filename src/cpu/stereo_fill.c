@@ -1,5 +1,5 @@
 // Estimates for the pixels of a row that failed the check.
-#include "stereo_quantile.h"
+#include "cpu/stereo_quantile.h"
 
 #include "maths/stereo_fill.h"
 
@@ -18,7 +18,7 @@ XA_INLINE void guess_gap(const xa_stereo_job* job, int16_t* row, int32_t begin, 
         const int32_t anchor = begin > 0 ? begin - 1 : end;
         const xa_stereo_line line = xa_stereo_fit_line(row, job->width, anchor, begin > 0 ? -1 : 1);
         for (int32_t x = begin; x < end; x++)
-            row[x] = xa_stereo_extend(job, line, xa_stereo_abs(x - anchor));
+            row[x] = xa_stereo_extend(job, line, xa_abs(x - anchor));
     }
 }
 
@@ -31,8 +31,8 @@ XA_INLINE void weigh_lenders(const xa_cpu_matcher* matcher, const xa_stereo_job*
     const int32_t tap_y = xa_stereo_lender_y(job, y, tap);
     const uint32_t* colour_row =
         matcher->pyramid.colours[XA_STEREO_LEFT][0] + tap_y * job->levels[0].width;
-    const int16_t* checked_row = matcher->checked + tap_y * job->width;
-    const int16_t* right_row = matcher->right_labels + y * job->width;
+    const int16_t* checked_row = matcher->planes.checked + tap_y * job->width;
+    const int16_t* right_row = matcher->planes.right_labels + y * job->width;
     int32_t at[LANES];
     uint32_t colours[LANES];
     int16_t estimates[LANES], right_labels[LANES];
@@ -73,15 +73,15 @@ XA_INLINE void borrow(const xa_cpu_matcher* matcher, const xa_stereo_job* job,
                         XA_STEREO_TAPS_ACROSS * LANES, weights, quorums, borrowed);
     for (int lane = 0; lane < count; lane++)
         if (quorums[lane] > 0)
-            matcher->filled[y * job->width + columns[lane]] =
+            matcher->planes.filled[y * job->width + columns[lane]] =
                 xa_stereo_estimate(borrowed[lane], false);
 }
 
 XA_VECTORISED void xa_cpu_stereo_fill(const xa_stereo_pass* pass, int32_t y)
 {
     const xa_stereo_job job = *pass->matcher->job;
-    int16_t* row = pass->matcher->filled + y * job.width;
-    memcpy(row, pass->matcher->checked + y * job.width, job.width * sizeof *row);
+    int16_t* row = pass->matcher->planes.filled + y * job.width;
+    memcpy(row, pass->matcher->planes.checked + y * job.width, job.width * sizeof *row);
     for (int32_t end = 0; end < job.width; end++) {
         const int32_t begin = end;
         while (end < job.width && !xa_stereo_is_kept(row[end]))

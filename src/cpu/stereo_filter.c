@@ -1,5 +1,5 @@
 // The weighted median, found for a vector of pixels at once by bisection.
-#include "stereo_quantile.h"
+#include "cpu/stereo_quantile.h"
 
 #include <string.h>
 
@@ -23,7 +23,7 @@ typedef struct tallies {
 
 XA_INLINE void put(tile* restrict t, int at, uint32_t colour, int16_t estimate)
 {
-    XA_STEREO_UNROLL
+    XA_UNROLL
     for (int channel = 0; channel < 3; channel++)
         t->channels[channel][at] = (int16_t)xa_stereo_byte(colour, channel);
     t->estimates[at] = estimate;
@@ -39,7 +39,7 @@ XA_INLINE void load_tile(const xa_cpu_matcher* matcher, int32_t left, int32_t to
         const int32_t y = xa_clamp(top + j, 0, matcher->job->height - 1);
         const uint32_t* colours =
             matcher->pyramid.colours[XA_STEREO_LEFT][0] + y * matcher->job->levels[0].width;
-        const int16_t* estimates = matcher->filled + y * width;
+        const int16_t* estimates = matcher->planes.filled + y * width;
         for (int i = 0; i < begin; i++)
             put(t, j * PITCH + i, colours[0], estimates[0]);
         for (int i = begin; i < end; i++)
@@ -61,10 +61,10 @@ XA_INLINE void weigh_taps(const tile* t, int at, int16_t weights[restrict][LANES
     XA_STEREO_EACH_LANE(lane)
     {
         int16_t total = 0;
-        XA_STEREO_UNROLL
+        XA_UNROLL
         for (int tap = 0; tap < XA_STEREO_TAPS; tap++) {
             int16_t contrast = 0;
-            XA_STEREO_UNROLL
+            XA_UNROLL
             for (int channel = 0; channel < 3; channel++) {
                 const int16_t* centre = &t->channels[channel][at + lane];
                 contrast += xa_stereo_abs16(centre[tap_offset(tap)] - centre[0]);
@@ -91,7 +91,7 @@ XA_INLINE void count_taps(const int16_t* estimates, const int16_t weights[][LANE
     {
         const int16_t median = XA_STEREO_SUBPIXELS * out->median[lane];
         int16_t agreeing = 0, agreeing_kept = 0, offsets = 0;
-        XA_STEREO_UNROLL
+        XA_UNROLL
         for (int tap = 0; tap < XA_STEREO_TAPS; tap++) {
             const int16_t estimate = estimates[lane + tap_offset(tap)];
             const int16_t offset = xa_stereo_sixteenths(estimate) - median;

@@ -1,5 +1,5 @@
 // Each node's choice of candidates from its parent's pool, with their costs and first messages.
-#include "stereo_blocks.h"
+#include "cpu/stereo_blocks.h"
 
 #include <string.h>
 
@@ -32,13 +32,13 @@ XA_INLINE void gather_pools(const xa_stereo_pass* pass, int32_t first, int32_t y
     {
         const xa_stereo_ranking parent = {near[1][lane + 1].winner, near[1][lane + 1].runner_up};
         int32_t beside[XA_STEREO_SIDES], pool[POOL];
-        XA_STEREO_UNROLL
+        XA_UNROLL
         for (int side = 0; side < XA_STEREO_SIDES; side++)
             p->beside[side][lane] = beside[side] =
                 near[1 + xa_stereo_step_y(side)][lane + 1 + xa_stereo_step_x(side)].winner;
         xa_stereo_pool(parent, beside, labels, pool);
         p->winners[lane] = parent.winner;
-        XA_STEREO_UNROLL
+        XA_UNROLL
         for (int slot = 0; slot < POOL; slot++) {
             p->labels[slot][lane] = pool[slot];
             p->repeats[slot][lane] = xa_stereo_is_repeat(pool, slot);
@@ -69,7 +69,7 @@ XA_INLINE void cost_pools(const xa_stereo_pass* pass, int index, xa_stereo_block
             inside[slot][lane] = xa_clamp(matches[slot][lane], 0, last_inside);
         }
     for (int lane = 0; lane < count; lane++)
-        XA_STEREO_UNROLL
+        XA_UNROLL
     for (int slot = 0; slot < POOL; slot++)
         costs[slot][lane] =
             xa_stereo_block_difference(row.own + starts[lane], row.other + inside[slot][lane], side,
@@ -104,7 +104,7 @@ XA_INLINE void sort_pools(const xa_stereo_level* level, const surroundings* arou
         XA_STEREO_EACH_LANE(lane)
         {
             int16_t messages = 0;
-            XA_STEREO_UNROLL
+            XA_UNROLL
             for (int side = 0; side < XA_STEREO_SIDES; side++)
                 messages +=
                     first_message(level, around, side, lane, (int16_t)p->labels[slot][lane]);
@@ -113,11 +113,11 @@ XA_INLINE void sort_pools(const xa_stereo_level* level, const surroundings* arou
     XA_STEREO_EACH_LANE(lane)
     {
         int32_t own[POOL];
-        XA_STEREO_UNROLL
+        XA_UNROLL
         for (int slot = 0; slot < POOL; slot++)
             own[slot] = keys[slot][lane];
         xa_stereo_sort(own);
-        XA_STEREO_UNROLL
+        XA_UNROLL
         for (int slot = 0; slot < POOL; slot++)
             keys[slot][lane] = own[slot];
     }
@@ -132,7 +132,7 @@ XA_INLINE void store_slot(const xa_stereo_level* level, const surroundings* arou
     {
         labels[lane] = (int16_t)xa_stereo_key_label(keys[lane]);
         int16_t cost = (int16_t)xa_stereo_key_energy(keys[lane]);
-        XA_STEREO_UNROLL
+        XA_UNROLL
         for (int side = 0; side < XA_STEREO_SIDES; side++) {
             const int16_t message = first_message(level, around, side, lane, labels[lane]);
             messages[side][lane] = (uint8_t)message;

@@ -1,6 +1,6 @@
 // The edges of a row of nodes, one iteration of their messages, and the ranking of their
 // candidates.
-#include "stereo_stages.h"
+#include "cpu/stereo_stages.h"
 
 #include <string.h>
 
@@ -65,7 +65,7 @@ XA_INLINE void send(const xa_stereo_level* level, int slots, const senders* s,
     XA_STEREO_EACH_LANE(lane)
     {
         least[lane] = INT16_MAX;
-        XA_STEREO_UNROLL
+        XA_UNROLL
         for (int a = 0; a < slots; a++) {
             h[a][lane] =
                 s->beliefs[a][lane] - from.messages[(side * slots + a) * from.pitch + lane];
@@ -78,7 +78,7 @@ XA_INLINE void send(const xa_stereo_level* level, int slots, const senders* s,
         {
             const int16_t place = to.labels[b * to.pitch + lane] * jump;
             int16_t cheapest = least[lane] + max_jump;
-            XA_STEREO_UNROLL
+            XA_UNROLL
             for (int a = 0; a < slots; a++)
                 cheapest = xa_stereo_min16(
                     cheapest, h[a][lane] + xa_stereo_abs16(s->places[a][lane] - place));

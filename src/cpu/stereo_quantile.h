@@ -2,7 +2,7 @@
 #ifndef XA_CPU_STEREO_QUANTILE_H
 #define XA_CPU_STEREO_QUANTILE_H
 
-#include "stereo_stages.h"
+#include "cpu/stereo_stages.h"
 
 #include "maths/stereo_filter.h"
 
@@ -17,7 +17,7 @@ XA_INLINE void xa_stereo_quantiles(const int16_t* values, int step_x, int step_y
     XA_STEREO_EACH_LANE(lane)
     {
         int16_t low = INT16_MAX, high = 0;
-        XA_STEREO_UNROLL
+        XA_UNROLL
         for (int tap = 0; tap < XA_STEREO_TAPS; tap++) {
             const int16_t value =
                 values[lane + xa_stereo_tap_x(tap, step_x) + xa_stereo_tap_y(tap, step_y)];
@@ -32,7 +32,7 @@ XA_INLINE void xa_stereo_quantiles(const int16_t* values, int step_x, int step_y
         {
             const int16_t trial = results[lane] + step;
             int16_t below = 0;
-            XA_STEREO_UNROLL
+            XA_UNROLL
             for (int tap = 0; tap < XA_STEREO_TAPS; tap++)
                 below +=
                     weights[tap][lane] &

@@ -2,8 +2,8 @@
 #ifndef XA_CPU_STEREO_STAGES_H
 #define XA_CPU_STEREO_STAGES_H
 
+#include "cpu/parallel.h"
 #include "maths/stereo_energy.h"
-#include "parallel.h"
 
 // Nodes and pixels are worked on this many at a time, in loops that the compiler vectorises.
 enum { XA_STEREO_LANES = 32 };
@@ -11,13 +11,11 @@ enum { XA_STEREO_LANES = 32 };
 // NOLINTNEXTLINE(bugprone-macro-parentheses): it declares its argument
 #define XA_STEREO_EACH_LANE(lane) for (int lane = 0; (lane) < XA_STEREO_LANES; (lane)++)
 
-// Labels and estimates have the size of the images.
 typedef struct xa_cpu_matcher {
     const xa_stereo_job* job;
     int32_t sample_shift;
     xa_stereo_pyramid pyramid;
-    char* nodes; // of the pass under way; the planes below reuse this memory
-    int16_t *right_labels, *checked, *filled;
+    xa_stereo_planes planes;
 } xa_cpu_matcher;
 
 // What a stage works on. Each stage does one row, and rows are independent.
@@ -58,7 +56,7 @@ XA_INLINE size_t xa_stereo_half_row_bytes(const xa_stereo_level* level)
 XA_INLINE char* xa_stereo_row_storage(const xa_stereo_pass* pass, int32_t y)
 {
     const xa_stereo_level* level = &pass->matcher->job->levels[pass->level];
-    return pass->matcher->nodes + 2 * xa_stereo_half_row_bytes(level) * y;
+    return pass->matcher->planes.nodes + 2 * xa_stereo_half_row_bytes(level) * y;
 }
 
 // Its arrays start at node 2 · `first` + `parity`.

@@ -3,7 +3,7 @@
 #define XA_CPU_SUPERPIXELS_BANDS_H
 
 #include "cpu/parallel.h"
-#include "cpu/reference/superpixels_parts.h"
+#include "cpu/reference/superpixels_stages.h"
 
 #include <string.h>
 
@@ -12,7 +12,7 @@ enum {
     XA_SP_LEDGER_ENTRIES = 256
 };
 
-// The work of xa_sp_segment_bands' tasks.
+// The work of xa_sp_run_bands' tasks.
 typedef struct xa_sp_bands {
     xa_sp_state state;
     const void* detail; // the stage's own
@@ -23,8 +23,8 @@ typedef struct xa_sp_span {
     int32_t begin, end;
 } xa_sp_span;
 
-static inline void xa_sp_segment_bands(xa_engine* engine, const xa_sp_state* s, xa_task task,
-                                       const void* detail)
+static inline void xa_sp_run_bands(xa_engine* engine, const xa_sp_state* s, xa_task task,
+                                   const void* detail)
 {
     const int most = xa_clamp(s->width * s->height / XA_SP_MIN_BAND_CELLS, 1, s->height);
     xa_sp_bands bands = {*s, detail, xa_min(xa_thread_count(engine->options), most)};
@@ -89,13 +89,5 @@ XA_INLINE void xa_sp_move_cell(const xa_sp_state* s, xa_sp_ledger* ledger, int32
     xa_sp_add_cell(xa_sp_account(ledger, label), s->colours[cell], x, y, 1);
     s->labels[cell] = label;
 }
-
-xa_status xa_sp_cpu_sweep(xa_engine* engine, xa_sp_state* s);
-xa_status xa_sp_cpu_split(xa_engine* engine, const xa_sp_state* s, const xa_sp_round* round);
-xa_status xa_sp_cpu_merge(xa_engine* engine, const xa_sp_state* s, const xa_sp_round* round);
-
-xa_status xa_sp_cpu_number(xa_engine* engine, const xa_sp_state* s, const xa_superpixels_job* job);
-xa_status xa_sp_cpu_repair(xa_engine* engine, const xa_sp_state* s, const xa_superpixels_job* job,
-                           int rounds);
 
 #endif

@@ -1,5 +1,5 @@
 // The CPU's final labels.
-#include "cpu/superpixels_bands.h"
+#include "cpu/superpixels_stages.h"
 #include "maths/superpixels_repair.h"
 
 static void write_regions(void* work, int band)
@@ -17,7 +17,7 @@ static void write_regions(void* work, int band)
 xa_status xa_sp_cpu_number(xa_engine* engine, const xa_sp_state* s, const xa_superpixels_job* job)
 {
     xa_sp_reference_number_regions(s, job);
-    xa_sp_segment_bands(engine, s, write_regions, &job->labels);
+    xa_sp_run_bands(engine, s, write_regions, &job->labels);
     return XA_OK;
 }
 
@@ -45,18 +45,18 @@ DEFINE_PASS(write_pieces, xa_sp_write_piece(&s, x, y, bands->detail))
 xa_status xa_sp_cpu_repair(xa_engine* engine, const xa_sp_state* s, const xa_superpixels_job* job,
                            int rounds)
 {
-    xa_sp_segment_bands(engine, s, plant_runs, NULL);
-    xa_sp_segment_bands(engine, s, link_runs, NULL);
-    xa_sp_segment_bands(engine, s, measure_pieces, NULL);
-    xa_sp_segment_bands(engine, s, find_largest_pieces, NULL);
+    xa_sp_run_bands(engine, s, plant_runs, NULL);
+    xa_sp_run_bands(engine, s, link_runs, NULL);
+    xa_sp_run_bands(engine, s, measure_pieces, NULL);
+    xa_sp_run_bands(engine, s, find_largest_pieces, NULL);
     for (int round = 0; round < rounds; round++) {
-        xa_sp_segment_bands(engine, s, offer_pieces, &round);
+        xa_sp_run_bands(engine, s, offer_pieces, &round);
         if (s->tally->repairs <= round)
             break;
-        xa_sp_segment_bands(engine, s, join_pieces, NULL);
-        xa_sp_segment_bands(engine, s, settle_pieces, NULL);
+        xa_sp_run_bands(engine, s, join_pieces, NULL);
+        xa_sp_run_bands(engine, s, settle_pieces, NULL);
     }
     xa_sp_reference_number_pieces(s, job);
-    xa_sp_segment_bands(engine, s, write_pieces, &job->labels);
+    xa_sp_run_bands(engine, s, write_pieces, &job->labels);
     return XA_OK;
 }

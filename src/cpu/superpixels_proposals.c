@@ -1,5 +1,5 @@
 // The CPU's splits and merges.
-#include "cpu/superpixels_bands.h"
+#include "cpu/superpixels_stages.h"
 
 enum { CHUNK = 512, RECENT_PAIR_BITS = 10 };
 
@@ -29,9 +29,9 @@ static void apply_splits(void* work, int band)
 
 xa_status xa_sp_cpu_split(xa_engine* engine, const xa_sp_state* s, const xa_sp_round* round)
 {
-    xa_sp_segment_bands(engine, s, propose_splits, NULL);
+    xa_sp_run_bands(engine, s, propose_splits, NULL);
     xa_sp_reference_choose(s, round);
-    xa_sp_segment_bands(engine, s, apply_splits, NULL);
+    xa_sp_run_bands(engine, s, apply_splits, NULL);
     return XA_OK;
 }
 
@@ -92,8 +92,8 @@ xa_status xa_sp_cpu_merge(xa_engine* engine, const xa_sp_state* s, const xa_sp_r
 {
     if (s->tally->regions <= round->target)
         return XA_OK;
-    xa_sp_segment_bands(engine, s, propose_merges, NULL);
+    xa_sp_run_bands(engine, s, propose_merges, NULL);
     xa_sp_reference_choose(s, round);
-    xa_sp_segment_bands(engine, s, apply_merges, NULL);
+    xa_sp_run_bands(engine, s, apply_merges, NULL);
     return XA_OK;
 }

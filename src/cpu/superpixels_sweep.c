@@ -1,4 +1,4 @@
-// The CPU's sweeps, which give the result of xa_sp_choose for many cells at once.
+// The CPU's fits, and its sweeps, which give the result of xa_sp_choose for many cells at once.
 //
 // Cells of one phase do not affect each other, so those that may move are listed in batches. Each
 // round prices one more neighbouring region for all of a batch: a plain loop copies what the price
@@ -7,7 +7,7 @@
 // The two phases of the even rows read only odd rows, and the reverse, so bands need to meet only
 // twice in a sweep. The models stay fixed, so after the first sweep a cell can choose differently
 // only if a neighbour has moved. `spare` holds a byte for each cell that says whether it has.
-#include "cpu/superpixels_bands.h"
+#include "cpu/superpixels_stages.h"
 
 enum {
     CHUNK = 128,       // cells of one phase in a row
@@ -223,9 +223,23 @@ static void sweep_band(void* work, int band)
     xa_sp_close_ledger(&w.ledger);
 }
 
+XA_VECTORISED static void fit_band(void* work, int band)
+{
+    const xa_sp_bands* bands = work;
+    const xa_sp_span labels = xa_sp_share(bands, band, bands->state.tally->slots);
+    for (int32_t label = labels.begin; label < labels.end; label++)
+        xa_sp_fit_region(&bands->state, label);
+}
+
+xa_status xa_sp_cpu_fit(xa_engine* engine, const xa_sp_state* s)
+{
+    xa_sp_run_bands(engine, s, fit_band, NULL);
+    return XA_OK;
+}
+
 xa_status xa_sp_cpu_sweep(xa_engine* engine, xa_sp_state* s)
 {
     for (int phase = 0; phase < XA_SP_PHASES * XA_SP_SWEEPS_PER_FIT; phase += 2)
-        xa_sp_segment_bands(engine, s, sweep_band, &phase);
+        xa_sp_run_bands(engine, s, sweep_band, &phase);
     return XA_OK;
 }

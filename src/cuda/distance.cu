@@ -1,15 +1,15 @@
-#include "cuda/distance.cuh"
+// The distance transform on CUDA: the stages of maths/distance_plan.h, in order.
+#include "cuda/distance_stages.cuh"
+#include "cuda/grid.cuh"
 
 using namespace xa;
 
 namespace {
 
-constexpr int pixelwise_threads = 256;
-
 __global__ void do_pixels(const xa_distance_job job)
 {
     await_previous_kernel();
-    const uint32_t index = blockIdx.x * pixelwise_threads + threadIdx.x, width = job.image.width;
+    const uint32_t index = index_of_thread(), width = job.image.width;
     if (index / width < uint32_t(job.image.height))
         xa_do_pixel(&job, int32_t(index % width), int32_t(index / width));
 }
@@ -18,10 +18,8 @@ __global__ void do_pixels(const xa_distance_job job)
 
 xa_status xa_cuda_distance(xa_engine* engine, const xa_distance_job* job)
 {
-    if (xa_is_pixelwise(job)) {
-        const unsigned blocks = xa_divide_up(xa_pixel_count(&job->image), pixelwise_threads);
-        return launch(engine, do_pixels, {blocks, pixelwise_threads}, *job);
-    }
+    if (xa_is_pixelwise(job))
+        return launch(engine, do_pixels, over_indices(xa_pixel_count(&job->image)), *job);
     xa_arena arena = {};
     xa_lay_out_plan(&arena, &job->image);
     XA_TRY(xa_reserve_scratch(engine, &arena));

@@ -1,11 +1,12 @@
 // Stage 2: a block takes 32 columns or rows. Its warps share out their words, exchange the first
 // and last site of each share, and then sweep their own in both directions.
-#include "cuda/distance.cuh"
+#include "cuda/distance_stages.cuh"
 
 namespace xa::distance {
 namespace {
 
 constexpr unsigned shares = 16;
+constexpr unsigned words_at_once = 4; // loaded before any store, so that their latencies overlap
 
 __global__ void __launch_bounds__(shares* warp_size) carry_sites(const xa_plan plan)
 {
@@ -18,35 +19,42 @@ __global__ void __launch_bounds__(shares* warp_size) carry_sites(const xa_plan p
     const uint32_t length = xa_divide_up(packing.count, shares), pitch = packing.pitch;
     const uint32_t begin = min(share * length, packing.count);
     const uint32_t end = min(begin + length, packing.count);
-    const uint32_t* __restrict__ words = packing.words + line;
-    uint32_t* __restrict__ before = packing.before + line;
-    uint32_t* __restrict__ after = packing.after + line;
+    const uint32_t* words = packing.words + line;
+    uint32_t* before = packing.before + line;
+    uint32_t* after = packing.after + line;
 
-    uint32_t first = XA_NOWHERE, last = XA_NOWHERE;
+    uint32_t first = XA_NO_SITE, last = XA_NO_SITE;
 #pragma unroll 4
     for (uint32_t k = begin; k < end; k++) {
-        first = min(first, xa_first_site(words[k * pitch], k, XA_NOWHERE));
+        first = min(first, xa_first_site(words[k * pitch], k, XA_NO_SITE));
         last = xa_last_site(words[k * pitch], k, last);
     }
     firsts[share][lane] = first;
     lasts[share][lane] = last;
     __syncthreads();
 
-    // XA_NOWHERE is above every site when unsigned, and below when signed.
-    first = last = XA_NOWHERE;
+    // XA_NO_SITE is above every site when unsigned, and below when signed.
+    first = last = XA_NO_SITE;
     for (unsigned other = 0; other < share; other++)
         last = xa_max(last, lasts[other][lane]);
     for (unsigned other = share + 1; other < shares; other++)
         first = min(first, firsts[other][lane]);
     if (share == 0)
-        before[0] = after[packing.count * pitch] = XA_NOWHERE;
-#pragma unroll 4
-    for (uint32_t k = begin; k < end; k++) {
-        const uint32_t back = begin + end - 1 - k;
-        last = xa_last_site(words[k * pitch], k, last);
-        first = xa_first_site(words[back * pitch], back, first);
-        before[(k + 1) * pitch] = last;
-        after[back * pitch] = first;
+        before[0] = after[packing.count * pitch] = XA_NO_SITE;
+    for (uint32_t batch = begin; batch < end; batch += words_at_once) {
+        const auto mirrored = [&](uint32_t k) { return begin + end - 1 - k; };
+        uint32_t forth[words_at_once], back[words_at_once];
+#pragma unroll
+        for (uint32_t i = 0; i < words_at_once; i++) {
+            const uint32_t k = min(batch + i, end - 1);
+            forth[i] = words[k * pitch];
+            back[i] = words[mirrored(k) * pitch];
+        }
+#pragma unroll
+        for (uint32_t i = 0, k = batch; i < words_at_once && k < end; i++, k++) {
+            before[(k + 1) * pitch] = last = xa_last_site(forth[i], k, last);
+            after[mirrored(k) * pitch] = first = xa_first_site(back[i], mirrored(k), first);
+        }
     }
 }
 

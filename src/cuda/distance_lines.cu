@@ -1,6 +1,6 @@
 // Stage 3: a block solves a line, or part of one. First a warp searches for the nearest site of
 // each 32nd pixel, coarse to fine; then a warp fills in the 32 pixels between two of those.
-#include "cuda/distance.cuh"
+#include "cuda/distance_stages.cuh"
 
 namespace xa::distance {
 namespace {
@@ -10,15 +10,6 @@ constexpr int32_t most_warps = 32;
 constexpr uint32_t most_unbounded_searches = 48; // more pixels than this get a coarser level first
 constexpr uint32_t refinement = 8;               // from one level to the next
 constexpr int rows_per_lane = 4;                 // that a search loads together
-
-// As await_previous_kernel, but the tiles start only when the lines end. Started early, they crowd
-// onto the few multiprocessors that have room, which costs 15% at 1920x1080.
-__device__ __forceinline__ void await_without_releasing_next()
-{
-#if __CUDA_ARCH__ >= 900
-    cudaGridDependencySynchronize();
-#endif
-}
 
 template <typename Metric>
 struct Line {
@@ -43,7 +34,7 @@ struct Line {
     __device__ void search(uint32_t y, int32_t low, int32_t high) const
     {
         const int32_t start = xa_clamp(y, low, high), extent = max(start - low, high - start);
-        xa_site site = {XA_NOWHERE, uint32_t(low)};
+        xa_site site = {XA_NO_SITE, uint32_t(low)};
         Cost best = Metric::no_cost, best_of_all = best;
         for (int32_t reach = 0;
              reach <= extent && metric.cost(0, xa_apart(start, y) + reach) <= best_of_all;
@@ -55,14 +46,14 @@ struct Line {
                     k % 2 ? start + min(step, high - start) : max(start - 1 - step, low);
                 const uint32_t x = site_x(row);
                 const Cost tried = cost(cost_x(x), row, y);
-                if (x != XA_NOWHERE && (tried < best || (tried == best && row < site.y))) {
+                if (x != XA_NO_SITE && (tried < best || (tried == best && row < site.y))) {
                     best = tried;
                     site = {x, row};
                 }
             }
             best_of_all = least_in_warp(best);
         }
-        const uint32_t row = least_in_warp(best == best_of_all ? site.y : XA_NOWHERE);
+        const uint32_t row = least_in_warp(best == best_of_all ? site.y : XA_NO_SITE);
         if (best == best_of_all && site.y == row)
             nearest[y] = site;
     }
@@ -80,7 +71,7 @@ struct Line {
             const Cost along_x = cost_x(x);
             const Cost least = metric.combine(along_x, metric.along_y(xa_apart_from_tile(row, y0)));
             unsigned hopeful =
-                __ballot_sync(all_lanes, row <= lower.y && x != XA_NOWHERE && least <= bound);
+                __ballot_sync(all_lanes, row <= lower.y && x != XA_NO_SITE && least <= bound);
 #pragma unroll 4
             for (int left = __popc(hopeful); left > 0; left--, hopeful &= hopeful - 1) {
                 const uint32_t lane = xa_lowest_bit(hopeful);
@@ -99,7 +90,8 @@ template <typename Metric>
 __global__ void __launch_bounds__(most_warps* warp_size)
     solve(const Metric metric, const xa_plan plan, int32_t height, uint32_t part_length)
 {
-    await_without_releasing_next();
+    // Tiles that start early crowd onto the few multiprocessors with room: 15% slower at 1920×1080.
+    await_previous_kernel(NextKernel::starts_after);
     const Line<Metric> line = {metric, plan, blockIdx.x, plan.lines + blockIdx.x * plan.line_pitch};
     const uint32_t begin = blockIdx.y * part_length;
     const uint32_t length = min(part_length, plan.tiles_y * XA_TILE - begin);

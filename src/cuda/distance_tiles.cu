@@ -1,6 +1,6 @@
 // Stage 4: a warp solves a tile. It lists the columns that can matter, works out the vertical costs
 // of 32 of them at a time, and tries each on all the pixels, of which a lane holds 4x8.
-#include "cuda/distance.cuh"
+#include "cuda/distance_stages.cuh"
 
 namespace xa::distance {
 namespace {
@@ -58,7 +58,7 @@ public:
             __all_sync(all_lanes, xa_load_column(&plan, x0 + lane, y0).word == ~0u);
         start_patch(is_all_sites);
         Cost bound = is_all_sites ? 0 : Metric::no_cost;
-        if (!is_all_sites && left.x != XA_NOWHERE) {
+        if (!is_all_sites && left.x != XA_NO_SITE) {
             bound = greatest_in_warp(Cost(xa_row_bound(&job.measure, left, right, x0, y0 + lane)));
             try_columns(least_in_warp(left.x), greatest_in_warp(right.x), bound);
         }

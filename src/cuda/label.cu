@@ -1,6 +1,6 @@
-// The stages of labelling, in order. label_tiles.cuh describes the method.
+// The stages of labelling, in order. label_stages.cuh describes the method.
 #include "cuda/label_methods.cuh"
-#include "cuda/label_tiles.cuh"
+#include "cuda/label_stages.cuh"
 
 using namespace xa::labelling;
 

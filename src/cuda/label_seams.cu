@@ -1,5 +1,5 @@
 // Unites components across the seams between tiles, with one thread for each step along a seam.
-#include "cuda/label_tiles.cuh"
+#include "cuda/label_stages.cuh"
 
 namespace xa::labelling {
 namespace {
@@ -38,7 +38,7 @@ __global__ void __launch_bounds__(threads)
     join_seam(const Tiles tiles, unsigned row_steps, unsigned steps, bool diagonal)
 {
     await_previous_kernel();
-    const unsigned index = blockIdx.x * threads + threadIdx.x;
+    const unsigned index = index_of_thread();
     if (index >= steps)
         return;
     const Window w = index < row_steps
@@ -74,8 +74,8 @@ xa_status join_seams(xa_engine* engine, const xa_label_job& job, const Tiles& ti
     const int steps = row_steps + (tiles.across - 1) * tiles.height;
     if (steps == 0)
         return XA_OK;
-    return launch(engine, join_seam, {xa_divide_up(steps, threads), threads}, tiles, row_steps,
-                  steps, job.diagonal);
+    return launch(engine, join_seam, over_indices(steps, threads), tiles, row_steps, steps,
+                  job.diagonal);
 }
 
 } // namespace xa::labelling

@@ -11,8 +11,7 @@ template <typename Visit>
 __device__ void for_each_label(const xa_label_tables& tables, const Tiles& tiles, Visit visit)
 {
     const unsigned rows = xa_rows_to_describe(&tables, *tiles.count);
-    for (unsigned label = blockIdx.x * threads + threadIdx.x; label < rows;
-         label += gridDim.x * threads)
+    for (unsigned label = index_of_thread(); label < rows; label += gridDim.x * threads)
         visit(static_cast<int>(label));
 }
 
@@ -44,7 +43,7 @@ __global__ void __launch_bounds__(threads)
     add_intensities(const xa_label_job job, const Tiles tiles)
 {
     await_previous_kernel();
-    const unsigned index = blockIdx.x * threads + threadIdx.x;
+    const unsigned index = index_of_thread();
     const int x = static_cast<int>(index % tiles.width);
     const int64_t top = int64_t{index / tiles.width} * band_rows;
     if (top >= tiles.height)
@@ -97,8 +96,7 @@ xa_status fill_tables(xa_engine* engine, const xa_label_job& job, const Tiles& t
 {
     const int walks = xa_divide_up(tiles.height, band_rows) * tiles.width;
     if (job.values.data)
-        XA_TRY(
-            launch(engine, add_intensities, {xa_divide_up(walks, threads), threads}, job, tiles));
+        XA_TRY(launch(engine, add_intensities, over_indices(walks, threads), job, tiles));
     return launch(engine, describe_rows, grid_over_rows(engine, job), job.tables, tiles,
                   job.values.type);
 }

@@ -1,17 +1,4 @@
-// Connected components on CUDA: union-find over runs, first inside tiles and then between them.
-//
-// A thread owns a *cell*, 32 columns of a *strip*, as bit masks. A strip is one row, or two for an
-// 8-connected mask: there any pixels in neighbouring columns touch, so a run of occupied columns is
-// connected. A block owns a tile of 8×32 cells. Its runs are numbered in order, so the run at a
-// column is found by counting start bits, and runs that span cells need no union.
-//
-//     label_local    unites the runs of each tile in shared memory
-//     label_seams    unites the tiles' components, each named by its first pixel; the smaller wins
-//     label_number   drops components by area, and ranks the first pixels that remain
-//     label_write    expands runs into labels, and adds up the statistics
-//     label_tables   turns those sums into the caller's tables
-//
-// Between the image and the labels, only a few bits a pixel pass through memory.
+// How labelling on CUDA divides an image, and what it keeps for each part.
 #ifndef XA_CUDA_LABEL_TILES_CUH
 #define XA_CUDA_LABEL_TILES_CUH
 
@@ -25,14 +12,9 @@ constexpr int tile_threads = cells_across * strips_per_tile;
 constexpr int tile_width = cells_across * 32;
 constexpr int words_per_chunk = 1024; // of root bits, ranked by one block
 
-// A node of a union-find forest holds its parent, which is smaller, or this bit and some payload.
-constexpr unsigned root_flag = 1u << 31;
-
 // A stored run holds the run that is its root, or else these flags and the component's first pixel
 // in the tile, y * tile_width + x.
 constexpr unsigned run_is_root = 0x8000, run_meets_seam = 0x4000, run_position = 0x3fff;
-
-constexpr unsigned no_node = ~0u;
 
 struct alignas(16) Cell {
     unsigned top, bottom; // the foreground of the strip's rows
@@ -145,63 +127,6 @@ struct Tile {
         return (y + position / tile_width) * tiles.width + x + position % tile_width;
     }
 };
-
-// A walk towards a root, which shortens the path as it goes. That races with other threads,
-// harmlessly: only nodes that are no longer roots are written, and always with an ancestor.
-struct Climb {
-    volatile unsigned* parent;
-    unsigned node, above = parent[node];
-
-    __device__ bool at_root() const { return above >= root_flag; }
-    __device__ unsigned look_ahead() const { return at_root() ? above : parent[above]; }
-
-    __device__ void step(unsigned ahead)
-    {
-        if (ahead < root_flag)
-            parent[node] = ahead;
-        node = at_root() ? node : above;
-        above = ahead;
-    }
-};
-
-__device__ __forceinline__ unsigned find_root(unsigned* parent, unsigned node)
-{
-    Climb climb = {parent, node};
-    while (!climb.at_root())
-        climb.step(climb.look_ahead());
-    return climb.node;
-}
-
-// Every root must hold `root_value`. Returns the root that this call hung under another, if any.
-// The two sides climb together, so that their loads overlap.
-__device__ __forceinline__ unsigned unite(unsigned* parent, unsigned a, unsigned b,
-                                          unsigned root_value)
-{
-    for (;;) {
-        Climb one = {parent, a}, other = {parent, b};
-        while (!one.at_root() || !other.at_root()) {
-            if (one.above == other.above)
-                return no_node;
-            const unsigned one_ahead = one.look_ahead(), other_ahead = other.look_ahead();
-            one.step(one_ahead);
-            other.step(other_ahead);
-        }
-        if (one.node == other.node)
-            return no_node;
-        const unsigned loser = max(one.node, other.node);
-        a = min(one.node, other.node);
-        b = atomicCAS(&parent[loser], root_value, a);
-        if (b == root_value)
-            return loser;
-    }
-}
-
-xa_status label_tiles(xa_engine* engine, const xa_label_job& job, const Tiles& tiles);
-xa_status join_seams(xa_engine* engine, const xa_label_job& job, const Tiles& tiles);
-xa_status number_components(xa_engine* engine, const xa_label_job& job, const Tiles& tiles);
-xa_status clear_sums(xa_engine* engine, const xa_label_job& job, const Tiles& tiles);
-xa_status write_labels(xa_engine* engine, const xa_label_job& job, const Tiles& tiles);
-xa_status fill_tables(xa_engine* engine, const xa_label_job& job, const Tiles& tiles);
 
 } // namespace xa::labelling
 

@@ -3,14 +3,12 @@
 #define XA_CUDA_LAUNCH_CUH
 
 #include "cuda/runtime.h"
+#include "cuda/warp.cuh"
 #include "maths/portable.h"
 
 #include <cuda_runtime.h>
 
 namespace xa {
-
-constexpr int warp_size = 32;
-constexpr unsigned all_lanes = 0xffffffffu;
 
 inline xa_cuda& device_of(const xa_engine* engine)
 {
@@ -25,13 +23,21 @@ inline cudaStream_t stream_of(const xa_engine* engine)
 // Turns the runtime's result into a status, with a message that says what was being done.
 xa_status check(xa_engine* engine, cudaError_t result, const char* action);
 
+enum class NextKernel { starts_early, starts_after };
+
 // From sm_90 on, a kernel is set up while the one before it still runs, which hides most of the gap
 // between them. So every thread of every kernel calls this before it touches global memory.
-__device__ __forceinline__ void await_previous_kernel()
+//
+// The kernel before may thus write what this one only reads. Loads by __ldg, or through a const
+// __restrict__ pointer, promise that nobody does, and the compiler may move them above this wait.
+// No kernel uses them.
+__device__ __forceinline__ void
+await_previous_kernel([[maybe_unused]] NextKernel next = NextKernel::starts_early)
 {
 #if __CUDA_ARCH__ >= 900
     cudaGridDependencySynchronize();
-    cudaTriggerProgrammaticLaunchCompletion();
+    if (next == NextKernel::starts_early)
+        cudaTriggerProgrammaticLaunchCompletion();
 #endif
 }
 

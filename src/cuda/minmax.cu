@@ -1,4 +1,5 @@
-#include "cuda/minmax.cuh"
+// minMaxLoc on CUDA: its scratch, and the stages in order.
+#include "cuda/minmax_stages.cuh"
 
 using namespace xa;
 

@@ -1,32 +1,11 @@
 // The one pass over the image: a thread takes a run at a time, in all its channels.
-#include "cuda/minmax.cuh"
+#include "cuda/minmax_stages.cuh"
+#include "cuda/packed.cuh"
 
 #include <type_traits>
 
 namespace xa::minmax {
 namespace {
-
-// Values that are loaded as vectors and stay packed in registers.
-template <typename Bits, int Count>
-struct Packed {
-    static constexpr int bytes = sizeof(Bits) * Count;
-    using Word = std::conditional_t<sizeof(Bits) == 8, uint64_t,
-                                    std::conditional_t<bytes == 2, uint16_t, uint32_t>>;
-    static constexpr int bits = 8 * sizeof(Bits), per_word = 8 * sizeof(Word) / bits;
-    static constexpr int alignment = bytes < XA_VECTOR_BYTES ? bytes : XA_VECTOR_BYTES;
-
-    alignas(alignment) Word words[Count / per_word];
-
-    static __device__ bool can_load(const Bits* values)
-    {
-        return reinterpret_cast<uintptr_t>(values) % alignment == 0;
-    }
-
-    __device__ Bits operator[](int i) const
-    {
-        return static_cast<Bits>(words[i / per_word] >> i % per_word * bits);
-    }
-};
 
 template <typename Unsigned, int FractionBits, bool IsSigned>
 struct NumberOf {

@@ -1,5 +1,5 @@
 // Stereo matching on the device: its scratch and the order of its stages.
-#include "stereo_stages.cuh"
+#include "cuda/stereo_stages.cuh"
 
 #include <algorithm>
 
@@ -22,20 +22,11 @@ size_t node_bytes(const xa_stereo_job& job, int level)
 
 Matcher lay_out(xa_arena* arena, const xa_stereo_job& job)
 {
-    const size_t pixels = xa_stereo_node_count(&job, 0);
-    Matcher matcher = {};
-    matcher.job = job;
-    matcher.all_samples = XA_TAKE(arena, uint32_t, 1);
-    matcher.pyramid = xa_stereo_take_pyramid(arena, &job);
-    xa_arena after_nodes = *arena;
-    matcher.right_labels = XA_TAKE(&after_nodes, int16_t, pixels);
-    matcher.checked = XA_TAKE(&after_nodes, int16_t, pixels);
-    matcher.filled = XA_TAKE(&after_nodes, int16_t, pixels);
-    size_t shared_bytes = after_nodes.used - arena->used;
+    size_t most_node_bytes = 0;
     for (int level = 1; level <= job.top; level++)
-        shared_bytes = std::max(shared_bytes, node_bytes(job, level));
-    matcher.nodes = XA_TAKE(arena, char, shared_bytes);
-    return matcher;
+        most_node_bytes = std::max(most_node_bytes, node_bytes(job, level));
+    return {job, XA_TAKE(arena, uint32_t, 1), xa_stereo_take_pyramid(arena, &job),
+            xa_stereo_take_planes(arena, &job, most_node_bytes)};
 }
 
 xa_status match(xa_engine* engine, const Matcher& matcher)

@@ -1,5 +1,5 @@
 // Each pixel's label. Those of the left view are checked and refined at once, and never stored.
-#include "stereo_stages.cuh"
+#include "cuda/stereo_stages.cuh"
 
 #include "maths/stereo_check.h"
 #include "maths/stereo_decide.h"
@@ -34,7 +34,7 @@ __global__ void decide_right(const __grid_constant__ Matcher matcher)
     await_previous_kernel();
     const auto [x, y] = cell_of_thread();
     if (x < matcher.job.width && y < matcher.job.height)
-        matcher.right_labels[y * matcher.job.width + x] =
+        matcher.planes.right_labels[y * matcher.job.width + x] =
             static_cast<int16_t>(decide(matcher, XA_STEREO_RIGHT, x, y));
 }
 
@@ -47,8 +47,9 @@ __global__ void decide_and_check_left(const __grid_constant__ Matcher matcher)
         return;
     const int label = decide(matcher, XA_STEREO_LEFT, x, y);
     const int refined = xa_stereo_can_refine(&job, x, label) ? fraction(matcher, x, y, label) : 0;
-    const bool kept = xa_stereo_passes_check(&job, matcher.right_labels + y * job.width, x, label);
-    matcher.checked[y * job.width + x] =
+    const bool kept =
+        xa_stereo_passes_check(&job, matcher.planes.right_labels + y * job.width, x, label);
+    matcher.planes.checked[y * job.width + x] =
         xa_stereo_estimate(XA_STEREO_SUBPIXELS * label + (kept ? refined : 0), kept);
 }
 
@@ -56,7 +57,7 @@ __global__ void decide_and_check_left(const __grid_constant__ Matcher matcher)
 
 xa_status decide_and_check(xa_engine* engine, const Matcher& matcher)
 {
-    const Grid pixels = grid_over(matcher.job.width, matcher.job.height);
+    const Grid pixels = over_cells(matcher.job.width, matcher.job.height, block_rows);
     if (matcher.job.solved_views == XA_STEREO_VIEWS)
         XA_TRY(launch(engine, decide_right, pixels, matcher));
     return launch(engine, decide_and_check_left, pixels, matcher);

@@ -1,5 +1,5 @@
 // The descriptors of both images, and the colours of every level.
-#include "stereo_stages.cuh"
+#include "cuda/stereo_stages.cuh"
 
 namespace xa::stereo {
 namespace {
@@ -21,8 +21,7 @@ __global__ void combine_samples(const __grid_constant__ Matcher matcher)
     uint32_t bits = 0;
     for (int i = static_cast<int>(threadIdx.x); i < image.width * image.channels; i += warp_size)
         bits |= image.channels == 4 && i % 4 == 3 ? 0 : row[i];
-    for (int flip = 1; flip < warp_size; flip *= 2)
-        bits |= __shfl_xor_sync(all_lanes, bits, flip);
+    bits = reduce_in_warp(bits, [](uint32_t a, uint32_t b) { return a | b; });
     if (threadIdx.x == 0)
         atomicOr(matcher.all_samples, bits);
 }
@@ -102,18 +101,19 @@ xa_status describe(xa_engine* engine, const Matcher& matcher)
         XA_TRY(check(engine,
                      cudaMemsetAsync(matcher.all_samples, 0, sizeof(uint32_t), stream_of(engine)),
                      "clearing scratch"));
-        XA_TRY(launch(engine, combine_samples, grid_over(1, job.height, XA_STEREO_VIEWS), matcher));
+        XA_TRY(launch(engine, combine_samples,
+                      over_cells(1, job.height, block_rows, XA_STEREO_VIEWS), matcher));
     }
-    const Grid tiles = {dim3(xa_divide_up(job.levels[1].width, warp_size),
-                             xa_divide_up(job.levels[1].height, describe_rows), XA_STEREO_VIEWS),
-                        dim3(warp_size, describe_rows)};
+    const Grid tiles =
+        over_cells(job.levels[1].width, job.levels[1].height, describe_rows, XA_STEREO_VIEWS);
     XA_TRY(launch(engine,
                   job.images[0].type == XA_U8 ? describe_pixels<XA_U8> : describe_pixels<XA_U16>,
                   tiles, matcher));
     for (int index = 2; index <= job.top; index++) {
         const xa_stereo_level& level = job.levels[index];
         XA_TRY(launch(engine, shrink_colours,
-                      grid_over(level.width, level.height, job.solved_views), matcher, index));
+                      over_cells(level.width, level.height, block_rows, job.solved_views), matcher,
+                      index));
     }
     return XA_OK;
 }

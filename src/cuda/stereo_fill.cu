@@ -1,7 +1,7 @@
 // Estimates for the pixels that failed the check. A warp lists those of one stretch of a row, so
 // that all its lanes have work, and looks further only for a gap that runs past the stretch's ends.
-#include "stereo_quantile.cuh"
-#include "stereo_stages.cuh"
+#include "cuda/stereo_quantile.cuh"
+#include "cuda/stereo_stages.cuh"
 
 #include "maths/stereo_fill.h"
 
@@ -86,14 +86,14 @@ __device__ int16_t guess_from_row(const xa_stereo_job& job, const int16_t* row, 
         return row[hole.x];
     return xa_stereo_extend(&job,
                             xa_stereo_fit_line(row, job.width, anchor, hole.left < 0 ? 1 : -1),
-                            xa_stereo_abs(hole.x - anchor));
+                            xa_abs(hole.x - anchor));
 }
 
 __device__ int16_t borrow(const Matcher& matcher, int x, int y, int16_t guess)
 {
     const xa_stereo_job& job = matcher.job;
     const uint32_t* colours = matcher.pyramid.colours[XA_STEREO_LEFT][0];
-    const int16_t* right_labels = matcher.right_labels + y * job.width;
+    const int16_t* right_labels = matcher.planes.right_labels + y * job.width;
     const int pitch = job.levels[0].width;
     const uint32_t colour = colours[y * pitch + x];
     Taps estimates, weights;
@@ -102,7 +102,7 @@ __device__ int16_t borrow(const Matcher& matcher, int x, int y, int16_t guess)
     for (int tap = 0; tap < XA_STEREO_TAPS; tap++) {
         const int tap_x = xa_stereo_lender_x(&job, x, tap),
                   tap_y = xa_stereo_lender_y(&job, y, tap);
-        const int estimate = estimates[tap] = matcher.checked[tap_y * job.width + tap_x];
+        const int estimate = estimates[tap] = matcher.planes.checked[tap_y * job.width + tap_x];
         total += weights[tap] = xa_stereo_lender_weight(
             estimate, xa_stereo_difference(colour, colours[tap_y * pitch + tap_x]),
             right_labels[xa_stereo_lent_match(&job, x, estimate)]);
@@ -126,8 +126,8 @@ __global__ void __launch_bounds__(block_threads) fill_holes(const __grid_constan
     const int y = cell_of_thread().y;
     if (y >= job.height)
         return;
-    const int16_t* row = matcher.checked + y * job.width;
-    int16_t* filled = matcher.filled + y * job.width;
+    const int16_t* row = matcher.planes.checked + y * job.width;
+    int16_t* filled = matcher.planes.filled + y * job.width;
     const int count = list_holes(row, filled, job.width, static_cast<int>(blockIdx.x) * stretch,
                                  holes[threadIdx.y]);
     __syncwarp();
@@ -144,7 +144,8 @@ __global__ void __launch_bounds__(block_threads) fill_holes(const __grid_constan
 xa_status fill(xa_engine* engine, const Matcher& matcher)
 {
     return launch(engine, fill_holes,
-                  grid_over(xa_divide_up(matcher.job.width, words_per_stretch), matcher.job.height),
+                  over_cells(xa_divide_up(matcher.job.width, words_per_stretch), matcher.job.height,
+                             block_rows),
                   matcher);
 }
 

@@ -1,6 +1,6 @@
 // The weighted median, found by bisection between each pixel's least and greatest tap.
-#include "stereo_quantile.cuh"
-#include "stereo_stages.cuh"
+#include "cuda/stereo_quantile.cuh"
+#include "cuda/stereo_stages.cuh"
 
 namespace xa::stereo {
 namespace {
@@ -66,7 +66,7 @@ __global__ void __launch_bounds__(filter_threads)
         const int x = xa_clamp(left + i, 0, job.width - 1),
                   y = xa_clamp(top + j, 0, job.height - 1);
         tile[j][i] = {matcher.pyramid.colours[XA_STEREO_LEFT][0][y * job.levels[0].width + x],
-                      value_of(matcher.filled[y * job.width + x])};
+                      value_of(matcher.planes.filled[y * job.width + x])};
     }
     __syncthreads();
 
@@ -88,9 +88,7 @@ __global__ void __launch_bounds__(filter_threads)
 
 xa_status filter(xa_engine* engine, const Matcher& matcher)
 {
-    const Grid tiles = {dim3(xa_divide_up(matcher.job.width, warp_size),
-                             xa_divide_up(matcher.job.height, filter_rows)),
-                        dim3(warp_size, filter_rows)};
+    const Grid tiles = over_cells(matcher.job.width, matcher.job.height, filter_rows);
     return launch(engine, filter_pixels, tiles, matcher);
 }
 

@@ -1,5 +1,5 @@
 // Each node's choice of candidates from its parent's pool, with their costs and first messages.
-#include "stereo_stages.cuh"
+#include "cuda/stereo_stages.cuh"
 
 namespace xa::stereo {
 namespace {
@@ -132,9 +132,9 @@ xa_status inherit_into(xa_engine* engine, const Matcher& matcher, Pass pass,
                        const Nodes<Slots>& nodes)
 {
     const xa_stereo_level& level = matcher.job.levels[pass.level];
-    return launch(engine,
-                  pass.level == 1 ? inherit_candidates<2, Slots> : inherit_candidates<4, Slots>,
-                  grid_over(level.width, level.height, pass.views), matcher, pass, nodes);
+    return launch(
+        engine, pass.level == 1 ? inherit_candidates<2, Slots> : inherit_candidates<4, Slots>,
+        over_cells(level.width, level.height, block_rows, pass.views), matcher, pass, nodes);
 }
 
 } // namespace

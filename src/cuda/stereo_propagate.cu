@@ -1,5 +1,5 @@
 // A level's iterations, one launch each, and the ranking of its candidates.
-#include "stereo_stages.cuh"
+#include "cuda/stereo_stages.cuh"
 
 namespace xa::stereo {
 namespace {
@@ -10,7 +10,7 @@ __device__ int add_distance(int a, int b, int c)
 #ifdef __CUDA_ARCH__
     return static_cast<int>(__sad(a, b, c));
 #else
-    return xa_stereo_abs(a - b) + c;
+    return xa_abs(a - b) + c;
 #endif
 }
 
@@ -109,10 +109,11 @@ xa_status propagate_in(xa_engine* engine, const Matcher& matcher, Pass pass,
     const xa_stereo_level& level = matcher.job.levels[pass.level];
     for (int iteration = 0; iteration < level.iterations; iteration++)
         XA_TRY(launch(engine, send_messages<Slots>,
-                      grid_over(level.width / 2, level.height, pass.views), level, nodes,
-                      iteration));
-    return launch(engine, rank_candidates<Slots>, grid_over(level.width, level.height, pass.views),
-                  matcher, pass, nodes);
+                      over_cells(level.width / 2, level.height, block_rows, pass.views), level,
+                      nodes, iteration));
+    return launch(engine, rank_candidates<Slots>,
+                  over_cells(level.width, level.height, block_rows, pass.views), matcher, pass,
+                  nodes);
 }
 
 } // namespace

@@ -3,7 +3,7 @@
 //
 // A place counts matches from the left of a node's part of the strip. Each lane tries a few places
 // in a row, so that every column it loads serves several of them.
-#include "stereo_stages.cuh"
+#include "cuda/stereo_stages.cuh"
 
 namespace xa::stereo {
 namespace {
@@ -76,17 +76,6 @@ __device__ void add_differences(const Column* own, const Column* other, int firs
     }
 }
 
-__device__ unsigned warp_minimum(unsigned value)
-{
-#if __CUDA_ARCH__ >= 800
-    return __reduce_min_sync(all_lanes, value);
-#else
-    for (int flip = 1; flip < warp_size; flip *= 2)
-        value = min(value, __shfl_xor_sync(all_lanes, value, flip));
-    return value;
-#endif
-}
-
 // Replaces the cost at each place by its key. Places past the range have void costs.
 __device__ void make_keys(const xa_stereo_options& options, int view, int rounds, int4* places)
 {
@@ -127,7 +116,7 @@ __device__ unsigned next_key(const int4* keys, int rounds, unsigned floor)
         least = min(min(min(min(least, four.x - floor), four.y - floor), four.z - floor),
                     four.w - floor);
     }
-    return warp_minimum(least) + floor;
+    return least_in_warp(least) + floor;
 }
 
 template <int Slots>

@@ -2,41 +2,22 @@
 #ifndef XA_CUDA_STEREO_STAGES_CUH
 #define XA_CUDA_STEREO_STAGES_CUH
 
-#include "cuda/launch.cuh"
+#include "cuda/grid.cuh"
+#include "cuda/packed.cuh"
 #include "maths/stereo_energy.h"
 
 namespace xa::stereo {
 
-// Labels and estimates have the size of the images.
 struct Matcher {
     xa_stereo_job job;
     uint32_t* all_samples; // their bitwise OR, where the job measures it
     xa_stereo_pyramid pyramid;
-    char* nodes; // of the pass under way; the planes below reuse this memory
-    int16_t *right_labels, *checked, *filled;
+    xa_stereo_planes planes;
 };
 
 // One level of one or both views, which blockIdx.z tells apart.
 struct Pass {
     int level, first_view, views;
-};
-
-// `Count` small numbers that move in one access.
-template <typename T, int Count>
-struct alignas(sizeof(T) * Count) Packed {
-    static constexpr int per_word = 4 / sizeof(T), bits = 8 * sizeof(T);
-    uint32_t words[Count / per_word];
-
-    __device__ int operator[](int i) const
-    {
-        return static_cast<T>(words[i / per_word] >> i % per_word * bits);
-    }
-
-    // Each number is set once, starting from zeros.
-    __device__ void set(int i, int value)
-    {
-        words[i / per_word] += static_cast<uint32_t>(value) << i % per_word * bits;
-    }
 };
 
 // A plane for each field. Rows hold their even nodes before their odd ones, so that the half which
@@ -56,7 +37,7 @@ struct Nodes {
     Nodes(const Matcher& matcher, Pass pass)
     {
         const size_t count = xa_stereo_node_count(&matcher.job, pass.level) * pass.views;
-        labels = reinterpret_cast<Numbers*>(matcher.nodes);
+        labels = reinterpret_cast<Numbers*>(matcher.planes.nodes);
         costs = labels + count;
         for (int side = 0; side < XA_STEREO_SIDES; side++)
             messages[side] = reinterpret_cast<Message*>(costs + count) + side * count;
@@ -90,19 +71,6 @@ __device__ inline int edge_weight(const xa_stereo_level& level, const uint32_t* 
 }
 
 constexpr int block_rows = 4, block_threads = warp_size * block_rows;
-
-// A thread for each cell, and a warp for each 32 along a row.
-inline Grid grid_over(int width, int height, int views = 1)
-{
-    return {dim3(xa_divide_up(width, warp_size), xa_divide_up(height, block_rows), views),
-            dim3(warp_size, block_rows)};
-}
-
-__device__ inline int2 cell_of_thread()
-{
-    return make_int2(static_cast<int>(blockIdx.x * warp_size + threadIdx.x),
-                     static_cast<int>(blockIdx.y * block_rows + threadIdx.y));
-}
 
 xa_status describe(xa_engine* engine, const Matcher& matcher);
 xa_status scan(xa_engine* engine, const Matcher& matcher, Pass pass);

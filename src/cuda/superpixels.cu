@@ -1,4 +1,5 @@
-#include "cuda/superpixels.cuh"
+// Superpixels on CUDA. superpixels_schedule.c runs these stages.
+#include "cuda/superpixels_stages.cuh"
 
 namespace sp = xa::superpixels;
 

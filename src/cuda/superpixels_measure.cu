@@ -1,5 +1,5 @@
 // Measures regions, with the passes of maths/superpixels_measure.h.
-#include "cuda/superpixels.cuh"
+#include "cuda/superpixels_stages.cuh"
 
 namespace xa::superpixels {
 namespace {
@@ -8,16 +8,17 @@ template <void (*Pass)(const xa_sp_survey*, int32_t)>
 __global__ void visit_indices(const xa_sp_survey s, int count)
 {
     await_previous_kernel();
-    if (thread_index() < count)
-        Pass(&s, thread_index());
+    if (const int index = index_of_thread(); index < count)
+        Pass(&s, index);
 }
 
 template <void (*Pass)(const xa_sp_survey*, int32_t, int32_t)>
 __global__ void visit_columns(const xa_sp_survey s, int rows)
 {
     await_previous_kernel();
-    if (thread_x() < s.labels.width && thread_y() < rows)
-        Pass(&s, thread_x(), thread_y());
+    const auto [x, y] = cell_of_thread();
+    if (x < s.labels.width && y < rows)
+        Pass(&s, x, y);
 }
 
 __global__ void __launch_bounds__(scan_threads) sum_degrees(const xa_sp_survey s)
@@ -47,7 +48,7 @@ xa_status xa_cuda_superpixels_measure(xa_engine* engine, xa_sp_survey* survey)
         return launch(engine, kernel, over_indices(count), s, count);
     };
     const auto for_rows = [&](auto kernel, int rows) {
-        return launch(engine, kernel, over_cells(s.labels.width, rows), s, rows);
+        return launch(engine, kernel, over_cells(s.labels.width, rows, block_rows), s, rows);
     };
 
     XA_TRY(for_indices(visit_indices<xa_sp_clear_survey>, xa_max(s.regions, s.buckets)));

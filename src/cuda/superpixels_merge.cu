@@ -1,5 +1,5 @@
 // Merges regions.
-#include "cuda/superpixels.cuh"
+#include "cuda/superpixels_stages.cuh"
 
 namespace xa::superpixels {
 namespace {
@@ -9,7 +9,7 @@ constexpr int cells_per_thread = 4;
 __global__ void propose_merges(const xa_sp_state s, int target)
 {
     await_previous_kernel();
-    const int x = thread_x(), y = thread_y();
+    const auto [x, y] = cell_of_thread();
     const int32_t a = xa_sp_label_at(&s, x, y);
     const int32_t right = xa_sp_label_at(&s, x + 1, y), below = xa_sp_label_at(&s, x, y + 1);
     if (s.tally->regions <= target || a == XA_SP_NONE)
@@ -27,8 +27,8 @@ __global__ void __launch_bounds__(block_threads)
     await_previous_kernel();
     const int block = blockIdx.x;
     if (block < region_blocks) {
-        if (thread_index() < s.capacity)
-            xa_sp_finish_merge(&s, thread_index());
+        if (const int index = index_of_thread(); index < s.capacity)
+            xa_sp_finish_merge(&s, index);
         return;
     }
     const int first = (block - region_blocks) * block_threads * cells_per_thread + threadIdx.x;
@@ -46,7 +46,8 @@ __global__ void __launch_bounds__(block_threads)
 
 xa_status merge(xa_engine* engine, const xa_sp_state* s, const xa_sp_round* round)
 {
-    XA_TRY(launch(engine, propose_merges, over_cells(s->width, s->height), *s, round->target));
+    XA_TRY(launch(engine, propose_merges, over_cells(s->width, s->height, block_rows), *s,
+                  round->target));
     XA_TRY(choose(engine, s, round));
     const unsigned region_blocks = blocks_for(s->capacity, block_threads);
     const unsigned cell_blocks = blocks_for(s->width * s->height, block_threads * cells_per_thread);

@@ -1,5 +1,5 @@
 // Writes the final labels, after repairs if they are needed.
-#include "cuda/superpixels.cuh"
+#include "cuda/superpixels_stages.cuh"
 #include "maths/superpixels_repair.h"
 
 namespace xa::superpixels {
@@ -23,7 +23,7 @@ template <bool IsRepaired>
 __global__ void write_labels(const xa_sp_state s, const xa_image labels)
 {
     await_previous_kernel();
-    const int x = thread_x(), y = thread_y();
+    const auto [x, y] = cell_of_thread();
     if (x >= s.width || y >= s.height)
         return;
     if (IsRepaired)
@@ -37,15 +37,17 @@ template <void (*Pass)(const xa_sp_state*, int32_t, int32_t)>
 __global__ void run_pass(const xa_sp_state s, int repairs)
 {
     await_previous_kernel();
-    if (thread_x() < s.width && thread_y() < s.height && s.tally->repairs >= repairs)
-        Pass(&s, thread_x(), thread_y());
+    const auto [x, y] = cell_of_thread();
+    if (x < s.width && y < s.height && s.tally->repairs >= repairs)
+        Pass(&s, x, y);
 }
 
 __global__ void offer_pieces(const xa_sp_state s, int round)
 {
     await_previous_kernel();
-    if (thread_x() < s.width && thread_y() < s.height && s.tally->repairs >= round)
-        xa_sp_offer_pieces(&s, thread_x(), thread_y(), round);
+    const auto [x, y] = cell_of_thread();
+    if (x < s.width && y < s.height && s.tally->repairs >= round)
+        xa_sp_offer_pieces(&s, x, y, round);
 }
 
 // A block takes a row. Numbering needs `row_starts` to hold the roots above each row.
@@ -81,12 +83,14 @@ __global__ void __launch_bounds__(scan_threads) sum_rows(const xa_sp_state s, co
 xa_status number(xa_engine* engine, const xa_sp_state* s, const xa_superpixels_job* job)
 {
     XA_TRY(launch(engine, number_regions, {1, scan_threads}, *s, job->count, job->origins));
-    return launch(engine, write_labels<false>, over_cells(s->width, s->height), *s, job->labels);
+    return launch(engine, write_labels<false>, over_cells(s->width, s->height, block_rows), *s,
+                  job->labels);
 }
 
 xa_status repair(xa_engine* engine, const xa_sp_state* s, const xa_superpixels_job* job, int rounds)
 {
-    const Grid pixels = over_cells(s->width, s->height), rows = {s->height, scan_threads};
+    const Grid pixels = over_cells(s->width, s->height, block_rows),
+               rows = {s->height, scan_threads};
     XA_TRY(launch(engine, run_pass<xa_sp_plant_runs>, pixels, *s, 0));
     XA_TRY(launch(engine, run_pass<xa_sp_link_runs>, pixels, *s, 0));
     XA_TRY(launch(engine, run_pass<xa_sp_measure_pieces>, pixels, *s, 0));

@@ -74,15 +74,15 @@ __global__ void __launch_bounds__(block_threads)
 __global__ void clear_sums(const xa_sp_state s)
 {
     await_previous_kernel();
-    if (thread_index() < s.capacity)
-        xa_sp_clear_sums(&s, thread_index());
+    if (const int index = index_of_thread(); index < s.capacity)
+        xa_sp_clear_sums(&s, index);
 }
 
 template <typename Source>
 xa_status place(xa_engine* engine, const xa_sp_state* s, const Source& source)
 {
-    const Grid grid =
-        over_cells(xa_divide_up(s->width, columns), xa_divide_up(s->height, Source::rows));
+    const Grid grid = over_cells(xa_divide_up(s->width, columns),
+                                 xa_divide_up(s->height, Source::rows), block_rows);
     return launch(engine, place_cells<Source>, grid, *s, source);
 }
 

@@ -1,5 +1,5 @@
 // The colours of the cells at each level.
-#include "cuda/superpixels.cuh"
+#include "cuda/superpixels_stages.cuh"
 
 namespace xa::superpixels {
 namespace {
@@ -9,7 +9,7 @@ constexpr int rows_per_thread = 4;
 __global__ void reset_tables(const xa_sp_state s, const xa_sp_grid grid)
 {
     await_previous_kernel();
-    const int label = thread_index();
+    const int label = index_of_thread();
     if (label == 0)
         xa_sp_reset_tally(&s, &grid);
     if (label < s.capacity)
@@ -21,7 +21,8 @@ __global__ void convert_pixels(const xa_sp_state s, const xa_image image, const 
                                xa_channel_order order)
 {
     await_previous_kernel();
-    const int x = thread_x(), top = thread_y() * rows_per_thread;
+    const auto [x, strip] = cell_of_thread();
+    const int top = strip * rows_per_thread;
     if (x >= s.width || top >= s.height)
         return;
     bool fault = false;
@@ -39,13 +40,13 @@ __global__ void convert_pixels(const xa_sp_state s, const xa_image image, const 
         if (top + i < s.height)
             s.colours[(top + i) * s.width + x] = colours[i];
     if (fault)
-        s.tally->fault = 1;
+        xa_atomic_store(&s.tally->fault, 1);
 }
 
 __global__ void halve_cells(const xa_sp_state s, int32_t* coarse)
 {
     await_previous_kernel();
-    const int x = thread_x(), y = thread_y();
+    const auto [x, y] = cell_of_thread();
     if (2 * x < s.width && 2 * y < s.height)
         coarse[y * xa_divide_up(s.width, 2) + x] =
             xa_sp_coarse_colour(s.colours, s.width, s.height, x, y);
@@ -61,14 +62,16 @@ xa_status convert(xa_engine* engine, const xa_sp_state* s, const xa_sp_grid* gri
     const auto kernel = type == XA_U8    ? convert_pixels<XA_U8>
                         : type == XA_U16 ? convert_pixels<XA_U16>
                                          : convert_pixels<XA_F32>;
-    return launch(engine, kernel, over_cells(s->width, xa_divide_up(s->height, rows_per_thread)),
-                  *s, job->image, job->mask, job->options.order);
+    return launch(engine, kernel,
+                  over_cells(s->width, xa_divide_up(s->height, rows_per_thread), block_rows), *s,
+                  job->image, job->mask, job->options.order);
 }
 
 xa_status halve(xa_engine* engine, const xa_sp_state* s, int32_t* coarse)
 {
     return launch(engine, halve_cells,
-                  over_cells(xa_divide_up(s->width, 2), xa_divide_up(s->height, 2)), *s, coarse);
+                  over_cells(xa_divide_up(s->width, 2), xa_divide_up(s->height, 2), block_rows), *s,
+                  coarse);
 }
 
 } // namespace xa::superpixels

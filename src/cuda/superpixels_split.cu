@@ -62,7 +62,7 @@ __global__ void __launch_bounds__(warps* warp_size) propose_splits(const xa_sp_s
     for (unsigned rest = members; rest; rest &= rest - 1) {
         const int column = __ffs(rest) - 1, cell = (top + lane) * s.width + left + column;
         const int leaves = ~staying >> column & 1;
-        row.add(__ldg(&s.colours[cell]), column, lane, leaves);
+        row.add(s.colours[cell], column, lane, leaves);
         s.spare[cell] = leaves;
     }
     Reduce reduce(storage[threadIdx.y]);
@@ -78,7 +78,7 @@ __global__ void __launch_bounds__(warps* warp_size) propose_splits(const xa_sp_s
 __global__ void apply_splits(const xa_sp_state s)
 {
     await_previous_kernel();
-    const int x = thread_x(), y = thread_y();
+    const auto [x, y] = cell_of_thread();
     const int32_t label = xa_sp_label_at(&s, x, y), target = xa_sp_target_of(&s, label);
     if (target == XA_SP_NONE)
         return;
@@ -98,7 +98,7 @@ xa_status split(xa_engine* engine, const xa_sp_state* s, const xa_sp_round* roun
     XA_TRY(
         launch(engine, propose_splits, {blocks_for(s->capacity, warps), {warp_size, warps}}, *s));
     XA_TRY(choose(engine, s, round));
-    return launch(engine, apply_splits, over_cells(s->width, s->height), *s);
+    return launch(engine, apply_splits, over_cells(s->width, s->height, block_rows), *s);
 }
 
 } // namespace xa::superpixels

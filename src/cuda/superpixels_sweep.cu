@@ -34,8 +34,8 @@ constexpr int fit_threads = 64; // fitting is one long chain, so it is spread th
 __global__ void __launch_bounds__(fit_threads) fit_regions(const xa_sp_state s)
 {
     await_previous_kernel();
-    if (thread_index() < s.capacity)
-        xa_sp_fit_region(&s, thread_index());
+    if (const int index = index_of_thread(); index < s.capacity)
+        xa_sp_fit_region(&s, index);
 }
 
 template <typename P>

@@ -16,7 +16,8 @@
 #ifndef XA_MATHS_DISTANCE_PLAN_H
 #define XA_MATHS_DISTANCE_PLAN_H
 
-#include "distance.h"
+#include "maths/bits.h"
+#include "maths/distance_cost.h"
 
 enum {
     XA_TILE = 32,
@@ -26,14 +27,14 @@ enum {
 // The words of all columns, or of all rows. Word k of line i is at [k * pitch + i].
 typedef struct xa_packing {
     uint32_t* words;
-    uint32_t* before; // the last site before word k, for k up to `count`; or XA_NOWHERE
+    uint32_t* before; // the last site before word k, for k up to `count`; or XA_NO_SITE
     uint32_t* after;  // the first site in or after word k, likewise
     uint32_t count;   // words in a line
     uint32_t pitch;   // lines, rounded up to whole tiles
 } xa_packing;
 
 typedef struct __attribute__((aligned(8))) xa_site {
-    uint32_t x, y; // x is XA_NOWHERE if the image has no site
+    uint32_t x, y; // x is XA_NO_SITE if the image has no site
 } xa_site;
 
 typedef struct xa_plan {
@@ -64,25 +65,6 @@ static inline xa_plan xa_lay_out_plan(xa_arena* arena, const xa_image* image)
     return plan;
 }
 
-// Both need a bit that is set.
-XA_INLINE uint32_t xa_lowest_bit(uint32_t word)
-{
-#ifdef __CUDA_ARCH__
-    return __ffs(word) - 1;
-#else
-    return __builtin_ctz(word);
-#endif
-}
-
-XA_INLINE uint32_t xa_highest_bit(uint32_t word)
-{
-#ifdef __CUDA_ARCH__
-    return 31 - __clz(word);
-#else
-    return 31 - __builtin_clz(word);
-#endif
-}
-
 // The first or last site in word k of a line, or `otherwise` if it has none.
 XA_INLINE uint32_t xa_first_site(uint32_t word, uint32_t k, uint32_t otherwise)
 {
@@ -100,7 +82,7 @@ XA_INLINE uint32_t xa_apart_from_tile(uint32_t at, uint32_t origin)
     return xa_max(xa_max((int32_t)(origin - at), (int32_t)(at - origin - (XA_TILE - 1))), 0);
 }
 
-// The column of the site in row y that is nearest to line k, or XA_NOWHERE.
+// The column of the site in row y that is nearest to line k, or XA_NO_SITE.
 XA_INLINE uint32_t xa_nearest_in_row(const xa_plan* plan, uint32_t line, uint32_t y)
 {
     const uint32_t at = line * plan->rows.pitch + y;
@@ -123,7 +105,7 @@ XA_INLINE xa_column xa_load_column(const xa_plan* plan, uint32_t x, uint32_t y0)
 
 XA_INLINE bool xa_has_site(xa_column column)
 {
-    return column.word || (column.above & column.below) != XA_NOWHERE;
+    return column.word || (column.above & column.below) != XA_NO_SITE;
 }
 
 // The least vertical distance from any of the 32 rows to a site of the column.

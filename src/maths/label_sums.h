@@ -2,14 +2,11 @@
 //
 // Integer addition has no order, so any split of the work gives the same bits. With n < 2^31
 // pixels, the sums of x and y stay below 2^62, and xa_label's limit keeps the squares below 2^64.
-//     centroid = Σx / n        covariance = (n Σxy − Σx Σy) / n², its numerator exact
 #ifndef XA_MATHS_LABEL_SUMS_H
 #define XA_MATHS_LABEL_SUMS_H
 
 #include "label.h"
-#include "maths/portable.h"
-
-#include <string.h>
+#include "maths/moments.h"
 
 typedef struct __attribute__((aligned(16))) xa_shape_sums {
     int32_t left, top, right, bottom; // all included
@@ -49,28 +46,6 @@ XA_INLINE void xa_move_shape(xa_shape_sums* sums, int32_t dx, int32_t dy)
     sums->xx += (x + sums->x) * (uint64_t)dx;
     sums->yy += (y + sums->y) * (uint64_t)dy;
     sums->xy += x * (uint64_t)dy + sums->y * (uint64_t)dx;
-}
-
-// Processors disagree on the bits of the NaN that 0/0 gives, so it is spelled out.
-XA_INLINE double xa_nan(void)
-{
-    const uint64_t bits = UINT64_C(0x7ff8000000000000);
-    double nan;
-    memcpy(&nan, &bits, sizeof nan);
-    return nan;
-}
-
-XA_INLINE double xa_mean(double sum, uint64_t count)
-{
-    return count ? sum / (double)count : xa_nan();
-}
-
-XA_INLINE double xa_covariance(uint64_t n, uint64_t a, uint64_t b, uint64_t ab)
-{
-    const __uint128_t plus = (__uint128_t)n * ab, minus = (__uint128_t)a * b;
-    const __uint128_t size = plus < minus ? minus - plus : plus - minus;
-    const double numerator = (double)(uint64_t)(size >> 64) * 0x1p64 + (double)(uint64_t)size;
-    return xa_mean(plus < minus ? -numerator : numerator, n * n);
 }
 
 XA_INLINE void xa_describe_shape(const xa_label_tables* tables, int32_t label,

@@ -12,6 +12,21 @@
 #define XA_INLINE static inline __attribute__((always_inline))
 #endif
 
+#ifdef __CUDA_ARCH__
+#define XA_DEVICE_OR_HOST(on_device, on_host) (on_device)
+#else
+#define XA_DEVICE_OR_HOST(on_device, on_host) (on_host)
+#endif
+
+// Unrolls a loop over a small array, so that the array can stay in registers.
+#if defined(__CUDA_ARCH__)
+#define XA_UNROLL _Pragma("unroll")
+#elif defined(__CUDACC__)
+#define XA_UNROLL
+#else
+#define XA_UNROLL _Pragma("GCC unroll 32")
+#endif
+
 XA_INLINE int32_t xa_min(int32_t a, int32_t b)
 {
     return a < b ? a : b;
@@ -20,6 +35,21 @@ XA_INLINE int32_t xa_min(int32_t a, int32_t b)
 XA_INLINE int32_t xa_max(int32_t a, int32_t b)
 {
     return a > b ? a : b;
+}
+
+XA_INLINE uint32_t xa_umin(uint32_t a, uint32_t b)
+{
+    return a < b ? a : b;
+}
+
+XA_INLINE uint32_t xa_umax(uint32_t a, uint32_t b)
+{
+    return a > b ? a : b;
+}
+
+XA_INLINE int32_t xa_abs(int32_t value)
+{
+    return value < 0 ? -value : value;
 }
 
 XA_INLINE int32_t xa_clamp(int32_t value, int32_t low, int32_t high)

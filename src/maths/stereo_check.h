@@ -5,7 +5,7 @@
 #ifndef XA_MATHS_STEREO_CHECK_H
 #define XA_MATHS_STEREO_CHECK_H
 
-#include "stereo_energy.h"
+#include "maths/stereo_energy.h"
 
 enum { XA_STEREO_RUN = 4 }; // the pixels matched for a fraction, from the one on the left
 

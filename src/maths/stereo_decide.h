@@ -2,7 +2,7 @@
 #ifndef XA_MATHS_STEREO_DECIDE_H
 #define XA_MATHS_STEREO_DECIDE_H
 
-#include "stereo_energy.h"
+#include "maths/stereo_energy.h"
 
 // A pixel's voters are its parent and the two nodes of level 1 that touch the pixel.
 enum { XA_STEREO_VOTERS = 3 };
@@ -34,7 +34,7 @@ XA_INLINE xa_stereo_ballot xa_stereo_poll(const xa_stereo_job* job,
     xa_stereo_ballot ballot;
     ballot.colour = pyramid->colours[view][0][row + x];
     ballot.descriptor = pyramid->descriptors[view][row + x];
-    XA_STEREO_UNROLL
+    XA_UNROLL
     for (int i = 0; i < XA_STEREO_VOTERS; i++) {
         const int32_t voter = xa_stereo_voter(job, x, y, i);
         ballot.winners[i] = pyramid->rankings[view][1][voter].winner;
@@ -51,13 +51,13 @@ XA_INLINE xa_stereo_ballot xa_stereo_poll(const xa_stereo_job* job,
 XA_INLINE int32_t xa_stereo_elect(const xa_stereo_level* pixels, const xa_stereo_ballot* ballot)
 {
     int32_t best = INT32_MAX;
-    XA_STEREO_UNROLL
+    XA_UNROLL
     for (int choice = 0; choice < XA_STEREO_VOTERS; choice++) {
         const int32_t label = ballot->winners[choice];
         const int32_t cost = xa_stereo_data_cost(
             pixels, xa_stereo_difference(ballot->descriptor, ballot->matches[choice]));
         int32_t belief = ballot->outside[choice] ? pixels->outside_cost : cost;
-        XA_STEREO_UNROLL
+        XA_UNROLL
         for (int i = 0; i < XA_STEREO_VOTERS; i++) {
             const int32_t contrast = xa_stereo_difference(ballot->colour, ballot->voter_colours[i]);
             belief += xa_stereo_first_message(pixels, xa_stereo_edge_weight(contrast),

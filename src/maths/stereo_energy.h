@@ -16,7 +16,7 @@
 #ifndef XA_MATHS_STEREO_ENERGY_H
 #define XA_MATHS_STEREO_ENERGY_H
 
-#include "stereo_features.h"
+#include "maths/stereo_features.h"
 
 enum {
     XA_STEREO_LABEL_BITS = 10,
@@ -114,7 +114,7 @@ XA_INLINE int32_t xa_stereo_data_cost(const xa_stereo_level* level, int32_t diff
 
 XA_INLINE int32_t xa_stereo_jump_cost(const xa_stereo_level* level, int32_t a, int32_t b)
 {
-    return xa_min(level->jump * xa_stereo_abs(a - b), level->max_jump);
+    return xa_min(level->jump * xa_abs(a - b), level->max_jump);
 }
 
 // In sixteenths, from the difference between two colours.
@@ -150,7 +150,7 @@ XA_INLINE void xa_stereo_pool(xa_stereo_ranking parent, const int32_t beside[XA_
     pool[1] = parent.runner_up;
     pool[2] = xa_max(parent.winner - 1, 0);
     pool[3] = xa_min(parent.winner + 1, labels - 1);
-    XA_STEREO_UNROLL
+    XA_UNROLL
     for (int side = 0; side < XA_STEREO_SIDES; side++)
         pool[4 + side] = beside[side];
 }
@@ -158,7 +158,7 @@ XA_INLINE void xa_stereo_pool(xa_stereo_ranking parent, const int32_t beside[XA_
 XA_INLINE bool xa_stereo_is_repeat(const int32_t pool[XA_STEREO_SLOTS], int slot)
 {
     bool repeats = false;
-    XA_STEREO_UNROLL
+    XA_UNROLL
     for (int earlier = 0; earlier < XA_STEREO_SLOTS; earlier++)
         repeats |= earlier < slot && pool[earlier] == pool[slot];
     return repeats;
@@ -190,7 +190,7 @@ XA_INLINE void xa_stereo_sort(int32_t keys[XA_STEREO_SLOTS])
     const int pairs[19][2] = {{0, 1}, {2, 3}, {4, 5}, {6, 7}, {0, 2}, {1, 3}, {4, 6},
                               {5, 7}, {1, 2}, {5, 6}, {0, 4}, {1, 5}, {2, 6}, {3, 7},
                               {2, 4}, {3, 5}, {1, 2}, {3, 4}, {5, 6}};
-    XA_STEREO_UNROLL
+    XA_UNROLL
     for (int i = 0; i < 19; i++)
         xa_stereo_order_pair(&keys[pairs[i][0]], &keys[pairs[i][1]]);
 }

@@ -3,28 +3,14 @@
 #ifndef XA_MATHS_STEREO_FEATURES_H
 #define XA_MATHS_STEREO_FEATURES_H
 
-#include "portable.h"
+#include "maths/portable.h"
 #include "stereo.h"
-
-// Unrolls a loop over a small array, so that the array can stay in registers.
-#if defined(__CUDA_ARCH__)
-#define XA_STEREO_UNROLL _Pragma("unroll")
-#elif defined(__CUDACC__)
-#define XA_STEREO_UNROLL
-#else
-#define XA_STEREO_UNROLL _Pragma("GCC unroll 32")
-#endif
 
 enum {
     XA_STEREO_DIFFERENCE_UNIT = 3, // between descriptors, for a δ of 1
     XA_STEREO_SLOPE_RANGE = 24,    // what a slope is compressed to
     XA_STEREO_SLOPE_KNEE = 8       // the slope that takes half of that
 };
-
-XA_INLINE int32_t xa_stereo_abs(int32_t value)
-{
-    return value < 0 ? -value : value;
-}
 
 // ⌊a / b⌋ for 0 ≤ a < 2^18 and b > 0. Floats divide faster, and in vectors; the half keeps the
 // quotient further from every integer than they can err.
@@ -40,7 +26,7 @@ XA_INLINE int32_t xa_stereo_quotient(int32_t a, int32_t b)
 // a / b to the nearest integer, halves away from zero.
 XA_INLINE int32_t xa_stereo_rounded_quotient(int32_t a, int32_t b)
 {
-    const int32_t size = xa_stereo_quotient(xa_stereo_abs(a) + (b >> 1), b);
+    const int32_t size = xa_stereo_quotient(xa_abs(a) + (b >> 1), b);
     return a < 0 ? -size : size;
 }
 
@@ -60,9 +46,9 @@ XA_INLINE int32_t xa_stereo_add_difference(int32_t sum, uint32_t a, uint32_t b)
 #ifdef __CUDA_ARCH__
     asm("vabsdiff4.u32.u32.u32.add %0, %1, %2, %0;" : "+r"(sum) : "r"(a), "r"(b));
 #else
-    XA_STEREO_UNROLL
+    XA_UNROLL
     for (int i = 0; i < 4; i++)
-        sum += xa_stereo_abs(xa_stereo_byte(a, i) - xa_stereo_byte(b, i));
+        sum += xa_abs(xa_stereo_byte(a, i) - xa_stereo_byte(b, i));
 #endif
     return sum;
 }
@@ -125,7 +111,7 @@ XA_INLINE uint32_t xa_stereo_compress(int32_t slope)
 {
     return (uint32_t)(XA_STEREO_SLOPE_RANGE +
                       xa_stereo_rounded_quotient(XA_STEREO_SLOPE_RANGE * slope,
-                                                 xa_stereo_abs(slope) + XA_STEREO_SLOPE_KNEE));
+                                                 xa_abs(slope) + XA_STEREO_SLOPE_KNEE));
 }
 
 // From pointers to the brightness of a pixel and of those above and below it. It reads two columns

@@ -4,7 +4,7 @@
 #ifndef XA_MATHS_STEREO_FILL_H
 #define XA_MATHS_STEREO_FILL_H
 
-#include "stereo_filter.h"
+#include "maths/stereo_filter.h"
 
 enum {
     XA_STEREO_FIT_WINDOW = 32,   // the pixels that a line is fitted to
@@ -32,7 +32,7 @@ XA_INLINE xa_stereo_line xa_stereo_fit_line(const int16_t* row, int32_t width, i
         const int32_t v = xa_stereo_sixteenths(estimate) - origin;
         if (!xa_stereo_is_kept(estimate))
             continue;
-        if (xa_stereo_abs(v - previous) > XA_STEREO_FIT_JUMP)
+        if (xa_abs(v - previous) > XA_STEREO_FIT_JUMP)
             break;
         previous = v;
         n++;

@@ -2,7 +2,7 @@
 #ifndef XA_MATHS_STEREO_FILTER_H
 #define XA_MATHS_STEREO_FILTER_H
 
-#include "stereo_check.h"
+#include "maths/stereo_check.h"
 
 enum {
     XA_STEREO_TAPS_ACROSS = 5,

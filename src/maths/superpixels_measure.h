@@ -4,10 +4,9 @@
 #ifndef XA_MATHS_SUPERPIXELS_MEASURE_H
 #define XA_MATHS_SUPERPIXELS_MEASURE_H
 
-#include "maths/superpixels_atomics.h"
+#include "maths/atomics.h"
+#include "maths/moments.h"
 #include "maths/superpixels_state.h"
-
-#include <math.h>
 
 enum { XA_SP_MAX_CHANNELS = 4, XA_SP_STRIP = 16 };
 
@@ -54,7 +53,7 @@ XA_INLINE void xa_sp_clear_survey(const xa_sp_survey* s, int32_t i)
 XA_INLINE bool xa_sp_is_region(const xa_sp_survey* s, int32_t label)
 {
     if (label >= s->regions)
-        s->found->status = XA_ERROR_DATA;
+        xa_atomic_store(&s->found->status, XA_ERROR_DATA);
     return label >= 0 && label < s->regions;
 }
 
@@ -76,18 +75,18 @@ XA_INLINE int32_t xa_sp_total_run(const xa_sp_survey* s, int32_t x, int32_t top,
                                             x * s->image.channels + c, &fault);
     }
     if (fault)
-        s->found->status = XA_ERROR_DATA;
+        xa_atomic_store(&s->found->status, XA_ERROR_DATA);
     xa_sp_totals* totals = &s->totals[label];
     const int64_t n = y - top;
-    xa_sp_add64(&totals->n, n);
-    xa_sp_add64(&totals->x, n * x);
-    xa_sp_add64(&totals->y, sum_y);
-    xa_sp_add64(&totals->xx, n * x * x);
-    xa_sp_add64(&totals->xy, sum_y * x);
-    xa_sp_add64(&totals->yy, sum_yy);
+    xa_atomic_add64(&totals->n, n);
+    xa_atomic_add64(&totals->x, n * x);
+    xa_atomic_add64(&totals->y, sum_y);
+    xa_atomic_add64(&totals->xx, n * x * x);
+    xa_atomic_add64(&totals->xy, sum_y * x);
+    xa_atomic_add64(&totals->yy, sum_yy);
     for (int c = 0; c < XA_SP_MAX_CHANNELS; c++)
         if (c < s->image.channels)
-            xa_sp_add64(&totals->channels[c], channels[c]);
+            xa_atomic_add64(&totals->channels[c], channels[c]);
     return y;
 }
 
@@ -99,20 +98,6 @@ XA_INLINE void xa_sp_total_strip(const xa_sp_survey* s, int32_t x, int32_t strip
         y = xa_sp_total_run(s, x, y, bottom);
 }
 
-XA_INLINE double xa_sp_average(int64_t sum, int64_t n)
-{
-    return n ? (double)sum / (double)n : (double)NAN;
-}
-
-// Moments are taken about the whole part of the mean, exactly, so that nothing large cancels.
-XA_INLINE double xa_sp_central_moment(int64_t u, int64_t v, int64_t uv, int64_t n)
-{
-    if (n == 0)
-        return (double)NAN;
-    const int64_t about_whole = uv - u / n * v - v / n * (u % n);
-    return xa_sp_average(about_whole, n) - xa_sp_average(u % n, n) * xa_sp_average(v % n, n);
-}
-
 // Over the labels.
 XA_INLINE void xa_sp_write_tables(const xa_sp_survey* s, int32_t label)
 {
@@ -121,17 +106,17 @@ XA_INLINE void xa_sp_write_tables(const xa_sp_survey* s, int32_t label)
         *XA_ROW(int32_t, s->areas, label) = (int32_t)t->n;
     const int64_t unit = s->image.type == XA_F32 ? XA_SP_FLOAT_ONE : 1;
     for (int c = 0; c < s->colors.width; c++)
-        XA_ROW(double, s->colors, label)[c] = xa_sp_average(t->channels[c], t->n * unit);
+        XA_ROW(double, s->colors, label)[c] = xa_mean((double)t->channels[c], t->n * unit);
     if (s->centroids.data) {
         double* row = XA_ROW(double, s->centroids, label);
-        row[0] = xa_sp_average(t->x, t->n);
-        row[1] = xa_sp_average(t->y, t->n);
+        row[0] = xa_mean((double)t->x, t->n);
+        row[1] = xa_mean((double)t->y, t->n);
     }
     if (s->covariances.data) {
         double* row = XA_ROW(double, s->covariances, label);
-        row[0] = xa_sp_central_moment(t->x, t->x, t->xx, t->n);
-        row[1] = xa_sp_central_moment(t->x, t->y, t->xy, t->n);
-        row[2] = xa_sp_central_moment(t->y, t->y, t->yy, t->n);
+        row[0] = xa_covariance(t->n, t->x, t->x, t->xx);
+        row[1] = xa_covariance(t->n, t->x, t->y, t->xy);
+        row[2] = xa_covariance(t->n, t->y, t->y, t->yy);
     }
     // From here on the channels hold their rounded means, for the mean image.
     for (int c = 0; c < s->mean_image.channels && t->n; c++)
@@ -162,17 +147,17 @@ XA_INLINE void xa_sp_count_border(const xa_sp_survey* s, int32_t a, int32_t b)
     const int32_t hash = (int32_t)(pair * UINT64_C(0x9e3779b97f4a7c15) >> 34);
     for (int32_t probe = 0; probe < s->buckets; probe++) {
         const int32_t bucket = (hash + probe) & (s->buckets - 1);
-        uint64_t held = s->pairs[bucket];
-        if (held != pair && *(volatile int32_t*)&s->found->count > s->edges.height)
+        uint64_t held = xa_atomic_load64(&s->pairs[bucket]);
+        if (held != pair && xa_atomic_load(&s->found->count) > s->edges.height)
             return;
         if (held == XA_SP_NO_PAIR)
-            held = xa_sp_replace64(&s->pairs[bucket], XA_SP_NO_PAIR, pair);
+            held = xa_atomic_replace64(&s->pairs[bucket], XA_SP_NO_PAIR, pair);
         if (held == XA_SP_NO_PAIR) {
-            xa_sp_add32(&s->found->count, 1);
-            xa_sp_add32(&s->degrees[xa_min(a, b)], 1);
+            xa_atomic_add32(&s->found->count, 1);
+            xa_atomic_add32(&s->degrees[xa_min(a, b)], 1);
         }
         if (held == XA_SP_NO_PAIR || held == pair) {
-            xa_sp_add32(&s->lengths[bucket], 1);
+            xa_atomic_add32(&s->lengths[bucket], 1);
             return;
         }
     }
@@ -193,7 +178,7 @@ XA_INLINE void xa_sp_trace(const xa_sp_survey* s, int32_t x, int32_t y)
         XA_ROW(uint8_t, s->thick_contours, y)[x] = is_thick ? 255 : 0;
     }
     if (label >= s->regions)
-        s->found->status = XA_ERROR_DATA;
+        xa_atomic_store(&s->found->status, XA_ERROR_DATA);
     if (s->mean_image.data)
         xa_sp_paint_mean(s, x, y, label);
     if (s->buckets && is_thin) {
@@ -212,7 +197,7 @@ XA_INLINE void xa_sp_list_edge(const xa_sp_survey* s, int32_t bucket)
 {
     const uint64_t pair = s->pairs[bucket];
     if (xa_sp_holds_edge(s, bucket))
-        s->neighbours[xa_sp_add32(&s->cursors[pair >> 32], 1)] = (int32_t)(uint32_t)pair;
+        s->neighbours[xa_atomic_add32(&s->cursors[pair >> 32], 1)] = (int32_t)(uint32_t)pair;
 }
 
 // Over the buckets. A region has few neighbours, so an edge finds its row by counting.

@@ -11,7 +11,7 @@
 #ifndef XA_MATHS_SUPERPIXELS_PROPOSALS_H
 #define XA_MATHS_SUPERPIXELS_PROPOSALS_H
 
-#include "maths/superpixels_atomics.h"
+#include "maths/atomics.h"
 #include "maths/superpixels_state.h"
 
 enum {
@@ -77,8 +77,8 @@ XA_INLINE void xa_sp_exchange_offers(const xa_sp_state* s, int32_t a, int32_t b)
 {
     const uint32_t seed = (uint32_t)xa_min(a, b) * 0x85ebca6bu + (uint32_t)xa_max(a, b);
     const int32_t rank = xa_sp_rank(s, &s->models[a], &s->models[b], seed);
-    xa_sp_lower64(&s->offers[a], xa_sp_offer(rank, b));
-    xa_sp_lower64(&s->offers[b], xa_sp_offer(rank, a));
+    xa_atomic_lower64(&s->offers[a], xa_sp_offer(rank, b));
+    xa_atomic_lower64(&s->offers[b], xa_sp_offer(rank, a));
 }
 
 // Of two that join, the smaller yields its name to the other; on a tie, the later.

@@ -11,14 +11,14 @@
 #ifndef XA_MATHS_SUPERPIXELS_REPAIR_H
 #define XA_MATHS_SUPERPIXELS_REPAIR_H
 
-#include "maths/superpixels_atomics.h"
+#include "maths/atomics.h"
 #include "maths/superpixels_proposals.h"
 
 enum { XA_SP_RUN = 16 }; // equal labels in a row start as one tree, in runs of up to so many
 
 XA_INLINE int32_t xa_sp_root(const int32_t* parents, int32_t pixel)
 {
-    for (int32_t parent = 0; (parent = xa_sp_load(&parents[pixel])) != pixel;)
+    for (int32_t parent = 0; (parent = xa_atomic_load(&parents[pixel])) != pixel;)
         pixel = parent;
     return pixel;
 }
@@ -27,10 +27,10 @@ XA_INLINE void xa_sp_unite(int32_t* parents, int32_t a, int32_t b)
 {
     while (a != b) {
         const int32_t root_a = xa_sp_root(parents, a), root_b = xa_sp_root(parents, b);
-        xa_sp_lower32(&parents[a], root_a); // shortens the way for others
+        xa_atomic_lower32(&parents[a], root_a); // shortens the way for others
         a = xa_min(root_a, root_b);
         b = xa_max(root_a, root_b);
-        const int32_t parent = a == b ? b : xa_sp_lower32(&parents[b], a);
+        const int32_t parent = a == b ? b : xa_atomic_lower32(&parents[b], a);
         b = parent == b ? a : parent;
     }
 }
@@ -72,9 +72,9 @@ XA_INLINE void xa_sp_measure_pieces(const xa_sp_state* s, int32_t x, int32_t y)
     const int32_t root = xa_sp_root(s->spare, pixel);
     int32_t length = 0;
     do
-        xa_sp_store(&s->spare[pixel + length++], root);
+        xa_atomic_store(&s->spare[pixel + length++], root);
     while (x + length < s->width && !xa_sp_starts_run(s, x + length, pixel + length));
-    xa_sp_add32(&s->colours[root], length);
+    xa_atomic_add32(&s->colours[root], length);
 }
 
 XA_INLINE void xa_sp_find_largest_pieces(const xa_sp_state* s, int32_t x, int32_t y)
@@ -83,7 +83,8 @@ XA_INLINE void xa_sp_find_largest_pieces(const xa_sp_state* s, int32_t x, int32_
     if (!xa_sp_is_root(s, pixel))
         return;
     s->piece_offers[pixel] = XA_SP_NO_OFFER;
-    xa_sp_lower64(&s->offers[s->labels[pixel]], xa_sp_offer(INT32_MAX - s->colours[pixel], pixel));
+    xa_atomic_lower64(&s->offers[s->labels[pixel]],
+                      xa_sp_offer(INT32_MAX - s->colours[pixel], pixel));
 }
 
 XA_INLINE void xa_sp_offer_if_weak(const xa_sp_state* s, int32_t root, int32_t other, int32_t round)
@@ -93,8 +94,8 @@ XA_INLINE void xa_sp_offer_if_weak(const xa_sp_state* s, int32_t root, int32_t o
         return;
     const int32_t distance = xa_sp_colour_distance(s->models[label].gaussians.colour,
                                                    s->models[s->labels[other]].gaussians.colour);
-    xa_sp_lower64(&s->piece_offers[root], xa_sp_offer(distance, other));
-    xa_sp_store(&s->tally->repairs, round + 1);
+    xa_atomic_lower64(&s->piece_offers[root], xa_sp_offer(distance, other));
+    xa_atomic_store(&s->tally->repairs, round + 1);
 }
 
 // The three passes of a round. Later ones have nothing to do unless `repairs` has passed `round`.
@@ -130,11 +131,11 @@ XA_INLINE void xa_sp_settle_pieces(const xa_sp_state* s, int32_t x, int32_t y)
     if (s->labels[pixel] == XA_SP_NONE)
         return;
     const int32_t root = xa_sp_root(s->spare, pixel);
-    xa_sp_store(&s->spare[pixel], root);
+    xa_atomic_store(&s->spare[pixel], root);
     if (root == pixel) {
         s->piece_offers[pixel] = XA_SP_NO_OFFER;
     } else if (s->colours[pixel]) {
-        xa_sp_add32(&s->colours[root], s->colours[pixel]);
+        xa_atomic_add32(&s->colours[root], s->colours[pixel]);
         s->colours[pixel] = 0;
     }
 }

@@ -1,13 +1,13 @@
-// The distance transform of maths/distance.h: each pixel tries the nearest site of each column,
-// going outwards until the columns are too far away to win or tie.
-#include "maths/distance.h"
+// The distance transform of maths/distance_cost.h: each pixel tries the nearest site of each
+// column, going outwards until the columns are too far away to win or tie.
+#include "maths/distance_cost.h"
 
 // Fills in the row of the nearest site within each pixel's own column.
 static void search_columns(const xa_distance_job* job, uint32_t* site_rows)
 {
     const int32_t width = job->image.width, height = job->image.height;
     for (int32_t x = 0; x < width; x++) {
-        uint32_t above = XA_NOWHERE, below = XA_NOWHERE;
+        uint32_t above = XA_NO_SITE, below = XA_NO_SITE;
         for (int32_t y = 0; y < height; y++) {
             above = xa_is_site(job, x, y) ? (uint32_t)y : above;
             site_rows[y * width + x] = above;
@@ -27,8 +27,8 @@ static xa_match search_row(const xa_distance_job* job, const uint32_t* site_rows
     for (int32_t dx = 0; dx < width && xa_cost(&job->measure, dx, 0) <= best.cost; dx++)
         for (int side = -1; side <= 1; side += 2) {
             const int32_t u = x + side * dx;
-            const uint32_t v = u >= 0 && u < width ? site_rows[y * width + u] : XA_NOWHERE;
-            if (v != XA_NOWHERE)
+            const uint32_t v = u >= 0 && u < width ? site_rows[y * width + u] : XA_NO_SITE;
+            if (v != XA_NO_SITE)
                 best = xa_better_match(best, xa_cost(&job->measure, dx, xa_apart(v, y)),
                                        (int32_t)v * width + u);
         }

@@ -1,5 +1,5 @@
 // The reference for the left-right check, the filling and the weighted median.
-#include "stereo_stages.h"
+#include "cpu/reference/stereo_stages.h"
 
 #include "maths/stereo_fill.h"
 
@@ -96,7 +96,7 @@ static int16_t fill(const xa_reference_matcher* matcher, int32_t x, int32_t y)
 static void count_tap(xa_stereo_tally* tally, int32_t estimate, int32_t weight)
 {
     const int32_t offset = xa_stereo_sixteenths(estimate) - XA_STEREO_SUBPIXELS * tally->median;
-    const int32_t vote = xa_stereo_abs(offset) <= XA_STEREO_AGREEMENT ? weight : 0;
+    const int32_t vote = xa_abs(offset) <= XA_STEREO_AGREEMENT ? weight : 0;
     tally->agreeing += vote;
     tally->agreeing_kept += vote * xa_stereo_is_kept(estimate);
     tally->offset += vote * offset;

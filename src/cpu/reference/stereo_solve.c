@@ -1,5 +1,5 @@
 // The reference for belief propagation from the top level down to the pixels.
-#include "stereo_stages.h"
+#include "cpu/reference/stereo_stages.h"
 
 #include "maths/stereo_decide.h"
 

@@ -1,5 +1,5 @@
 // The reference for splits and merges. maths/superpixels_proposals.h has the definition.
-#include "cpu/reference/superpixels_parts.h"
+#include "cpu/reference/superpixels_stages.h"
 
 void xa_sp_reference_choose(const xa_sp_state* s, const xa_sp_round* round)
 {
@@ -70,7 +70,7 @@ static int32_t find_members(const xa_sp_state* s, int32_t label, int32_t left, i
         for (int32_t column = begin; column < end; column++)
             bits |= (uint32_t)(s->labels[y * s->width + left + column] == label) << column;
         members->rows[1 + row] = bits;
-        found += xa_sp_count_bits(bits);
+        found += (int32_t)xa_count_bits(bits);
     }
     return found;
 }

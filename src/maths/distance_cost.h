@@ -9,17 +9,17 @@
 //
 // Each cost grows strictly with |dx| and with |dy|. So of all the sites in one column, only the
 // vertically nearest can win, and likewise in one row.
-#ifndef XA_MATHS_DISTANCE_H
-#define XA_MATHS_DISTANCE_H
+#ifndef XA_MATHS_DISTANCE_COST_H
+#define XA_MATHS_DISTANCE_COST_H
 
-#include "../distance.h"
-#include "portable.h"
+#include "distance.h"
+#include "maths/portable.h"
 
 #include <math.h>
 
 // The coordinate of a missing site. In unsigned arithmetic it is farther from every pixel, on both
 // sides, than any real one.
-#define XA_NOWHERE UINT32_C(0x80000000)
+#define XA_NO_SITE UINT32_C(0x80000000)
 
 // Floats hold every cost below this.
 #define XA_EXACT_IN_FLOAT (UINT32_C(1) << 24)
@@ -41,23 +41,13 @@ XA_INLINE xa_match xa_better_match(xa_match best, uint64_t cost, int32_t index)
     return cost < best.cost || (cost == best.cost && index < best.index) ? other : best;
 }
 
-XA_INLINE uint32_t xa_umin(uint32_t a, uint32_t b)
-{
-    return a < b ? a : b;
-}
-
-XA_INLINE uint32_t xa_umax(uint32_t a, uint32_t b)
-{
-    return a > b ? a : b;
-}
-
 XA_INLINE uint32_t xa_apart(uint32_t a, uint32_t b)
 {
     const int32_t difference = (int32_t)(a - b);
     return difference < 0 ? b - a : a - b;
 }
 
-// Which of the sites on the two sides of `at` is nearer. Either may be XA_NOWHERE.
+// Which of the sites on the two sides of `at` is nearer. Either may be XA_NO_SITE.
 XA_INLINE uint32_t xa_nearer(uint32_t before, uint32_t after, uint32_t at)
 {
     return at - before <= after - at ? before : after;

@@ -5,10 +5,11 @@
 // of a union-find forest. Runs are never listed. The one at column x is found by counting the bits
 // of the strip's `starts` up to x. Compare Lacassagne and Zavidovique, "Light speed labeling"
 // (2011).
-#ifndef XA_CPU_LABEL_RUNS_H
-#define XA_CPU_LABEL_RUNS_H
+#ifndef XA_CPU_LABEL_STAGES_H
+#define XA_CPU_LABEL_STAGES_H
 
 #include "cpu/parallel.h"
+#include "maths/bits.h"
 #include "maths/label_intensity.h"
 
 enum { XA_WORD_BITS = 64 };
@@ -82,17 +83,7 @@ XA_INLINE uint64_t* xa_starts_of(const xa_label_work* work, int32_t strip)
 // A hash table for `count` guests is at most half full.
 XA_INLINE size_t xa_guest_slots(int32_t count)
 {
-    return (size_t)2 << (XA_WORD_BITS - __builtin_clzll((uint64_t)count | 1));
-}
-
-XA_INLINE uint32_t xa_count_bits(uint64_t bits)
-{
-    return (uint32_t)__builtin_popcountll(bits);
-}
-
-XA_INLINE int32_t xa_lowest_bit(uint64_t bits)
-{
-    return __builtin_ctzll(bits);
+    return (size_t)4 << xa_highest_bit((uint32_t)count | 1);
 }
 
 // The bits below the lowest one that is set; all of them if none is.

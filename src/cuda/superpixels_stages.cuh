@@ -1,8 +1,8 @@
-// The CUDA stages for superpixels, and the shapes of launch that they share.
-#ifndef XA_CUDA_SUPERPIXELS_CUH
-#define XA_CUDA_SUPERPIXELS_CUH
+// The stages of superpixels on CUDA; see xa_sp_stages.
+#ifndef XA_CUDA_SUPERPIXELS_STAGES_CUH
+#define XA_CUDA_SUPERPIXELS_STAGES_CUH
 
-#include "cuda/launch.cuh"
+#include "cuda/grid.cuh"
 #include "superpixels.h"
 
 #include <cub/block/block_scan.cuh>
@@ -28,39 +28,6 @@ xa_status choose(xa_engine* engine, const xa_sp_state* s, const xa_sp_round* rou
 
 constexpr int block_rows = 8, block_threads = warp_size * block_rows;
 constexpr int scan_threads = 1024;
-
-inline unsigned blocks_for(int32_t count, int32_t per_block)
-{
-    return static_cast<unsigned>(xa_divide_up(count, per_block));
-}
-
-// A thread for each index; see thread_index.
-inline Grid over_indices(int32_t count, int threads = block_threads)
-{
-    return {blocks_for(count, threads), threads};
-}
-
-// A thread for each cell; see thread_x and thread_y.
-inline Grid over_cells(int32_t width, int32_t height)
-{
-    return {{blocks_for(width, warp_size), blocks_for(height, block_rows)},
-            {warp_size, block_rows}};
-}
-
-__device__ __forceinline__ int thread_index()
-{
-    return blockIdx.x * blockDim.x + threadIdx.x;
-}
-
-__device__ __forceinline__ int thread_x()
-{
-    return blockIdx.x * warp_size + threadIdx.x;
-}
-
-__device__ __forceinline__ int thread_y()
-{
-    return blockIdx.y * block_rows + threadIdx.y;
-}
 
 // For one block of scan_threads: calls use(i, the sum of value(j) over j < i) for each i < count,
 // and returns the whole sum.

@@ -1,6 +1,6 @@
 // The parts of the reference that are in files of their own, or that the tuned CPU code shares.
-#ifndef XA_CPU_REFERENCE_SUPERPIXELS_PARTS_H
-#define XA_CPU_REFERENCE_SUPERPIXELS_PARTS_H
+#ifndef XA_CPU_REFERENCE_SUPERPIXELS_STAGES_H
+#define XA_CPU_REFERENCE_SUPERPIXELS_STAGES_H
 
 #include "superpixels.h"
 

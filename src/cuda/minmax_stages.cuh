@@ -1,6 +1,6 @@
 // The two stages of minMaxLoc on CUDA; see maths/minmax.h.
-#ifndef XA_CUDA_MINMAX_CUH
-#define XA_CUDA_MINMAX_CUH
+#ifndef XA_CUDA_MINMAX_STAGES_CUH
+#define XA_CUDA_MINMAX_STAGES_CUH
 
 #include "cuda/launch.cuh"
 #include "minmax.h"

@@ -1,6 +1,6 @@
 // The stages of maths/distance_plan.h on CUDA, and what their kernels share.
-#ifndef XA_CUDA_DISTANCE_CUH
-#define XA_CUDA_DISTANCE_CUH
+#ifndef XA_CUDA_DISTANCE_STAGES_CUH
+#define XA_CUDA_DISTANCE_STAGES_CUH
 
 #include "cuda/launch.cuh"
 #include "maths/distance_plan.h"
@@ -48,27 +48,6 @@ xa_status with_metric(const xa_measure& measure, Function function)
                              : function(Metric<uint64_t, false>{measure});
     return measure.shift ? function(Metric<uint32_t, true>{measure})
                          : function(Metric<uint32_t, false>{measure});
-}
-
-template <typename Unsigned>
-__device__ __forceinline__ Unsigned least_in_warp(Unsigned value)
-{
-    for (int flip = warp_size / 2; flip > 0; flip /= 2)
-        value = min(value, __shfl_xor_sync(all_lanes, value, flip));
-    return value;
-}
-
-#if __CUDA_ARCH__ >= 800
-__device__ __forceinline__ uint32_t least_in_warp(uint32_t value)
-{
-    return __reduce_min_sync(all_lanes, value);
-}
-#endif
-
-template <typename Unsigned>
-__device__ __forceinline__ Unsigned greatest_in_warp(Unsigned value)
-{
-    return ~least_in_warp(~value);
 }
 
 } // namespace xa::distance

@@ -1,0 +1,23 @@
+// The stages of the distance transform on the CPU.
+#ifndef XA_CPU_DISTANCE_STAGES_H
+#define XA_CPU_DISTANCE_STAGES_H
+
+#include "cpu/parallel.h"
+#include "maths/distance_plan.h"
+
+typedef struct xa_distance_work {
+    const xa_distance_job* job;
+    xa_plan plan;
+} xa_distance_work;
+
+// A task that packs one row of tiles, and carries along its rows.
+void xa_distance_pack_band(void* argument, int band);
+
+void xa_distance_carry_columns(const xa_distance_work* work, uint32_t first, uint32_t count);
+void xa_distance_solve_line(const xa_distance_work* work, uint32_t line);
+
+// Tasks that solve one row of tiles, with costs of 32 or 64 bits.
+void xa_distance_solve_narrow_band(void* work, int band);
+void xa_distance_solve_wide_band(void* work, int band);
+
+#endif

@@ -1,0 +1,39 @@
+// Grids with a thread for each element, and the element of this thread. It may lie past the end.
+#ifndef XA_CUDA_GRID_CUH
+#define XA_CUDA_GRID_CUH
+
+#include "cuda/launch.cuh"
+
+namespace xa {
+
+inline unsigned blocks_for(int32_t count, int32_t per_block)
+{
+    return static_cast<unsigned>(xa_divide_up(count, per_block));
+}
+
+inline Grid over_indices(int32_t count, int threads = 256)
+{
+    return {blocks_for(count, threads), threads};
+}
+
+__device__ __forceinline__ unsigned index_of_thread()
+{
+    return blockIdx.x * blockDim.x + threadIdx.x;
+}
+
+// A warp takes 32 cells of a row, and blockIdx.z is the layer. CUDA allows 65,535 blocks down.
+inline Grid over_cells(int32_t width, int32_t height, int block_rows, int layers = 1)
+{
+    return {dim3(blocks_for(width, warp_size), blocks_for(height, block_rows), layers),
+            dim3(warp_size, block_rows)};
+}
+
+__device__ __forceinline__ int2 cell_of_thread()
+{
+    return make_int2(static_cast<int>(blockIdx.x * warp_size + threadIdx.x),
+                     static_cast<int>(blockIdx.y * blockDim.y + threadIdx.y));
+}
+
+} // namespace xa
+
+#endif

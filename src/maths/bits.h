@@ -1,0 +1,37 @@
+// Counting and finding bits, on the host and the device. A search needs a bit that is set.
+#ifndef XA_MATHS_BITS_H
+#define XA_MATHS_BITS_H
+
+#include "maths/portable.h"
+
+XA_INLINE uint32_t xa_count_bits(uint32_t bits)
+{
+    return XA_DEVICE_OR_HOST(__popc(bits), __builtin_popcount(bits));
+}
+
+XA_INLINE uint32_t xa_lowest_bit(uint32_t bits)
+{
+    return XA_DEVICE_OR_HOST(__ffs(bits) - 1, __builtin_ctz(bits));
+}
+
+XA_INLINE uint32_t xa_highest_bit(uint32_t bits)
+{
+    return XA_DEVICE_OR_HOST(31 - __clz(bits), 31 - __builtin_clz(bits));
+}
+
+XA_INLINE uint32_t xa_count_bits64(uint64_t bits)
+{
+    return XA_DEVICE_OR_HOST(__popcll(bits), __builtin_popcountll(bits));
+}
+
+XA_INLINE int32_t xa_lowest_bit64(uint64_t bits)
+{
+    return XA_DEVICE_OR_HOST(__ffsll(bits) - 1, __builtin_ctzll(bits));
+}
+
+XA_INLINE int32_t xa_highest_bit64(uint64_t bits)
+{
+    return XA_DEVICE_OR_HOST(63 - __clzll(bits), 63 - __builtin_clzll(bits));
+}
+
+#endif
