@@ -1,16 +1,34 @@
-# One program for each test_*.c; the other files are shared by all. They reach into the core.
+# One program for each test_*.c. They reach into the core, and share what is in support/.
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET cmocka)
 
 file(GLOB programs CONFIGURE_DEPENDS test_*.c)
-file(GLOB support CONFIGURE_DEPENDS *.c)
-list(REMOVE_ITEM support ${programs})
+file(GLOB support CONFIGURE_DEPENDS support/*.c)
+set(watched aligned_alloc free) # by support/ledger*.c
+if(XA_HAVE_CUDA IN_LIST XACCEL_DEFINITIONS)
+  list(APPEND watched cudaMalloc cudaMallocHost cudaFree cudaFreeHost)
+else()
+  list(FILTER programs EXCLUDE REGEX "cuda[^/]*$")
+  list(FILTER support EXCLUDE REGEX "cuda[^/]*$")
+endif()
+if(XA_HAVE_OPENCL IN_LIST XACCEL_DEFINITIONS)
+  list(APPEND watched dlsym)
+else()
+  list(FILTER programs EXCLUDE REGEX "opencl[^/]*$")
+  list(FILTER support EXCLUDE REGEX "opencl[^/]*$")
+endif()
+list(TRANSFORM watched PREPEND LINKER:--wrap=)
 
-add_library(xaccel_test_support STATIC ${support})
-target_include_directories(xaccel_test_support PUBLIC ${XACCEL_ROOT}/src)
+add_library(xaccel_test_support OBJECT ${support})
+target_include_directories(xaccel_test_support PUBLIC ${XACCEL_ROOT}/src support)
+target_include_directories(xaccel_test_support SYSTEM PUBLIC ${XACCEL_OPENCL_HEADERS})
+if(XACCEL_CUDA STREQUAL "EMULATED")
+  target_include_directories(xaccel_test_support PUBLIC ${XACCEL_ROOT}/test/emulator)
+endif()
 target_link_libraries(xaccel_test_support PUBLIC xaccel_core PkgConfig::cmocka
   Threads::Threads $<TARGET_NAME_IF_EXISTS:CUDA::cudart_static>)
+target_link_options(xaccel_test_support PUBLIC ${watched})
 target_compile_definitions(xaccel_test_support PUBLIC ${XACCEL_DEFINITIONS})
 
 foreach(source IN LISTS programs)
@@ -19,3 +37,5 @@ foreach(source IN LISTS programs)
   target_link_libraries(${name} PRIVATE xaccel_test_support)
   add_test(NAME ${name} COMMAND ${name})
 endforeach()
+# It watches the device's free memory, and takes all of it.
+set_tests_properties(test_memory PROPERTIES RUN_SERIAL ON)

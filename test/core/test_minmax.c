@@ -1,3 +1,4 @@
+// Extrema and their places against brute force.
 #include "minmax_oracle.h"
 
 #include <math.h>
@@ -178,7 +179,7 @@ static void random_images_equal_brute_force(void** state)
             // several channels of a type whose width another type covers.
             const bool is_covered =
                 channels > 1 && type != XA_U8 && type != XA_F16 && type != XA_I32 && type != XA_F64;
-            if (f->device == XA_DEVICE_OPENCL && is_covered && case_count(1) == 1)
+            if (f->device == XA_DEVICE_OPENCL && is_covered && !is_full_run())
                 continue;
             for (int i = 0; i < case_count(channels == 1 ? 24 : 6); i++) {
                 const int32_t width = random_between(f, 1, i % 3 ? 150 : 5000);
@@ -217,61 +218,6 @@ static void the_first_of_many_occurrences_wins(void** state)
     check_random_case(f, 1920, height / 2, XA_U8, 3);
 }
 
-static void results_can_come_to_the_host(void** state)
-{
-    fixture* f = begin_test(state);
-    const xa_image values = row_of((float[]){2, -7.5f, 3}, 3, XA_F32),
-                   image = place_input(f, &values);
-    xa_minmax_result result;
-    assert_ok(f, xa_minmax(f->context, &image, NULL, NULL,
-                           &(xa_minmax_outputs){.results = xa_on_host(&result)}));
-    assert_true(result.min.value == -7.5 && result.max.value == 3);
-    assert_int_equal(xa_context_last_device(f->context), f->device);
-}
-
-static void bad_arguments_are_refused(void** state)
-{
-    fixture* f = begin_test(state);
-    const xa_image image = place_output(f, 8, 4, XA_U8, 3), mask = place_output(f, 8, 4, XA_U8, 1);
-    const xa_image room = place_output(f, 4 * sizeof(xa_minmax_result), 1, XA_U8, 1);
-    const xa_place results = {room.data, room.offset, room.memory};
-#define REFUSED(status, words, ...)                                                                \
-    assert_refused(f, xa_minmax(f->context, __VA_ARGS__), status, words)
-    REFUSED(XA_ERROR_ARGUMENT, "image must not be null", NULL, NULL, NULL,
-            &(xa_minmax_outputs){.results = results});
-    REFUSED(XA_ERROR_ARGUMENT, "results must not be null", &image, NULL, NULL,
-            &(xa_minmax_outputs){.results = xa_on_host(NULL)});
-    REFUSED(XA_ERROR_ARGUMENT, "mask must have 1 channel", &image, &image, NULL,
-            &(xa_minmax_outputs){.results = results});
-    REFUSED(XA_ERROR_ARGUMENT, "must not overlap", &room, NULL, NULL,
-            &(xa_minmax_outputs){.results = results});
-
-    xa_image bad = mask;
-    bad.height = 3;
-    REFUSED(XA_ERROR_ARGUMENT, "mask must be 8x4", &image, &bad, NULL,
-            &(xa_minmax_outputs){.results = results});
-    bad.type = XA_F32;
-    REFUSED(XA_ERROR_ARGUMENT, "mask must be of type", &image, &bad, NULL,
-            &(xa_minmax_outputs){.results = results});
-    bad = xa_packed_image(image.data, 2, 2, XA_U8, 5, image.memory);
-    REFUSED(XA_ERROR_ARGUMENT, "1, 2, 3 or 4 channels", &bad, NULL, NULL,
-            &(xa_minmax_outputs){.results = results});
-    bad = xa_packed_image(image.data, 1 << 16, 1 << 15, XA_U8, 1, image.memory);
-    REFUSED(XA_ERROR_LIMIT, "2147483647 pixels", &bad, NULL, NULL,
-            &(xa_minmax_outputs){.results = results});
-
-    xa_minmax_options options = {.channel = 3};
-    REFUSED(XA_ERROR_ARGUMENT, "channel must be from 0 to 2", &image, NULL, &options,
-            &(xa_minmax_outputs){.results = results});
-    options.channel = -2;
-    REFUSED(XA_ERROR_ARGUMENT, "channel must be from 0 to 2", &image, NULL, &options,
-            &(xa_minmax_outputs){.results = results});
-    options = (xa_minmax_options){.reserved = {1}};
-    REFUSED(XA_ERROR_ARGUMENT, "reserved", &image, NULL, &options,
-            &(xa_minmax_outputs){.results = results});
-    assert_untouched(f, &room);
-}
-
 int main(int argc, char** argv)
 {
     const struct CMUnitTest tests[] = {
@@ -287,8 +233,6 @@ int main(int argc, char** argv)
         cmocka_unit_test(random_images_equal_brute_force),
         cmocka_unit_test(large_random_images_equal_brute_force),
         cmocka_unit_test(the_first_of_many_occurrences_wins),
-        cmocka_unit_test(results_can_come_to_the_host),
-        cmocka_unit_test(bad_arguments_are_refused),
     };
     return RUN_ON_EVERY_BACK_END(XA_OPERATION_MINMAX, tests, argc, argv);
 }

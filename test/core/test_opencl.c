@@ -1,8 +1,6 @@
 // What only the OpenCL back end has: loaders, queues, buffers, programs and work-groups.
 #include "minmax_oracle.h"
 
-#ifdef XA_HAVE_OPENCL
-
 #include "opencl/program.h"
 
 #include <stdlib.h>
@@ -137,6 +135,22 @@ static void a_view_must_lie_in_a_buffer_of_the_context(void** state)
     xa_opencl_release(f->engine, buffer);
 }
 
+static void kernels_must_be_let_into_a_buffer(void** state)
+{
+    fixture* f = begin_test(state);
+    const xa_opencl* opencl = xa_opencl_of(f->engine);
+    cl_mem closed[] = {opencl->cl.CreateBuffer(opencl->context, CL_MEM_WRITE_ONLY, 100, NULL, NULL),
+                       opencl->cl.CreateBuffer(opencl->context, CL_MEM_READ_ONLY, 100, NULL, NULL)};
+    xa_image image = xa_packed_image(closed[0], 10, 10, XA_U8, 1, XA_MEMORY_OPENCL);
+    assert_guest_refused(opencl->queue, &image, "image must be a buffer that kernels may read");
+    image = small_image();
+    const xa_minmax_outputs outputs = {.results = {closed[1], 0, XA_MEMORY_OPENCL}};
+    assert_refused(f, xa_minmax(f->context, &image, NULL, NULL, &outputs), XA_ERROR_ARGUMENT,
+                   "results must be a buffer that kernels may write");
+    for (int i = 0; i < 2; i++)
+        xa_opencl_release(f->engine, closed[i]);
+}
+
 static void a_queue_must_run_in_order(void** state)
 {
     fixture* f = begin_test(state);
@@ -196,19 +210,11 @@ int main(void)
         cmocka_unit_test(any_work_groups_give_the_same_result),
         cmocka_unit_test(the_callers_queue_and_buffers_are_used),
         cmocka_unit_test(a_view_must_lie_in_a_buffer_of_the_context),
+        cmocka_unit_test(kernels_must_be_let_into_a_buffer),
         cmocka_unit_test(a_queue_must_run_in_order),
         cmocka_unit_test(a_program_is_built_once_for_a_type),
         cmocka_unit_test(a_failed_build_returns_its_log),
     };
-    char* only_opencl[] = {"", "opencl"};
+    char* only_opencl[] = {"test_opencl", "opencl"};
     return RUN_ON_EVERY_BACK_END(XA_OPERATION_MINMAX, tests, 2, only_opencl);
 }
-
-#else
-
-int main(void)
-{
-    return 0;
-}
-
-#endif

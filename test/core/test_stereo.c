@@ -1,4 +1,4 @@
-// What stereo matching finds in scenes of known depth, and that every back end finds the same.
+// What stereo matching finds in scenes of known depth.
 #include "stereo_scenes.h"
 
 #include <math.h>
@@ -29,69 +29,6 @@ static double mean_confidence(xa_image confidence, stereo_box box)
         for (int32_t x = box.x; x < box.x + box.width; x++)
             sum += XA_ROW(uint8_t, confidence, y)[x];
     return sum / box.width / box.height;
-}
-
-static xa_stereo_options random_options(fixture* f, int32_t width)
-{
-    const int32_t most = random_between(f, 0, 7) ? 70 : 1024;
-    xa_stereo_options options = stereo_range(0, random_between(f, 1, most));
-    options.min_disparity =
-        random_between(f, 0, 1) * random_between(f, -options.disparities, width / 4);
-    options.iterations = random_between(f, 1, 7);
-    options.levels = random_between(f, 1, 8);
-    options.candidates = random_between(f, 1, 9);
-    options.bits = random_between(f, 0, 1) * random_between(f, 8, 16);
-    options.cost = (xa_stereo_cost)random_between(f, 0, 1);
-    options.order = (xa_channel_order)random_between(f, 0, 1);
-    options.check = (xa_stereo_check)random_between(f, 0, 2);
-    options.local_minima = random_between(f, 0, 1);
-    options.subpixel = random_between(f, 0, 3);
-    double* terms[] = {&options.max_data_term, &options.data_weight, &options.max_disc_term,
-                       &options.disc_single_jump};
-    const double factors[] = {0, 1e-4, 0.3, 1, 1, 1, 1, 2.7, 4e4};
-    for (int i = 0; i < 4; i++)
-        *terms[i] *= factors[random_between(f, 0, 8)];
-    return options;
-}
-
-static stereo_pair random_scene(fixture* f, int32_t width, int32_t height,
-                                const xa_stereo_options* options)
-{
-    const int32_t channels[] = {1, 3, 4}, low = options->min_disparity;
-    const int32_t high = low + xa_min(options->disparities, width);
-    const int32_t wall = random_between(f, low, high);
-    const stereo_pair pair = wall_pair(f, width, height, channels[random_between(f, 0, 2)], wall);
-    for (int boxes = random_between(f, 0, 12); boxes > 0; boxes--) {
-        const stereo_box box = {random_between(f, -8, width), random_between(f, -8, height),
-                                random_between(f, 1, 60), random_between(f, 1, 40)};
-        add_box(f, pair, box, random_between(f, 0, 1) ? wall + 1 : random_between(f, low, high),
-                boxes % 4 == 0);
-    }
-    for (int64_t i = 0; i < xa_pixel_count(&pair.left) * pair.left.channels; i++)
-        ((uint8_t*)pair.left.data)[i] += random_bits(f) & 3;
-    return random_between(f, 0, 2) ? pair : widen_pair(f, pair, random_between(f, 0, 8));
-}
-
-static void equals_the_reference(void** state)
-{
-    fixture* f = begin_test(state);
-    if (f->device == XA_DEVICE_REFERENCE)
-        skip();
-    for (int i = 0; i < case_count(is_emulated(f) ? 16 : 60); i++) {
-        const uint64_t seed = f->random_state;
-        const int32_t width = random_between(f, 1, i % 3 ? 300 : 12);
-        const int32_t height = random_between(f, 1, i % 4 ? 80 : 6);
-        const xa_stereo_options options = random_options(f, width);
-        const stereo_pair pair = random_scene(f, width, height, &options);
-        const xa_type type = i % 2 ? XA_I16 : XA_F32;
-        const xa_stereo_outputs actual = match_pair(f, pair, &options, type);
-        const xa_stereo_outputs expected = match_on(f, f->reference, pair, &options, type);
-        assert_same_image(&actual.disparity, &expected.disparity, "disparity, seed %llx",
-                          (unsigned long long)seed);
-        assert_same_image(&actual.confidence, &expected.confidence, "confidence, seed %llx",
-                          (unsigned long long)seed);
-        free_images(f);
-    }
 }
 
 static void finds_a_shift_in_any_range(void** state)
@@ -235,68 +172,9 @@ static void ignores_alpha(void** state)
     assert_same_image(&actual, &expected, "opaque");
 }
 
-static void refuses_bad_options(void** state)
-{
-    fixture* f = begin_test(state);
-    const stereo_pair pair = wall_pair(f, 16, 8, 1, 0);
-    const xa_stereo_outputs outputs = {.disparity = place_output(f, 16, 8, XA_I16, 1)};
-#define ASSERT_REFUSES(member, value, words)                                                       \
-    do {                                                                                           \
-        xa_stereo_options bad = xa_stereo_defaults();                                              \
-        bad.member = (value);                                                                      \
-        assert_refused(f, xa_stereo(f->context, &pair.left, &pair.right, &bad, &outputs),          \
-                       XA_ERROR_ARGUMENT, words);                                                  \
-    } while (0)
-    ASSERT_REFUSES(disparities, 0, "disparities must be from 1 to 1024");
-    ASSERT_REFUSES(disparities, 1025, "disparities");
-    ASSERT_REFUSES(min_disparity, INT32_MAX, "min_disparity");
-    ASSERT_REFUSES(min_disparity, -2048, "floats");
-    ASSERT_REFUSES(min_disparity, 1921, "floats");
-    ASSERT_REFUSES(iterations, 0, "iterations");
-    ASSERT_REFUSES(levels, 9, "levels");
-    ASSERT_REFUSES(candidates, 0, "candidates");
-    ASSERT_REFUSES(bits, 7, "bits");
-    ASSERT_REFUSES(max_data_term, -1, "max_data_term");
-    ASSERT_REFUSES(data_weight, NAN, "data_weight");
-    ASSERT_REFUSES(max_disc_term, INFINITY, "max_disc_term");
-    ASSERT_REFUSES(disc_single_jump, 2e6, "disc_single_jump");
-    ASSERT_REFUSES(cost, (xa_stereo_cost)2, "cost");
-    ASSERT_REFUSES(check, (xa_stereo_check)3, "check");
-    ASSERT_REFUSES(reserved[7], 1, "reserved");
-    assert_untouched(f, &outputs.disparity);
-}
-
-static void refuses_bad_images(void** state)
-{
-    fixture* f = begin_test(state);
-    const xa_image grey = new_image(f, 16, 8, XA_U8, 1);
-    xa_stereo_outputs outputs = {.disparity = place_output(f, 16, 8, XA_I16, 1)};
-    const xa_image unlike[] = {new_image(f, 17, 8, XA_U8, 1),
-                               new_image(f, 16, 8, XA_U16, 1),
-                               new_image(f, 16, 8, XA_U8, 3),
-                               {0}};
-    for (int i = 0; i < 4; i++)
-        assert_refused(f, xa_stereo(f->context, &grey, &unlike[i], NULL, &outputs),
-                       XA_ERROR_ARGUMENT, "right");
-    const xa_image unfit[] = {new_image(f, 16, 8, XA_F32, 1), new_image(f, 16, 8, XA_U8, 2)};
-    for (int i = 0; i < 2; i++)
-        assert_refused(f, xa_stereo(f->context, &unfit[i], &unfit[i], NULL, &outputs),
-                       XA_ERROR_ARGUMENT, "left");
-    const xa_image long_row = new_image(f, (1 << 17) + 1, 1, XA_U8, 1);
-    assert_refused(f, xa_stereo(f->context, &long_row, &long_row, NULL, &outputs), XA_ERROR_LIMIT,
-                   "131072");
-    assert_refused(f, xa_stereo(f->context, &grey, &grey, NULL, NULL), XA_ERROR_ARGUMENT,
-                   "outputs");
-    outputs.confidence = place_output(f, 8, 16, XA_U8, 1);
-    assert_refused(f, xa_stereo(f->context, &grey, &grey, NULL, &outputs), XA_ERROR_ARGUMENT,
-                   "confidence");
-    assert_untouched(f, &outputs.disparity);
-}
-
 int main(int argc, char** argv)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(equals_the_reference),
         cmocka_unit_test(finds_a_shift_in_any_range),
         cmocka_unit_test(separates_depths_with_either_cost),
         cmocka_unit_test(rgb_gives_the_result_of_bgr),
@@ -306,8 +184,6 @@ int main(int argc, char** argv)
         cmocka_unit_test(follows_a_slope_out_of_the_right_view),
         cmocka_unit_test(matches_16_bits_as_their_top_8),
         cmocka_unit_test(ignores_alpha),
-        cmocka_unit_test(refuses_bad_options),
-        cmocka_unit_test(refuses_bad_images),
     };
     return RUN_ON_EVERY_BACK_END(XA_OPERATION_STEREO, tests, argc, argv);
 }

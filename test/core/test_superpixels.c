@@ -1,5 +1,6 @@
 // What xa_superpixels promises. segment() checks the numbering and connectivity of every result.
-#include "superpixels_support.h"
+#include "segmentation.h"
+#include "trial.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -10,94 +11,16 @@ static segmentation segment_image(fixture* f, xa_image image, xa_superpixels_opt
     return segment(f, (superpixel_inputs){.image = image}, options);
 }
 
-// Blocks of `side` pixels, each inside with the given chance.
-static xa_image random_mask(fixture* f, int32_t width, int32_t height, int32_t side, int percent)
+static void assert_equals_reference(fixture* f, xa_image image, xa_superpixels_options options)
 {
-    const xa_image mask = new_image(f, width, height, XA_U8, 1);
-    for (int32_t y = 0; y < height; y++)
-        for (int32_t x = 0; x < width; x++)
-            XA_ROW(uint8_t, mask, y)
-    [x] = x % side || y % side ? XA_ROW(uint8_t, mask, y - y % side)[x - x % side]
-                               : (random_between(f, 1, 100) <= percent) * random_between(f, 1, 255);
-    return mask;
-}
-
-static double pick(fixture* f, double low, double usual, double high)
-{
-    const int32_t choice = random_between(f, 0, 7);
-    return choice == 0 ? low : choice == 1 ? high : choice < 4 ? usual * 3 : usual;
-}
-
-static xa_superpixels_options random_options(fixture* f)
-{
-    xa_superpixels_options options = with_size(random_between(f, 2, 1 << random_between(f, 2, 6)));
-    options.count = random_between(f, 0, 1) * random_between(f, 1, 1 << random_between(f, 1, 12));
-    options.min_area = random_between(f, 0, 2) ? 0 : random_between(f, 2, 60);
-    options.iterations = random_between(f, 0, 7) ? 1 : 2;
-    options.compactness = pick(f, 0, 1, 1000);
-    options.color_deviation = pick(f, 0.25, 2, 50);
-    options.beta = pick(f, 0, 0.75, 100);
-    options.alpha = pick(f, 0.01, 1, 100);
-    options.split_and_merge = random_between(f, 0, 5);
-    options.order = (xa_channel_order)random_between(f, XA_ORDER_BGR, XA_ORDER_RGB);
-    return options;
-}
-
-static superpixel_inputs random_inputs(fixture* f, int32_t width, int32_t height)
-{
-    static const xa_type types[] = {XA_U8, XA_U16, XA_F32};
-    static const int32_t channels[] = {1, 3, 4};
-    const xa_image scene = patchwork(f, width, height);
-    const xa_type type = types[random_between(f, 0, 2)];
-    superpixel_inputs inputs = {.image =
-                                    recast(f, &scene, type, channels[random_between(f, 0, 2)])};
-    if (!random_between(f, 0, 2)) {
-        const int32_t side = random_between(f, 1, 13);
-        inputs.mask = random_mask(f, width, height, side, random_between(f, 0, 100));
-    }
-    if (!random_between(f, 0, 2)) {
-        // Labels in many pieces, negative and far too large, as no real frame has them.
-        inputs.previous = new_image(f, width, height, XA_I32, 1);
-        const int32_t side = random_between(f, 1, 20);
-        for (int32_t y = 0; y < height; y++)
-            for (int32_t x = 0; x < width; x++)
-                LABEL_AT(inputs.previous, x, y) = random_between(f, 0, 30)
-                                                      ? (x / side + y / side * 7) % 40 - 1
-                                                      : (int32_t)random_bits(f);
-    }
-    return inputs;
-}
-
-static void assert_equals_reference(fixture* f, superpixel_inputs inputs,
-                                    xa_superpixels_options options)
-{
-    const int32_t width = inputs.image.width, height = inputs.image.height;
-    segmentation actual = segment(f, inputs, options);
     xa_count count;
-    xa_superpixels_outputs expected = {.labels = new_image(f, width, height, XA_I32, 1),
-                                       .count = xa_on_host(&count),
-                                       .origins = new_image(f, 1, width * height, XA_I32, 1)};
-    assert_int_equal(xa_superpixels(f->reference, &inputs.image, &inputs.mask, &inputs.previous,
-                                    &options, &expected),
-                     XA_OK);
-    assert_same_image(&actual.labels, &expected.labels, "size %d, count %d", options.size,
-                      options.count);
-    assert_int_equal(actual.count, count.count);
-    actual.origins.height = expected.origins.height = count.count;
-    if (inputs.previous.data)
-        assert_same_image(&actual.origins, &expected.origins, "origins");
-}
-
-static void random_cases_equal_the_reference(void** state)
-{
-    fixture* f = begin_test(state);
-    for (int i = 0; i < case_count(is_emulated(f) ? 8 : 80); i++) {
-        const int32_t width = random_between(f, 1, i % 5 ? 130 : 4);
-        const superpixel_inputs inputs =
-            random_inputs(f, width, random_between(f, 1, i % 7 ? 100 : 4));
-        assert_equals_reference(f, inputs, random_options(f));
-        free_images(f);
-    }
+    const xa_image labels = new_image(f, image.width, image.height, XA_I32, 1);
+    check_request(
+        f, (request){.function = SUPERPIXELS,
+                     .image = image,
+                     .options.superpixels = options,
+                     .outputs.superpixels = {.labels = labels, .count = xa_on_host(&count)}});
+    assert_partition(f, &(segmentation){.labels = labels, .count = count.count}, &(xa_image){0});
 }
 
 static void threads_and_repeats_change_nothing(void** state)
@@ -106,7 +29,7 @@ static void threads_and_repeats_change_nothing(void** state)
     const superpixel_inputs inputs = {.image = patchwork(f, 301, is_emulated(f) ? 41 : 263)};
     for (int threads = 1; threads <= (f->device == XA_DEVICE_CPU ? 13 : 1); threads += 6) {
         xa_context_set_threads(f->context, threads);
-        assert_equals_reference(f, inputs, with_size(5));
+        assert_equals_reference(f, inputs.image, with_size(5));
     }
     const segmentation first = segment(f, inputs, with_size(20)),
                        second = segment(f, inputs, with_size(20));
@@ -144,8 +67,8 @@ static void large_images_take_memory_in_proportion(void** state)
     const xa_image image = patchwork(f, 2048, 1024);
     assert_true(segment_image(f, image, with_size(8)).count > 2048);
     assert_true(xa_context_scratch_size(f->context) <= (size_t)32 * 2048 * 1024);
-    assert_equals_reference(f, (superpixel_inputs){.image = patchwork(f, 65535, 5)}, with_count(3));
-    assert_equals_reference(f, (superpixel_inputs){.image = patchwork(f, 5, 65535)}, with_size(40));
+    assert_equals_reference(f, patchwork(f, 65535, 5), with_count(3));
+    assert_equals_reference(f, patchwork(f, 5, 65535), with_size(40));
 }
 
 static void no_region_crosses_an_edge_between_flat_colours(void** state)
@@ -172,7 +95,7 @@ static void no_region_crosses_an_edge_between_flat_colours(void** state)
 // The regions that reach into the textured right half, for each that reaches into the flat left.
 static double adaptivity(fixture* f, int32_t grain, xa_superpixels_options options)
 {
-    const xa_image image = random_mask(f, 240, 120, grain, 100);
+    const xa_image image = random_blocks(f, 240, 120, XA_U8, grain, 1, 255);
     for (int32_t y = 0; y < image.height; y++)
         for (int32_t x = 0; x < image.width / 2; x++)
             XA_ROW(uint8_t, image, y)[x] = 128;
@@ -350,50 +273,9 @@ static void bad_floats_are_reported(void** state)
     }
 }
 
-static void bad_arguments_are_refused(void** state)
-{
-    fixture* f = begin_test(state);
-    const xa_image image = patchwork(f, 20, 10), labels = place_output(f, 20, 10, XA_I32, 1);
-#define ASSERT_REFUSED(change, status, words)                                                      \
-    do {                                                                                           \
-        superpixel_inputs in = {.image = image};                                                   \
-        xa_superpixels_options options = xa_superpixels_defaults();                                \
-        xa_superpixels_outputs out = {.labels = labels};                                           \
-        change;                                                                                    \
-        assert_refused(                                                                            \
-            f, xa_superpixels(f->context, &in.image, &in.mask, &in.previous, &options, &out),      \
-            status, words);                                                                        \
-    } while (0)
-    ASSERT_REFUSED(options.size = 1, XA_ERROR_ARGUMENT, "size must be from 2");
-    ASSERT_REFUSED(options.count = -1, XA_ERROR_ARGUMENT, "count");
-    ASSERT_REFUSED(options.min_area = -1, XA_ERROR_ARGUMENT, "min_area");
-    ASSERT_REFUSED(options.iterations = 0, XA_ERROR_ARGUMENT, "iterations");
-    ASSERT_REFUSED(options.compactness = NAN, XA_ERROR_ARGUMENT, "compactness");
-    ASSERT_REFUSED(options.color_deviation = 0, XA_ERROR_ARGUMENT, "color_deviation");
-    ASSERT_REFUSED(options.beta = INFINITY, XA_ERROR_ARGUMENT, "beta");
-    ASSERT_REFUSED(options.alpha = 0, XA_ERROR_ARGUMENT, "alpha");
-    ASSERT_REFUSED(options.order = (xa_channel_order)2, XA_ERROR_ARGUMENT, "order");
-    ASSERT_REFUSED(options.reserved[3] = 1, XA_ERROR_ARGUMENT, "reserved");
-    ASSERT_REFUSED(in.image.data = NULL, XA_ERROR_ARGUMENT, "image must not be null");
-    ASSERT_REFUSED(in.image.channels = 2, XA_ERROR_ARGUMENT, "image must have 1, 3 or 4");
-    ASSERT_REFUSED(in.image.type = XA_I8, XA_ERROR_ARGUMENT, "image must be of type");
-    ASSERT_REFUSED(in.mask = new_image(f, 10, 20, XA_U8, 1), XA_ERROR_ARGUMENT,
-                   "mask must be 20x10");
-    ASSERT_REFUSED(in.previous = labels, XA_ERROR_ARGUMENT, "must not overlap");
-    ASSERT_REFUSED(out.labels.type = XA_U16, XA_ERROR_ARGUMENT, "labels must be of type");
-    ASSERT_REFUSED(out.labels.height = 9, XA_ERROR_ARGUMENT, "labels must be 20x10");
-    ASSERT_REFUSED(in.image.height = 65536, XA_ERROR_LIMIT, "65535 pixels a side");
-    ASSERT_REFUSED(in.image = xa_packed_image(image.data, 40000, 40000, XA_U8, 1, XA_MEMORY_HOST),
-                   XA_ERROR_LIMIT, "1073741824 pixels");
-    assert_refused(f, xa_superpixels(f->context, &image, NULL, NULL, NULL, NULL), XA_ERROR_ARGUMENT,
-                   "outputs");
-    assert_untouched(f, &labels);
-}
-
 int main(int argc, char** argv)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(random_cases_equal_the_reference),
         cmocka_unit_test(threads_and_repeats_change_nothing),
         cmocka_unit_test(stripes_give_connected_regions_either_way_up),
         cmocka_unit_test(images_smaller_than_a_region),
@@ -408,7 +290,6 @@ int main(int argc, char** argv)
         cmocka_unit_test(regions_follow_a_moving_scene),
         cmocka_unit_test(unlabelled_pixels_have_no_origin),
         cmocka_unit_test(bad_floats_are_reported),
-        cmocka_unit_test(bad_arguments_are_refused),
     };
     return RUN_ON_EVERY_BACK_END(XA_OPERATION_SUPERPIXELS, tests, argc, argv);
 }

@@ -1,22 +1,9 @@
 // xa_superpixels_measure against brute force.
-#include "superpixels_support.h"
+#include "segmentation.h"
 
 #include <math.h>
 
 enum { REGIONS = 40, PAIRS = REGIONS * REGIONS };
-
-// Blocks of random labels, with some outside every region. The last label is never used.
-static xa_image random_labels(fixture* f, int32_t width, int32_t height)
-{
-    const xa_image labels = new_image(f, width, height, XA_I32, 1);
-    const int32_t side = random_between(f, 1, 25);
-    for (int32_t y = 0; y < height; y++)
-        for (int32_t x = 0; x < width; x++)
-            LABEL_AT(labels, x, y) = x % side || y % side
-                                         ? LABEL_AT(labels, x - x % side, y - y % side)
-                                         : random_between(f, -2, REGIONS - 2);
-    return labels;
-}
 
 static double value_at(const xa_image* image, int32_t x, int32_t y, int32_t channel)
 {
@@ -112,7 +99,9 @@ static void every_output_equals_brute_force(void** state)
         const int32_t channels = (const int32_t[]){1, 3, 4}[i / 3 % 3];
         const xa_image scene = patchwork(f, width, height),
                        image = recast(f, &scene, type, channels);
-        const xa_image labels = random_labels(f, width, height);
+        // Some pixels are outside every region, and the last label is never used.
+        const xa_image labels =
+            random_blocks(f, width, height, XA_I32, random_between(f, 1, 25), -2, REGIONS - 2);
         const xa_image placed_labels = place_input(f, &labels),
                        placed_image = place_input(f, &image);
         xa_superpixels_measures got = {.areas = place_output(f, 1, REGIONS, XA_I32, 1),
@@ -143,7 +132,7 @@ static void every_output_equals_brute_force(void** state)
     }
 }
 
-static void short_tables_and_bad_arguments_are_refused(void** state)
+static void short_tables_are_reported(void** state)
 {
     fixture* f = begin_test(state);
     const xa_image row = new_image(f, 100, 1, XA_I32, 1);
@@ -163,25 +152,13 @@ static void short_tables_and_bad_arguments_are_refused(void** state)
                        XA_ERROR_DATA, "too few rows");
         fetch(f, &outputs.edges);
     }
-
-    outputs = (xa_superpixels_measures){.areas = place_output(f, 1, 100, XA_I32, 1)};
-    assert_refused(f, xa_superpixels_measure(f->context, &labels, NULL, 101, &outputs),
-                   XA_ERROR_ARGUMENT, "areas must be 1x101");
-    assert_refused(f, xa_superpixels_measure(f->context, &labels, NULL, 0, &outputs),
-                   XA_ERROR_ARGUMENT, "regions");
-    assert_refused(f, xa_superpixels_measure(f->context, NULL, NULL, 100, &outputs),
-                   XA_ERROR_ARGUMENT, "labels");
-    outputs.mean_image = place_output(f, 100, 1, XA_U8, 1);
-    assert_refused(f, xa_superpixels_measure(f->context, &labels, NULL, 100, &outputs),
-                   XA_ERROR_ARGUMENT, "need an image");
-    assert_untouched(f, &outputs.areas);
 }
 
 int main(int argc, char** argv)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_output_equals_brute_force),
-        cmocka_unit_test(short_tables_and_bad_arguments_are_refused),
+        cmocka_unit_test(short_tables_are_reported),
     };
     return RUN_ON_EVERY_BACK_END(XA_OPERATION_SUPERPIXELS, tests, argc, argv);
 }

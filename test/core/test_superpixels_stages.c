@@ -1,6 +1,6 @@
 // The maths against its formulas, and splits and merges on their own.
+#include "segmentation.h"
 #include "superpixels.h"
-#include "superpixels_support.h"
 
 #include <math.h>
 

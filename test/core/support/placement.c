@@ -15,8 +15,10 @@ static xa_image allocate(fixture* f, size_t size, xa_memory memory)
 {
     assert_true(size <= INT32_MAX);
     void* data = NULL;
-    const xa_backend* backend = memory == XA_MEMORY_HOST ? &xa_cpu_backend : f->engine->backend;
-    assert_int_equal(backend->allocate(f->engine, size, &data), XA_OK);
+    if (memory == XA_MEMORY_HOST)
+        assert_int_equal(posix_memalign(&data, XA_ALIGNMENT, size), 0);
+    else
+        assert_int_equal(f->engine->backend->allocate(f->engine, size, &data), XA_OK);
     allocation* entry = malloc(sizeof *entry);
     *entry =
         (allocation){f->allocations, xa_packed_image(data, (int32_t)size, 1, XA_U8, 1, memory)};
@@ -28,8 +30,10 @@ void free_images(fixture* f)
 {
     while (f->allocations) {
         allocation* entry = f->allocations;
-        const bool on_host = entry->bytes.memory == XA_MEMORY_HOST;
-        (on_host ? &xa_cpu_backend : f->engine->backend)->release(f->engine, entry->bytes.data);
+        if (entry->bytes.memory == XA_MEMORY_HOST)
+            free(entry->bytes.data);
+        else
+            f->engine->backend->release(f->engine, entry->bytes.data);
         f->allocations = entry->next;
         free(entry);
     }
@@ -37,7 +41,8 @@ void free_images(fixture* f)
 
 static void transfer(fixture* f, const xa_image* to, const xa_image* from)
 {
-    const xa_backend* backend = f->memory == XA_MEMORY_HOST ? &xa_cpu_backend : f->engine->backend;
+    const bool on_host = to->memory == XA_MEMORY_HOST && from->memory == XA_MEMORY_HOST;
+    const xa_backend* backend = on_host ? &xa_cpu_backend : f->engine->backend;
     assert_int_equal(backend->copy(f->engine, to, from), XA_OK);
     if (backend->wait(f->engine) != XA_OK)
         fail_msg("%s", xa_context_message(f->context));
@@ -52,11 +57,13 @@ xa_image new_image(fixture* f, int32_t width, int32_t height, xa_type type, int3
 }
 
 // Packed, aligned for vectors, aligned to the type alone, or now and then unaligned or upside down.
+// Some views have no guard before the first row or after the last, so that a sanitizer also sees
+// what is read there.
 static void choose_layout(fixture* f, xa_image* image)
 {
     const int kind = random_between(f, 0, 15);
     const int32_t unit = kind == 0 ? 1 : (int32_t)xa_type_size(image->type);
-    image->offset = GUARD_BYTES;
+    image->offset = random_between(f, 0, 3) ? GUARD_BYTES : 0;
     if (kind >= 10) {
         image->stride = (ptrdiff_t)xa_align_up((size_t)image->stride, 64);
     } else if (kind < 6) {
@@ -74,16 +81,31 @@ static char* row_within(const xa_image* bytes, const xa_image* placed, int32_t y
     return (char*)bytes->data + placed->offset + y * placed->stride;
 }
 
+static xa_image allocation_of(const fixture* f, const xa_image* placed)
+{
+    const allocation* entry = f->allocations;
+    while (entry->bytes.data != placed->data)
+        entry = entry->next;
+    return entry->bytes;
+}
+
+void refill(fixture* f, const xa_image* placed, const xa_image* host)
+{
+    const xa_image bytes = allocation_of(f, placed);
+    const xa_image copy = allocate(f, (size_t)bytes.width, XA_MEMORY_HOST);
+    memset(copy.data, POISON, (size_t)copy.width);
+    for (int32_t y = 0; host && y < placed->height; y++)
+        memcpy(row_within(&copy, placed, y), XA_ROW(char, *host, y), xa_row_bytes(host));
+    transfer(f, &bytes, &copy);
+}
+
 static xa_image place(fixture* f, xa_image image, const xa_image* content)
 {
-    const size_t size = (size_t)labs(image.stride) * (size_t)image.height + 3 * GUARD_BYTES;
-    const xa_image bytes = allocate(f, size, f->memory);
-    const xa_image host = allocate(f, size, XA_MEMORY_HOST);
-    memset(host.data, POISON, size);
-    for (int32_t y = 0; content && y < image.height; y++)
-        memcpy(row_within(&host, &image, y), XA_ROW(char, *content, y), xa_row_bytes(content));
-    transfer(f, &bytes, &host);
-    image.data = bytes.data;
+    const size_t reach = (size_t)(labs(image.stride) * (image.height - 1));
+    const size_t before = image.offset - (image.stride < 0 ? reach : 0);
+    const size_t after = before < GUARD_BYTES ? 0 : GUARD_BYTES;
+    image.data = allocate(f, before + reach + xa_row_bytes(&image) + after, f->memory).data;
+    refill(f, &image, content);
     return image;
 }
 
@@ -93,6 +115,13 @@ xa_image place_input(fixture* f, const xa_image* host)
         xa_packed_image(NULL, host->width, host->height, host->type, host->channels, f->memory);
     choose_layout(f, &image);
     return place(f, image, host);
+}
+
+xa_image place_packed(fixture* f, const xa_image* host)
+{
+    return place(
+        f, xa_packed_image(NULL, host->width, host->height, host->type, host->channels, f->memory),
+        host);
 }
 
 xa_image place_output(fixture* f, int32_t width, int32_t height, xa_type type, int32_t channels)
@@ -119,18 +148,20 @@ xa_place place_record(fixture* f, size_t size)
 static void assert_poisoned(const xa_image* host, const char* what)
 {
     const uint8_t* bytes = host->data;
-    for (ptrdiff_t i = 0; i < host->stride * host->height; i++)
-        if (bytes[i] != POISON)
-            fail_msg("byte %td %s was written", i, what);
+    if (bytes[0] == POISON &&
+        memcmp(bytes, bytes + 1, (size_t)(host->stride * host->height - 1)) == 0)
+        return;
+    size_t first = 0;
+    while (bytes[first] == POISON)
+        first++;
+    fail_msg("byte %zu %s was written", first, what);
 }
 
 xa_image fetch(fixture* f, const xa_image* placed)
 {
-    const allocation* entry = f->allocations;
-    while (entry->bytes.data != placed->data)
-        entry = entry->next;
-    const xa_image host = allocate(f, (size_t)entry->bytes.width, XA_MEMORY_HOST);
-    transfer(f, &host, &entry->bytes);
+    const xa_image bytes = allocation_of(f, placed);
+    const xa_image host = allocate(f, (size_t)bytes.width, XA_MEMORY_HOST);
+    transfer(f, &host, &bytes);
     const xa_image image =
         new_image(f, placed->width, placed->height, placed->type, placed->channels);
     for (int32_t y = 0; y < image.height; y++) {

@@ -1,48 +1,4 @@
-#include "superpixels_support.h"
-
-xa_image patchwork(fixture* f, int32_t width, int32_t height)
-{
-    enum { PATCHES = 24 };
-    int32_t patches[PATCHES][5]; // x, y and colour
-    for (int i = 0; i < PATCHES; i++)
-        for (int j = 0; j < 5; j++)
-            patches[i][j] = random_between(f, 0, j == 0 ? width : j == 1 ? height : 255);
-    const xa_image image = new_image(f, width, height, XA_U8, 3);
-    for (int32_t y = 0; y < height; y++)
-        for (int32_t x = 0; x < width; x++) {
-            int nearest = 0;
-            int64_t least = INT64_MAX;
-            for (int i = 0; i < PATCHES; i++) {
-                const int64_t dx = x - patches[i][0], dy = y - patches[i][1];
-                nearest = dx * dx + dy * dy < least ? i : nearest;
-                least = nearest == i ? dx * dx + dy * dy : least;
-            }
-            for (int c = 0; c < 3; c++)
-                XA_ROW(uint8_t, image, y)
-            [3 * x + c] = (uint8_t)xa_clamp(
-                patches[nearest][2 + c] + random_between(f, -nearest, nearest), 0, 255);
-        }
-    return image;
-}
-
-xa_image recast(fixture* f, const xa_image* image, xa_type type, int32_t channels)
-{
-    const xa_image result = new_image(f, image->width, image->height, type, channels);
-    for (int32_t y = 0; y < image->height; y++)
-        for (int32_t i = 0; i < image->width * channels; i++) {
-            const int32_t c = i % channels,
-                          from = i / channels * image->channels + c % image->channels;
-            const int32_t value =
-                c == 3 ? random_between(f, 0, 255) : XA_ROW(uint8_t, *image, y)[from];
-            if (type == XA_U8)
-                XA_ROW(uint8_t, result, y)[i] = (uint8_t)value;
-            else if (type == XA_U16)
-                XA_ROW(uint16_t, result, y)[i] = (uint16_t)(value * 257);
-            else
-                XA_ROW(float, result, y)[i] = (float)value / 255;
-        }
-    return result;
-}
+#include "segmentation.h"
 
 // Marks the 4-connected piece that holds `start`.
 static void fill_piece(const xa_image* labels, int32_t start, uint8_t* seen, int32_t* stack)
@@ -61,7 +17,7 @@ static void fill_piece(const xa_image* labels, int32_t start, uint8_t* seen, int
     }
 }
 
-static void assert_partition(fixture* f, const segmentation* result, const xa_image* mask)
+void assert_partition(fixture* f, const segmentation* result, const xa_image* mask)
 {
     const int32_t pixels = result->labels.width * result->labels.height,
                   *flat = result->labels.data;

@@ -1,10 +1,13 @@
 #include "harness.h"
 
+#include "ledger.h"
+
 #include <fnmatch.h>
 #include <libgen.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 typedef struct back_end {
     const char* name;
@@ -23,17 +26,25 @@ static const back_end back_ends[] = {
     {"opencl-from-host", XA_DEVICE_OPENCL, XA_MEMORY_HOST, 1},
 };
 
-// PoCL, and the compiler inside it, never free some of their tables.
-// NOLINTNEXTLINE(bugprone-reserved-identifier): the leak sanitizer's hook
+// PoCL, and the compiler inside it, never free some of their tables. This would also hide OpenCL
+// objects that the library leaks, but the ledger counts those.
+// NOLINTBEGIN(bugprone-reserved-identifier): the sanitizers' hooks
 __attribute__((visibility("default"))) const char* __lsan_default_suppressions(void)
 {
     return "leak:libpocl\nleak:libLLVM\nleak:libclang\n";
 }
 
+__attribute__((visibility("default"))) const char* __asan_default_options(void)
+{
+    return "allocator_may_return_null=1";
+}
+// NOLINTEND(bugprone-reserved-identifier)
+
 static int set_up(void** state)
 {
     const back_end* chosen = *state;
     fixture* f = *state = calloc(1, sizeof *f);
+    f->live_at_start = live_allocations();
     xa_context_options options = xa_context_defaults();
     options.device = XA_DEVICE_REFERENCE;
     f->reference = xa_context_create(&options);
@@ -41,17 +52,21 @@ static int set_up(void** state)
     options.threads = chosen->threads;
     f->context = xa_context_create(&options);
     f->memory = chosen->memory;
-    f->random_state = (uint64_t)(chosen - back_ends);
+    const char* seed = getenv("XACCEL_TEST_SEED");
+    f->random_state = seed ? strtoull(seed, NULL, 0) : (uint64_t)(chosen - back_ends);
     return 0;
 }
 
 static int tear_down(void** state)
 {
     fixture* f = *state;
+    fail_allocation(0);
     free_images(f);
     xa_context_destroy(f->context);
     xa_context_destroy(f->reference);
+    const long leaked = live_allocations() - f->live_at_start;
     free(f);
+    assert_int_equal(leaked, 0);
     return 0;
 }
 
@@ -96,11 +111,28 @@ int case_count(int usual)
     return usual * (repeat ? xa_max(1, (int)strtol(repeat, NULL, 10)) : 1);
 }
 
+bool is_full_run(void)
+{
+    return getenv("XACCEL_TEST_FULL");
+}
+
+xa_context* fresh_context(const fixture* f)
+{
+    return xa_context_create(&f->context->options);
+}
+
 bool is_emulated(const fixture* f)
 {
     char model[64];
     xa_device_describe(f->device, 0, model, sizeof model);
     return strstr(model, "emulator");
+}
+
+double seconds_now(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
 }
 
 // SplitMix64 (Steele, Lea and Flood 2014), so that a case is the same under every C library.
@@ -117,19 +149,23 @@ int32_t random_between(fixture* f, int32_t low, int32_t high)
     return (int32_t)(low + (int64_t)(random_bits(f) % (uint64_t)((int64_t)high - low + 1)));
 }
 
-static void poison_scratch(fixture* f)
+static void poison(fixture* f, xa_buffer buffer)
 {
-    const xa_buffer scratch = f->engine->scratch;
-    const int32_t size = scratch.size < 64 << 20 ? (int32_t)scratch.size : 64 << 20;
+    const int32_t size = buffer.size < 64 << 20 ? (int32_t)buffer.size : 64 << 20;
     if (!size)
         return;
-    void* poison = memset(malloc((size_t)size), random_between(f, 1, 255), (size_t)size);
-    const xa_image from = xa_packed_image(poison, size, 1, XA_U8, 1, XA_MEMORY_HOST);
-    const xa_image to =
-        xa_packed_image(scratch.data, size, 1, XA_U8, 1, f->engine->backend->memory);
+    void* bytes = memset(malloc((size_t)size), random_between(f, 1, 255), (size_t)size);
+    const xa_image from = xa_packed_image(bytes, size, 1, XA_U8, 1, XA_MEMORY_HOST);
+    const xa_image to = xa_packed_image(buffer.data, size, 1, XA_U8, 1, f->engine->backend->memory);
     assert_int_equal(f->engine->backend->copy(f->engine, &to, &from), XA_OK);
     assert_int_equal(f->engine->backend->wait(f->engine), XA_OK);
-    free(poison);
+    free(bytes);
+}
+
+void poison_scratch(fixture* f)
+{
+    poison(f, f->engine->scratch);
+    poison(f, f->engine->staging);
 }
 
 void assert_ok(fixture* f, xa_status status)

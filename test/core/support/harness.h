@@ -18,9 +18,11 @@ typedef struct fixture {
     uint64_t random_state;
     xa_engine* engine;
     struct allocation* allocations;
+    long live_at_start; // a test fails if the library holds more or less at its end
 } fixture;
 
-// A test program's main. Its arguments are [BACK_END [TEST]], patterns with * and ?.
+// A test program's main. Its arguments are [BACK_END [TEST]], patterns with * and ?. The
+// environment's XACCEL_TEST_SEED replaces each test's first random state.
 #define RUN_ON_EVERY_BACK_END(operation, tests, argc, argv)                                        \
     run_on_every_back_end(operation, tests, sizeof(tests) / sizeof *(tests), argc, argv)
 int run_on_every_back_end(xa_operation operation, const struct CMUnitTest* tests, size_t count,
@@ -32,8 +34,17 @@ fixture* begin_test(void** state);
 // `usual`, or more where the environment's XACCEL_TEST_REPEAT multiplies it.
 int case_count(int usual);
 
+// Whether the environment has XACCEL_TEST_FULL, which asks for sizes that need a large machine.
+bool is_full_run(void);
+
+// Another context like the fixture's, which the test must destroy.
+xa_context* fresh_context(const fixture* f);
+
 // Whether CUDA is the emulator, for which large images are too slow.
 bool is_emulated(const fixture* f);
+
+// For figures that are reported. No test depends on the time.
+double seconds_now(void);
 
 uint64_t random_bits(fixture* f);
 // From `low` to `high`, both included.
@@ -41,6 +52,9 @@ int32_t random_between(fixture* f, int32_t low, int32_t high);
 
 // All images live until the test ends or calls free_images.
 void free_images(fixture* f);
+
+// The `i`-th value of row `y`.
+#define AT(type, image, i, y) XA_ROW(type, image, y)[i]
 
 // Packed, zeroed and on the host.
 xa_image new_image(fixture* f, int32_t width, int32_t height, xa_type type, int32_t channels);
@@ -50,11 +64,20 @@ xa_image place_input(fixture* f, const xa_image* host);
 xa_image place_output(fixture* f, int32_t width, int32_t height, xa_type type, int32_t channels);
 xa_place place_record(fixture* f, size_t size);
 
+// A copy without gaps or guards.
+xa_image place_packed(fixture* f, const xa_image* host);
+
+// Overwrites a placed input with a host image of its shape.
+void refill(fixture* f, const xa_image* placed, const xa_image* host);
+
 // A host copy of what was placed. Fails if a byte round it has changed.
 xa_image fetch(fixture* f, const xa_image* placed);
 void fetch_record(fixture* f, xa_place placed, void* record, size_t size);
 
-// Fails unless the call succeeded. Then poisons the scratch, so the next call cannot rely on it.
+// Fills the context's scratch and staging with a random byte, so the next call cannot rely on them.
+void poison_scratch(fixture* f);
+
+// Fails unless the call succeeded. Then poisons the scratch.
 void assert_ok(fixture* f, xa_status status);
 
 // Fails unless the call ended with `expected` and a message that holds `words`.

@@ -1,0 +1,304 @@
+#include "random_requests.h"
+
+#include "minmax_oracle.h"
+#include "segmentation.h"
+#include "stereo_scenes.h"
+
+#include <math.h>
+
+static bool one_in(fixture* f, int32_t cases)
+{
+    return random_between(f, 1, cases) == 1;
+}
+
+static xa_image half_the_time(fixture* f, int32_t width, int32_t height, xa_type type,
+                              int32_t channels)
+{
+    return one_in(f, 2) ? new_image(f, width, height, type, channels) : (xa_image){0};
+}
+
+static xa_place new_record(fixture* f, size_t size)
+{
+    return xa_on_host(new_image(f, (int32_t)size, 1, XA_U8, 1).data);
+}
+
+xa_label_options named_method(xa_label_method method)
+{
+    return (xa_label_options){.connectivity = 4,
+                              .by_value = true,
+                              .numbering = XA_NUMBERING_FIRST_PIXEL,
+                              .max_area = INT32_MAX,
+                              .method = method};
+}
+
+static xa_label_options random_label_options(fixture* f, int32_t pixels)
+{
+    xa_label_options options = xa_label_defaults();
+    if (pixels < 2000 && one_in(f, 4))
+        return named_method(random_between(f, XA_LABEL_GOLD, XA_LABEL_NAIVE_PROP));
+    options.connectivity = one_in(f, 3) ? 4 : 8;
+    options.by_value = one_in(f, 2);
+    options.has_background = !options.by_value || one_in(f, 2);
+    options.background = one_in(f, 4) ? 127 : 0;
+    if (one_in(f, 4)) {
+        options.numbering = XA_NUMBERING_FIRST_PIXEL;
+    } else if (one_in(f, 4)) {
+        options.min_area = random_between(f, 0, 9);
+        options.max_area = one_in(f, 2) ? INT32_MAX : random_between(f, 9, 2000);
+    }
+    return options;
+}
+
+static void draw_label(fixture* f, request* r, int32_t width, int32_t height)
+{
+    r->image = random_cells(f, width, height, random_between(f, XA_U8, XA_I32));
+    r->options.label = random_label_options(f, width * height);
+    const bool is_consecutive = r->options.label.numbering == XA_NUMBERING_CONSECUTIVE;
+    xa_label_outputs* out = &r->outputs.label;
+    out->labels = new_image(f, width, height, is_consecutive && one_in(f, 3) ? XA_U16 : XA_I32, 1);
+    out->count = new_record(f, sizeof(xa_count));
+    if (!is_consecutive || one_in(f, 3))
+        return;
+    const int32_t rows = random_between(f, 1, width * height / (one_in(f, 2) ? 2 : 50) + 3);
+    out->stats = half_the_time(f, XA_STAT_COLUMNS, rows, XA_I32, 1);
+    out->centroids = half_the_time(f, 2, rows, XA_F64, 1);
+    out->covariances = half_the_time(f, 3, rows, XA_F64, 1);
+    out->intensity = half_the_time(f, 3, rows, XA_F64, 1);
+    if (out->intensity.data) {
+        const xa_type type = one_in(f, 3) ? XA_F32 : (xa_type)random_between(f, XA_U8, XA_I32);
+        r->values = random_values(f, width, height, type, 1);
+    }
+}
+
+xa_distance_options random_distance_options(fixture* f)
+{
+    xa_distance_options options = xa_distance_defaults();
+    options.to = XA_SITES_NONZERO;
+    options.metric = (xa_metric)xa_max(random_between(f, -2, XA_METRIC_CHESSBOARD), 0);
+    if (options.metric == XA_METRIC_EUCLIDEAN && random_between(f, 0, 2) == 0) {
+        options.spacing_x = ldexp(1, random_between(f, -6, 6));
+        options.spacing_y = ldexp(1, random_between(f, -6, 6));
+    }
+    if (random_between(f, 0, 3) == 0)
+        options.max_distance = random_between(f, 0, 100) / 2.0;
+    options.is_signed = random_between(f, 0, 3) == 0;
+    return options;
+}
+
+static void draw_distance(fixture* f, request* r, int32_t width, int32_t height)
+{
+    const xa_image mask = draw_sites(f, width, height, random_between(f, 0, PATTERNS - 1));
+    r->image = widen_mask(f, &mask, random_between(f, XA_U8, XA_I32));
+    xa_distance_options options = random_distance_options(f);
+    options.to = one_in(f, 3) ? XA_SITES_ZERO : XA_SITES_NONZERO;
+    if (!options.is_signed)
+        options.naming = random_between(f, XA_SITE_INDEX, XA_SITE_COMPONENT);
+    if (options.spacing_x != 1 && options.spacing_x < options.spacing_y)
+        options.spacing_x *= 1 + random_between(f, 0, 999) / 1000.0;
+    if (width * height < 1000 && one_in(f, 4))
+        options.method = XA_DISTANCE_BRUTE_FORCE;
+    r->options.distance = options;
+
+    static const xa_type types[] = {XA_F32, XA_I32, XA_I64, XA_U8};
+    const bool is_spaced = options.spacing_x != 1 || options.spacing_y != 1;
+    const xa_type type = types[is_spaced ? 0 : random_between(f, 0, 3 - options.is_signed)];
+    r->outputs.distance.distance = new_image(f, width, height, type, 1);
+    r->outputs.distance.nearest = half_the_time(f, width, height, XA_I32, 1);
+}
+
+static void draw_minmax(fixture* f, request* r, int32_t width, int32_t height)
+{
+    // OpenCL takes seconds to compile the program for each kind of pixel.
+    const bool spares_compiler = f->device == XA_DEVICE_OPENCL && !is_full_run();
+    const int32_t channels = spares_compiler ? 1 : random_between(f, 1, 4);
+    const xa_type type = spares_compiler ? XA_F32 : (xa_type)random_between(f, XA_U8, XA_F64);
+    r->image = random_values(f, width, height, type, channels);
+    if (one_in(f, 2)) {
+        r->mask = random_mask(f, width, height);
+        r->mask.type = random_between(f, XA_U8, XA_I8);
+    }
+    r->options.minmax.channel = random_between(f, XA_EVERY_CHANNEL, channels - 1);
+    r->outputs.minmax.results = new_record(f, channels * sizeof(xa_minmax_result));
+}
+
+static xa_stereo_options random_stereo_options(fixture* f, int32_t width)
+{
+    const int32_t most = random_between(f, 0, 7) ? 70 : 1024;
+    xa_stereo_options options = stereo_range(0, random_between(f, 1, most));
+    options.min_disparity =
+        random_between(f, 0, 1) * random_between(f, -options.disparities, width / 4);
+    options.iterations = random_between(f, 1, 7);
+    options.levels = random_between(f, 1, 8);
+    options.candidates = random_between(f, 1, 9);
+    options.bits = random_between(f, 0, 1) * random_between(f, 8, 16);
+    options.cost = (xa_stereo_cost)random_between(f, 0, 1);
+    options.order = (xa_channel_order)random_between(f, 0, 1);
+    options.check = (xa_stereo_check)random_between(f, 0, 2);
+    options.local_minima = random_between(f, 0, 1);
+    options.subpixel = random_between(f, 0, 3);
+    double* terms[] = {&options.max_data_term, &options.data_weight, &options.max_disc_term,
+                       &options.disc_single_jump};
+    const double factors[] = {0, 1e-4, 0.3, 1, 1, 1, 1, 2.7, 4e4};
+    for (int i = 0; i < 4; i++)
+        *terms[i] *= factors[random_between(f, 0, 8)];
+    return options;
+}
+
+static stereo_pair random_pair(fixture* f, int32_t width, int32_t height,
+                               const xa_stereo_options* options)
+{
+    const int32_t channels[] = {1, 3, 4}, low = options->min_disparity;
+    const int32_t high = low + xa_min(options->disparities, width);
+    const int32_t wall = random_between(f, low, high);
+    const stereo_pair pair = wall_pair(f, width, height, channels[random_between(f, 0, 2)], wall);
+    for (int boxes = random_between(f, 0, 12); boxes > 0; boxes--) {
+        const stereo_box box = {random_between(f, -8, width), random_between(f, -8, height),
+                                random_between(f, 1, 60), random_between(f, 1, 40)};
+        add_box(f, pair, box, random_between(f, 0, 1) ? wall + 1 : random_between(f, low, high),
+                boxes % 4 == 0);
+    }
+    for (int64_t i = 0; i < xa_pixel_count(&pair.left) * pair.left.channels; i++)
+        ((uint8_t*)pair.left.data)[i] += random_bits(f) & 3;
+    return random_between(f, 0, 2) ? pair : widen_pair(f, pair, random_between(f, 0, 8));
+}
+
+static void draw_stereo(fixture* f, request* r, int32_t width, int32_t height)
+{
+    r->options.stereo = random_stereo_options(f, xa_min(width, 2000));
+    const stereo_pair pair = random_pair(f, width, height, &r->options.stereo);
+    r->image = pair.left;
+    r->right = pair.right;
+    r->outputs.stereo.disparity = new_image(f, width, height, one_in(f, 2) ? XA_I16 : XA_F32, 1);
+    r->outputs.stereo.confidence = half_the_time(f, width, height, XA_U8, 1);
+}
+
+static double pick(fixture* f, double low, double usual, double high)
+{
+    const int32_t choice = random_between(f, 0, 7);
+    return choice == 0 ? low : choice == 1 ? high : choice < 4 ? usual * 3 : usual;
+}
+
+static xa_superpixels_options random_superpixels_options(fixture* f)
+{
+    xa_superpixels_options options = with_size(random_between(f, 2, 1 << random_between(f, 2, 6)));
+    options.count = random_between(f, 0, 1) * random_between(f, 1, 1 << random_between(f, 1, 12));
+    options.min_area = random_between(f, 0, 2) ? 0 : random_between(f, 2, 60);
+    options.iterations = random_between(f, 0, 7) ? 1 : 2;
+    options.compactness = pick(f, 0, 1, 1000);
+    options.color_deviation = pick(f, 0.25, 2, 50);
+    options.beta = pick(f, 0, 0.75, 100);
+    options.alpha = pick(f, 0.01, 1, 100);
+    options.split_and_merge = random_between(f, 0, 5);
+    options.order = (xa_channel_order)random_between(f, XA_ORDER_BGR, XA_ORDER_RGB);
+    return options;
+}
+
+static xa_image random_picture(fixture* f, int32_t width, int32_t height)
+{
+    static const xa_type types[] = {XA_U8, XA_U16, XA_F32};
+    static const int32_t channels[] = {1, 3, 4};
+    const xa_image scene = patchwork(f, width, height);
+    const xa_type type = types[random_between(f, 0, 2)];
+    const xa_image picture = recast(f, &scene, type, channels[random_between(f, 0, 2)]);
+    if (type == XA_F32 && one_in(f, 4)) {
+        static const float strays[] = {NAN, 3, -0.5f, 1.5f};
+        const int32_t index = random_between(f, 0, width * height * picture.channels - 1);
+        AT(float, picture, index, 0) = strays[random_between(f, 0, 3)];
+    }
+    return picture;
+}
+
+static void draw_superpixels(fixture* f, request* r, int32_t width, int32_t height)
+{
+    r->image = random_picture(f, width, height);
+    if (one_in(f, 3)) {
+        const int32_t side = random_between(f, 1, 13);
+        r->mask =
+            random_blocks(f, width, height, XA_U8, side, 1 - (1 << random_between(f, 0, 13)), 255);
+    }
+    if (one_in(f, 3)) {
+        // Labels in many pieces, negative and far too large, as no real frame has them.
+        r->previous = random_blocks(f, width, height, XA_I32, random_between(f, 1, 20), -1, 38);
+        for (int32_t i = 0; i < width * height; i++)
+            if (one_in(f, 30))
+                AT(int32_t, r->previous, i, 0) = (int32_t)random_bits(f);
+    }
+    r->options.superpixels = random_superpixels_options(f);
+    xa_superpixels_outputs* out = &r->outputs.superpixels;
+    out->labels = new_image(f, width, height, XA_I32, 1);
+    out->count = new_record(f, sizeof(xa_count));
+    out->origins = half_the_time(f, 1, random_between(f, 1, width * height), XA_I32, 1);
+}
+
+static void draw_measure(fixture* f, request* r, int32_t width, int32_t height)
+{
+    const int32_t regions = r->options.regions = random_between(f, 1, one_in(f, 4) ? 1000 : 30);
+    const int32_t side = random_between(f, 1, 25);
+    r->labels = random_blocks(f, width, height, XA_I32, side, -2, regions - !one_in(f, 20));
+    xa_superpixels_measures* out = &r->outputs.measures;
+    if (!one_in(f, 3)) {
+        r->image = random_picture(f, width, height);
+        out->colors = half_the_time(f, r->image.channels, regions, XA_F64, 1);
+        out->mean_image = half_the_time(f, width, height, r->image.type, r->image.channels);
+    }
+    out->areas = half_the_time(f, 1, regions, XA_I32, 1);
+    out->centroids = half_the_time(f, 2, regions, XA_F64, 1);
+    out->covariances = half_the_time(f, 3, regions, XA_F64, 1);
+    const int32_t enough = 2 * xa_divide_up(width, side) * xa_divide_up(height, side);
+    out->edges =
+        half_the_time(f, 3, one_in(f, 8) ? random_between(f, 1, enough) : enough, XA_I32, 1);
+    out->edge_count = new_record(f, sizeof(xa_count));
+    out->contours = half_the_time(f, width, height, XA_U8, 1);
+    out->thick_contours = half_the_time(f, width, height, XA_U8, 1);
+}
+
+static const struct {
+    void (*draw)(fixture* f, request* r, int32_t width, int32_t height);
+    int32_t max_width, max_height;
+} kinds[FUNCTIONS] = {
+    [LABEL] = {draw_label, 768, 192},
+    [DISTANCE] = {draw_distance, 260, 260},
+    [MINMAX] = {draw_minmax, 600, 130},
+    [STEREO] = {draw_stereo, 300, 80},
+    [SUPERPIXELS] = {draw_superpixels, 130, 100},
+    [MEASURE] = {draw_measure, 130, 100},
+};
+
+request random_request_of_size(fixture* f, function which, int32_t width, int32_t height)
+{
+    request r = {.function = which};
+    kinds[which].draw(f, &r, width, height);
+    return r;
+}
+
+static int32_t random_side(fixture* f, int32_t most)
+{
+    const int32_t any = random_between(f, 1, most);
+    if (one_in(f, 4))
+        return random_between(f, 1, one_in(f, 2) ? 4 : 40);
+    const int32_t power_of_two = 1 << (31 - __builtin_clz((unsigned)any));
+    return one_in(f, 3) ? xa_max(power_of_two + random_between(f, -1, 1), 1) : any;
+}
+
+request random_request(fixture* f, function which)
+{
+    const int32_t width = random_side(f, kinds[which].max_width);
+    return random_request_of_size(f, which, width, random_side(f, kinds[which].max_height));
+}
+
+request usual_request(fixture* f, function which, int32_t width, int32_t height)
+{
+    request r = blank_request(which, width, height);
+    FOR_EACH_PARAMETER (p, &r) {
+        const xa_image shape = argument(&r, p);
+        xa_image view;
+        if (p->role != INPUT)
+            view = new_image(f, shape.width, shape.height, shape.type, 1);
+        else if (shape.type == XA_U8)
+            view = random_blocks(f, width, height, XA_U8, 3, -127, 255);
+        else
+            view = random_blocks(f, width, height, XA_I32, 16, 0, 30);
+        set_argument(&r, p, view);
+    }
+    return r;
+}

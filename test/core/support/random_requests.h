@@ -1,0 +1,24 @@
+// Seeded calls over every type, option and optional argument, with their views on the host.
+#ifndef XA_TEST_RANDOM_REQUESTS_H
+#define XA_TEST_RANDOM_REQUESTS_H
+
+#include "harness.h"
+#include "request.h"
+
+// A few hold a fault that only the data shows. The count is always asked for.
+request random_request_of_size(fixture* f, function which, int32_t width, int32_t height);
+
+// From one pixel to a few tiles, and often one more or less than a power of two.
+request random_request(fixture* f, function which);
+
+// Default options and every output, on a scene of small blocks.
+request usual_request(fixture* f, function which, int32_t width, int32_t height);
+
+// The convention that the named methods of labelling need.
+xa_label_options named_method(xa_label_method method);
+
+// To non-zero sites. Spacings are exact in binary, so that arithmetic in doubles sees the same
+// ties.
+xa_distance_options random_distance_options(fixture* f);
+
+#endif

@@ -1,0 +1,108 @@
+#include "trial.h"
+
+bool offers(const fixture* f, function which)
+{
+    return f->device != XA_DEVICE_OPENCL || which == MINMAX;
+}
+
+static xa_image place_argument(fixture* f, const parameter* p, const xa_image* host)
+{
+    if (p->role == INPUT)
+        return place_input(f, host);
+    return place_output(f, host->width, host->height, host->type, host->channels);
+}
+
+static trial place_arguments(fixture* f, request host, bool is_mixed)
+{
+    trial t = {host, host, f->random_state};
+    const xa_memory usual = f->memory;
+    FOR_EACH_PARAMETER (p, &host) {
+        const xa_image view = argument(&host, p);
+        f->memory = is_mixed && random_between(f, 0, 7) == 0 ? XA_MEMORY_HOST : usual;
+        if (is_mixed && p->role == COUNT && random_between(f, 0, 3) == 0)
+            set_argument(&t.placed, p, (xa_image){0});
+        else if (view.data)
+            set_argument(&t.placed, p, place_argument(f, p, &view));
+    }
+    f->memory = usual;
+    return t;
+}
+
+trial place_trial(fixture* f, request host)
+{
+    return place_arguments(f, host, false);
+}
+
+trial place_mixed_trial(fixture* f, request host)
+{
+    return place_arguments(f, host, true);
+}
+
+static xa_count count_of(const request* host)
+{
+    FOR_EACH_PARAMETER (p, host)
+        if (p->role == COUNT)
+            return *(const xa_count*)argument(host, p).data;
+    return (xa_count){0};
+}
+
+// A call that leaves its count on the device, or has no cause to wait, cannot return the fault.
+static bool returns_data_faults(const request* placed)
+{
+    bool waits = false;
+    FOR_EACH_PARAMETER (p, placed) {
+        const xa_image view = argument(placed, p);
+        if (view.data && p->role == COUNT)
+            return view.memory == XA_MEMORY_HOST;
+        waits |= view.data && p->role != INPUT && view.memory == XA_MEMORY_HOST;
+    }
+    return waits;
+}
+
+static void compare_argument(fixture* f, const trial* t, const parameter* p, xa_count count)
+{
+    const xa_image placed = argument(&t->placed, p);
+    if (!placed.data)
+        return;
+    xa_image actual = fetch(f, &placed), expected = argument(&t->expected, p);
+    if (count.status != XA_OK && p->role != INPUT) {
+        if (p->role == COUNT)
+            assert_int_equal(((const xa_count*)actual.data)->status, count.status);
+        return;
+    }
+    actual.height = expected.height = defined_rows(p, &placed, count.count);
+    assert_same_image(&actual, &expected, "%s of %s, seed %#llx", p->name,
+                      name_of(t->placed.function), (unsigned long long)t->seed);
+}
+
+xa_count assert_as_reference(fixture* f, const trial* t, xa_status status)
+{
+    const xa_status expected = submit(f->reference, &t->expected);
+    if (expected != XA_OK && expected != XA_ERROR_DATA)
+        fail_msg("the reference failed: %s", xa_context_message(f->reference));
+    if (status != (returns_data_faults(&t->placed) ? expected : XA_OK))
+        fail_msg("%s, seed %#llx, ended with %d and the reference with %d: %s",
+                 name_of(t->placed.function), (unsigned long long)t->seed, (int)status,
+                 (int)expected, xa_context_message(f->context));
+    const xa_count count = count_of(&t->expected);
+    FOR_EACH_PARAMETER (p, &t->placed)
+        compare_argument(f, t, p, count);
+    return count;
+}
+
+xa_count check_request(fixture* f, request host)
+{
+    const trial t = place_mixed_trial(f, host);
+    const xa_count count = assert_as_reference(f, &t, submit(f->context, &t.placed));
+    poison_scratch(f);
+    return count;
+}
+
+void assert_outputs_untouched(fixture* f, const request* placed)
+{
+    FOR_EACH_PARAMETER (p, placed) {
+        const xa_image view = argument(placed, p);
+        if (view.data && p->role != INPUT)
+            assert_untouched(f, &view);
+    }
+}

@@ -1,0 +1,395 @@
+// Images at the limits, in patterns whose results are known in closed form. A full run takes about
+// 50 GB on the host and as much on the GPU; any other tries the same patterns on small images.
+#include "cpu/parallel.h"
+#include "trial.h"
+
+#include <math.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/mman.h>
+
+enum { PERIOD = 1001, SHIFT = 5, BUFFERS = 3 };
+
+typedef struct scene scene;
+typedef uint8_t (*painter)(const scene* s, int32_t x, int32_t y);
+
+// Packed images, and what a call on them found.
+struct scene {
+    painter paint;
+    int32_t width, height;
+    uint8_t* image;
+    void *first, *second;
+    int32_t count;
+};
+
+// Most tell whether the `i`-th pixel's output is wrong.
+typedef bool (*visitor)(const scene* s, int32_t x, int32_t y, int64_t i);
+
+typedef struct sweep {
+    const scene* scene;
+    visitor visit;
+    _Atomic int64_t hits;
+} sweep;
+
+enum { SWEEP_PARTS = 256 };
+
+static void sweep_part(void* work, int part)
+{
+    sweep* all = work;
+    const scene s = *all->scene;
+    const visitor visit = all->visit;
+    const int64_t pixels = (int64_t)s.width * s.height, first = pixels * part / SWEEP_PARTS;
+    int32_t x = (int32_t)(first % s.width), y = (int32_t)(first / s.width);
+    int64_t hits = 0;
+    for (int64_t i = first; i < pixels * (part + 1) / SWEEP_PARTS; i++) {
+        hits += visit(&s, x, y, i);
+        x = x + 1 < s.width ? x + 1 : 0;
+        y += x == 0;
+    }
+    all->hits += hits;
+}
+
+// The number of pixels for which `visit` returns true.
+static int64_t visit_pixels(const scene* s, visitor visit)
+{
+    const xa_context_options every_thread = xa_context_defaults();
+    sweep all = {s, visit, 0};
+    xa_run_tasks(&every_thread, SWEEP_PARTS, sweep_part, &all);
+    return all.hits;
+}
+
+static bool paint_and_poison(const scene* s, int32_t x, int32_t y, int64_t i)
+{
+    s->image[i] = s->paint(s, x, y);
+    ((int32_t*)s->first)[i] = ((int32_t*)s->second)[i] = -7;
+    return false;
+}
+
+// The buffers are mapped once, as faulting their pages in takes longer than the calls do.
+static scene draw(const int32_t size[2], painter paint)
+{
+    static void* buffers[BUFFERS];
+    for (int i = 0; i < BUFFERS && !buffers[BUFFERS - 1]; i++) {
+        const size_t bytes = (size_t)4 << (is_full_run() ? 31 : 20);
+        buffers[i] = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+        assert_ptr_not_equal(buffers[i], MAP_FAILED);
+        madvise(buffers[i], bytes, MADV_HUGEPAGE);
+    }
+    const int64_t most = is_full_run() ? INT32_MAX : 30000;
+    int32_t width = size[0], height = size[1];
+    while ((int64_t)width * height > most)
+        *(width > height ? &width : &height) /= 2;
+    const scene s = {paint, width, height, buffers[0], buffers[1], buffers[2], 0};
+    visit_pixels(&s, paint_and_poison);
+    return s;
+}
+
+static xa_image view(const scene* s, void* data, xa_type type)
+{
+    return xa_packed_image(data, s->width, s->height, type, 1, XA_MEMORY_HOST);
+}
+
+static fixture* begin_huge(void** state, function which)
+{
+    fixture* f = begin_test(state);
+    const bool is_one_thread = f->device == XA_DEVICE_CPU && f->context->options.threads == 1;
+    if (f->memory != XA_MEMORY_HOST || f->device == XA_DEVICE_REFERENCE || is_one_thread ||
+        !offers(f, which))
+        skip();
+    xa_context_set_threads(f->context, 0);
+    return f;
+}
+
+static void run(fixture* f, const scene* s, request r)
+{
+    xa_release_all_buffers(f->engine);
+    const double start = seconds_now();
+    const xa_status status = submit(f->context, &r);
+    printf("%s, %dx%d: %.2f s, %.2f bytes of scratch a pixel\n", name_of(r.function), s->width,
+           s->height, seconds_now() - start,
+           (double)f->engine->scratch.size / s->width / s->height);
+    fflush(stdout);
+    assert_ok(f, status);
+}
+
+static request labelling(const scene* s, xa_count* count)
+{
+    return (request){
+        .function = LABEL,
+        .image = view(s, s->image, XA_U8),
+        .options.label = xa_label_defaults(),
+        .outputs.label = {.labels = view(s, s->first, XA_I32), .count = xa_on_host(count)}};
+}
+
+static bool is_in_a_square(int32_t x, int32_t y)
+{
+    return x % PERIOD != PERIOD - 1 && y % PERIOD != PERIOD - 1;
+}
+
+static int32_t squares_along(int32_t side)
+{
+    return (side - 1) / PERIOD + 1;
+}
+
+static uint8_t paint_squares(const scene* s, int32_t x, int32_t y)
+{
+    (void)s;
+    return is_in_a_square(x, y);
+}
+
+static bool is_not_its_square(const scene* s, int32_t x, int32_t y, int64_t i)
+{
+    const int32_t label = y / PERIOD * squares_along(s->width) + x / PERIOD + 1;
+    return ((int32_t*)s->first)[i] != (is_in_a_square(x, y) ? label : 0);
+}
+
+static void label_squares(fixture* f, const int32_t size[2])
+{
+    const scene s = draw(size, paint_squares);
+    const int32_t columns = squares_along(s.width), squares = columns * squares_along(s.height);
+    xa_count count;
+    request r = labelling(&s, &count);
+    r.outputs.label.stats = new_image(f, XA_STAT_COLUMNS, squares + 1, XA_I32, 1);
+    run(f, &s, r);
+    assert_int_equal(count.count, squares);
+    assert_int_equal(visit_pixels(&s, is_not_its_square), 0);
+    for (int32_t i = 0; i < squares; i++) {
+        const int32_t left = i % columns * PERIOD, top = i / columns * PERIOD;
+        const int32_t width = xa_min(PERIOD - 1, s.width - left),
+                      height = xa_min(PERIOD - 1, s.height - top);
+        const int32_t expected[] = {left, top, width, height, width * height};
+        assert_memory_equal(XA_ROW(int32_t, r.outputs.label.stats, i + 1), expected,
+                            sizeof expected);
+    }
+}
+
+static uint8_t paint_checkerboard(const scene* s, int32_t x, int32_t y)
+{
+    (void)s;
+    return (x ^ y) & 1;
+}
+
+static bool is_not_its_rank(const scene* s, int32_t x, int32_t y, int64_t i)
+{
+    (void)x, (void)y;
+    return ((int32_t*)s->first)[i] != i + 1;
+}
+
+// The most components, and then the largest: with the background 2, all pixels are one.
+static void label_checkerboard(fixture* f, const int32_t size[2])
+{
+    const scene s = draw(size, paint_checkerboard);
+    xa_count count;
+    request r = labelling(&s, &count);
+    r.options.label.connectivity = 4;
+    r.options.label.background = 2;
+    r.options.label.by_value = true;
+    run(f, &s, r);
+    assert_int_equal(count.count, s.width * s.height);
+    assert_int_equal(visit_pixels(&s, is_not_its_rank), 0);
+
+    r.options.label.by_value = false;
+    int32_t stats[2][XA_STAT_COLUMNS];
+    double centroids[2][2];
+    r.outputs.label.stats = xa_packed_image(stats, XA_STAT_COLUMNS, 2, XA_I32, 1, XA_MEMORY_HOST);
+    r.outputs.label.centroids = xa_packed_image(centroids, 2, 2, XA_F64, 1, XA_MEMORY_HOST);
+    run(f, &s, r);
+    assert_int_equal(count.count, 1);
+    assert_memory_equal(stats[1], ((int32_t[]){0, 0, s.width, s.height, s.width * s.height}),
+                        sizeof *stats);
+    assert_true(fabs(2 * centroids[1][0] + 1 - s.width) + fabs(2 * centroids[1][1] + 1 - s.height) <
+                1e-5);
+}
+
+static void check_label(fixture* f, const int32_t size[2])
+{
+    label_squares(f, size);
+    label_checkerboard(f, size);
+}
+
+static uint8_t paint_lattice(const scene* s, int32_t x, int32_t y)
+{
+    (void)s;
+    return x % PERIOD || y % PERIOD;
+}
+
+static uint8_t paint_last_pixel(const scene* s, int32_t x, int32_t y)
+{
+    return x != s->width - 1 || y != s->height - 1;
+}
+
+// The root in doubles may round to the float next to the exact one.
+static bool is_not_nearest_to(const scene* s, int64_t dx, int64_t dy, int64_t i)
+{
+    const double exact = sqrt((double)(dx * dx + dy * dy));
+    return !(fabs(((float*)s->first)[i] - exact) <= exact * 0x1p-23) ||
+           ((int32_t*)s->second)[i] != i + dy * s->width + dx;
+}
+
+static int32_t step_to_lattice(int32_t at, int32_t side)
+{
+    return xa_min((at + PERIOD / 2) / PERIOD, (side - 1) / PERIOD) * PERIOD - at;
+}
+
+static bool misses_the_lattice(const scene* s, int32_t x, int32_t y, int64_t i)
+{
+    return is_not_nearest_to(s, step_to_lattice(x, s->width), step_to_lattice(y, s->height), i);
+}
+
+static bool misses_the_last_pixel(const scene* s, int32_t x, int32_t y, int64_t i)
+{
+    return is_not_nearest_to(s, s->width - 1 - x, s->height - 1 - y, i);
+}
+
+static void check_distance(fixture* f, const int32_t size[2])
+{
+    const painter painters[] = {paint_lattice, paint_last_pixel};
+    const visitor judges[] = {misses_the_lattice, misses_the_last_pixel};
+    for (int i = 0; i < 2; i++) {
+        const scene s = draw(size, painters[i]);
+        run(f, &s,
+            (request){.function = DISTANCE,
+                      .image = view(&s, s.image, XA_U8),
+                      .options.distance = xa_distance_defaults(),
+                      .outputs.distance = {.distance = view(&s, s.first, XA_F32),
+                                           .nearest = view(&s, s.second, XA_I32)}});
+        assert_int_equal(visit_pixels(&s, judges[i]), 0);
+    }
+}
+
+// The outputs' poison serves as an image of 32 bits, and the checkerboard as a mask.
+static void check_minmax(fixture* f, const int32_t size[2])
+{
+    const scene s = draw(size, paint_checkerboard);
+    const int32_t last = s.width * s.height - 1;
+    s.image[last - 1] = s.image[last] = 2;
+    ((int32_t*)s.first)[last - 1] = INT32_MAX;
+    ((int32_t*)s.first)[last] = INT32_MIN;
+    xa_minmax_result found;
+    request r = {.function = MINMAX,
+                 .image = view(&s, s.image, XA_U8),
+                 .outputs.minmax.results = xa_on_host(&found)};
+    run(f, &s, r);
+    assert_int_equal(found.max.y * s.width + found.max.x, last - 1);
+    r.mask = r.image;
+    r.image = view(&s, s.first, XA_I32);
+    run(f, &s, r);
+    assert_int_equal(found.max.y * s.width + found.max.x, last - 1);
+    assert_true(found.min.x == s.width - 1 && found.min.y == s.height - 1);
+}
+
+static uint8_t paint_noise(const scene* s, int32_t x, int32_t y)
+{
+    const uint32_t bits = (uint32_t)(y * s->width + x) * 0x9e3779b1u;
+    return (uint8_t)((bits ^ bits >> 15) * 0x85ebca6bu >> 27);
+}
+
+static bool is_not_the_shift(const scene* s, int32_t x, int32_t y, int64_t i)
+{
+    (void)x, (void)y;
+    return !(fabsf(((float*)s->first)[i] - SHIFT) <= 0.5f);
+}
+
+static void check_stereo(fixture* f, const int32_t size[2])
+{
+    const scene s = draw(size, paint_noise);
+    const int64_t pixels = (int64_t)s.width * s.height;
+    request r = {.function = STEREO,
+                 .image = view(&s, s.image, XA_U8),
+                 .right = view(&s, s.image + SHIFT, XA_U8),
+                 .options.stereo = xa_stereo_defaults(),
+                 .outputs.stereo.disparity = view(&s, s.first, XA_F32)};
+    r.options.stereo.disparities = is_full_run() && f->device == XA_DEVICE_CUDA ? 1024 : 16;
+    run(f, &s, r);
+    assert_in_range(visit_pixels(&s, is_not_the_shift), 0, pixels / 1000);
+}
+
+static uint8_t paint_patches(const scene* s, int32_t x, int32_t y)
+{
+    (void)s;
+    return (uint8_t)((x / 97 + 2 * (y / 97)) % 4 * 80);
+}
+
+static bool is_out_of_range(const scene* s, int32_t x, int32_t y, int64_t i)
+{
+    (void)x, (void)y;
+    return (uint32_t)((int32_t*)s->first)[i] >= (uint32_t)s->count;
+}
+
+static bool differs_from_its_mean(const scene* s, int32_t x, int32_t y, int64_t i)
+{
+    (void)x, (void)y;
+    return ((uint8_t*)s->second)[i] != s->image[i];
+}
+
+// Each label is used, is one piece, and keeps to one patch.
+static void check_superpixels(fixture* f, const int32_t size[2])
+{
+    scene s = draw(size, paint_patches);
+    const xa_image image = view(&s, s.image, XA_U8), labels = view(&s, s.first, XA_I32);
+    xa_count count;
+    run(f, &s,
+        (request){.function = SUPERPIXELS,
+                  .image = image,
+                  .options.superpixels = xa_superpixels_defaults(),
+                  .outputs.superpixels = {.labels = labels, .count = xa_on_host(&count)}});
+    s.count = count.count;
+    assert_int_equal(visit_pixels(&s, is_out_of_range), 0);
+
+    const xa_image areas = new_image(f, 1, s.count, XA_I32, 1);
+    run(f, &s,
+        (request){.function = MEASURE,
+                  .image = image,
+                  .labels = labels,
+                  .options.regions = s.count,
+                  .outputs.measures = {.areas = areas, .mean_image = view(&s, s.second, XA_U8)}});
+    int64_t covered = 0;
+    for (int32_t label = 0; label < s.count; label++) {
+        assert_true(AT(int32_t, areas, 0, label) > 0);
+        covered += AT(int32_t, areas, 0, label);
+    }
+    assert_int_equal(covered, xa_pixel_count(&image));
+    assert_in_range(visit_pixels(&s, differs_from_its_mean), 0, covered / 20);
+
+    request pieces = labelling(&s, &count);
+    pieces.image = labels;
+    pieces.options.label = named_method(XA_LABEL_AUTO);
+    pieces.outputs.label.labels = view(&s, s.second, XA_I32);
+    run(f, &s, pieces);
+    assert_int_equal(count.count, s.count);
+}
+
+#define AT_SIZE(name, which, check, width, height)                                                 \
+    static void name(void** state)                                                                 \
+    {                                                                                              \
+        check(begin_huge(state, which), (const int32_t[]){width, height});                         \
+    }
+
+// clang-format off
+#define SIZES(X)                                                                                   \
+    X(label_of_a_square, LABEL, check_label, 46340, 46341)                                         \
+    X(label_of_a_row, LABEL, check_label, INT32_MAX, 1)                                            \
+    X(label_of_a_column, LABEL, check_label, 1, INT32_MAX)                                         \
+    X(distance_in_a_square, DISTANCE, check_distance, 46340, 46341)                                \
+    X(distance_in_a_row, DISTANCE, check_distance, 1 << 30, 1)                                     \
+    X(distance_in_a_column, DISTANCE, check_distance, 1, 1 << 30)                                  \
+    X(distance_in_two_rows, DISTANCE, check_distance, (1 << 30) - 1, 2)                            \
+    X(minmax_of_a_square, MINMAX, check_minmax, 46340, 46341)                                      \
+    X(minmax_of_a_row, MINMAX, check_minmax, INT32_MAX, 1)                                         \
+    X(minmax_of_a_column, MINMAX, check_minmax, 1, INT32_MAX)                                      \
+    X(stereo_of_a_wide_pair, STEREO, check_stereo, 1 << 17, 1 << 12)                               \
+    X(stereo_of_a_tall_pair, STEREO, check_stereo, 1 << 12, 1 << 17)                               \
+    X(superpixels_of_a_square, SUPERPIXELS, check_superpixels, 1 << 15, 1 << 15)                   \
+    X(superpixels_of_a_wide_image, SUPERPIXELS, check_superpixels, 65535, 1 << 14)                 \
+    X(superpixels_of_a_tall_image, SUPERPIXELS, check_superpixels, 1 << 14, 65535)
+// clang-format on
+
+SIZES(AT_SIZE)
+
+int main(int argc, char** argv)
+{
+#define LISTED(name, ...) cmocka_unit_test(name),
+    const struct CMUnitTest tests[] = {SIZES(LISTED)};
+    return RUN_ON_EVERY_BACK_END(ANY_OPERATION, tests, argc, argv);
+}

@@ -1,0 +1,175 @@
+// Each stated limit: a call at it passes the checks, and one just past it is refused at once.
+// test_huge.c computes at the limits.
+#include "ledger.h"
+#include "trial.h"
+
+#include <string.h>
+#include <sys/resource.h>
+
+// Its views lie far apart where there is no memory, so a call that touched one would crash.
+static request imaginary(function which, int32_t width, int32_t height)
+{
+    request r = blank_request(which, width, height);
+    uintptr_t address = UINT64_C(1) << 60;
+    FOR_EACH_PARAMETER (p, &r) {
+        xa_image view = argument(&r, p);
+        view.data = (void*)(address += UINT64_C(1) << 50); // NOLINT(performance-no-int-to-ptr)
+        set_argument(&r, p, view);
+    }
+    if (which == LABEL)
+        r.outputs.label.covariances.data = NULL; // they have a limit of their own
+    return r;
+}
+
+// The process may map no further memory during the call.
+static xa_status submit_under_a_cap(xa_context* context, const request* r)
+{
+    struct rlimit usual;
+    assert_int_equal(getrlimit(RLIMIT_AS, &usual), 0);
+    assert_int_equal(setrlimit(RLIMIT_AS, &(struct rlimit){0, usual.rlim_max}), 0);
+    const xa_status status = submit(context, r);
+    assert_int_equal(setrlimit(RLIMIT_AS, &usual), 0);
+    return status;
+}
+
+// The checks come before a device is opened, so a missing one shows that they have passed.
+static void assert_within(request r)
+{
+    xa_context_options options = xa_context_defaults();
+    options.device = XA_DEVICE_CUDA;
+    options.device_index = INT32_MAX;
+    xa_context* context = xa_context_create(&options);
+    if (submit(context, &r) != XA_ERROR_NO_DEVICE)
+        fail_msg("%s", xa_context_message(context));
+    xa_context_destroy(context);
+}
+
+static void assert_past(fixture* f, request r, xa_status expected, const char* words)
+{
+    const long attempts = attempted_allocations();
+    assert_refused(f, submit_under_a_cap(f->context, &r), expected, words);
+    assert_int_equal(attempted_allocations(), attempts);
+}
+
+static void pixels_and_sides(void** state)
+{
+    fixture* f = begin_test(state);
+    static const struct {
+        function which;
+        int32_t within[2], past[2];
+        const char* words;
+    } limits[] = {
+        {LABEL, {INT32_MAX, 1}, {1 << 30, 2}, "2147483647 pixels"},
+        {LABEL, {46340, 46341}, {46341, 46341}, "2147483647 pixels"},
+        {MINMAX, {INT32_MAX, 1}, {1 << 16, 1 << 15}, "2147483647 pixels"},
+        {MINMAX, {46340, 46341}, {INT32_MAX, 1000}, "2147483647 pixels"},
+        {DISTANCE, {(1 << 30) - 1, 2}, {1 << 30, 2}, "2147483647 pixels"},
+        {DISTANCE, {1 << 30, 1}, {(1 << 30) + 1, 1}, "1073741824 pixels a side"},
+        {STEREO, {1 << 17, 1 << 12}, {1 << 17, (1 << 12) + 1}, "536870912 pixels"},
+        {STEREO, {1 << 17, 1}, {(1 << 17) + 1, 1}, "131072 pixels a side"},
+        {SUPERPIXELS, {1 << 15, 1 << 15}, {1 << 15, (1 << 15) + 1}, "1073741824 pixels"},
+        {SUPERPIXELS, {65535, 1}, {65536, 1}, "65535 pixels a side"},
+        {MEASURE, {1 << 15, 1 << 15}, {1 << 15, (1 << 15) + 1}, "1073741824 pixels"},
+        {MEASURE, {65535, 1}, {65536, 1}, "65535 pixels a side"},
+    };
+    for (size_t i = 0; i < sizeof limits / sizeof *limits; i++)
+        for (int turned = 0; turned < 2; turned++) {
+            const int32_t *within = limits[i].within, *past = limits[i].past;
+            assert_within(imaginary(limits[i].which, within[turned], within[!turned]));
+            assert_past(f, imaginary(limits[i].which, past[turned], past[!turned]), XA_ERROR_LIMIT,
+                        limits[i].words);
+        }
+}
+
+static void the_extent_of_a_view(void** state)
+{
+    fixture* f = begin_test(state);
+    request r = imaginary(MINMAX, 4, 4);
+    r.image.stride = (ptrdiff_t)1 << 46;
+    assert_within(r);
+    r.image.stride++;
+    assert_past(f, r, XA_ERROR_LIMIT, "2^48 bytes");
+    r.image.stride = PTRDIFF_MIN;
+    assert_past(f, r, XA_ERROR_LIMIT, "2^48 bytes");
+}
+
+static void covariances_of_a_long_image(void** state)
+{
+    fixture* f = begin_test(state);
+    const int32_t longest = 2642245; // the cube root of 2⁶⁴
+    for (int32_t width = longest; width <= longest + 1; width++) {
+        request r = imaginary(LABEL, width, 1);
+        r.outputs.label.covariances.data = r.outputs.label.intensity.data;
+        r.outputs.label.intensity.data = r.values.data = NULL;
+        if (width == longest)
+            assert_within(r);
+        else
+            assert_past(f, r, XA_ERROR_LIMIT, "2^64");
+    }
+}
+
+static request with_brute_force(int32_t width, int32_t height)
+{
+    request r = imaginary(DISTANCE, width, height);
+    r.options.distance.method = XA_DISTANCE_BRUTE_FORCE;
+    return r;
+}
+
+static request with_32_bit_squares(int32_t width)
+{
+    request r = imaginary(DISTANCE, width, 1);
+    r.outputs.distance.distance.type = XA_I32;
+    return r;
+}
+
+static void kinds_of_distance(void** state)
+{
+    fixture* f = begin_test(state);
+    assert_within(with_brute_force(2048, 2048));
+    assert_past(f, with_brute_force(2049, 2048), XA_ERROR_LIMIT, "brute force");
+    assert_within(with_32_bit_squares(46341));
+    assert_past(f, with_32_bit_squares(46342), XA_ERROR_LIMIT, "can pass 32 bits");
+    request r = imaginary(DISTANCE, 1 << 30, 1);
+    r.options.distance.spacing_x = 3;
+    assert_past(f, r, XA_ERROR_LIMIT, "simpler ratio");
+}
+
+static void regions_and_edges(void** state)
+{
+    fixture* f = begin_test(state);
+    request r = imaginary(MEASURE, 4, 4);
+    r.outputs.measures = (xa_superpixels_measures){.edges = r.outputs.measures.edges};
+    r.options.regions = 1 << 30;
+    r.outputs.measures.edges.height = 1 << 28;
+    assert_within(r);
+    r.outputs.measures.edges.height++;
+    assert_past(f, r, XA_ERROR_LIMIT, "268435456 rows");
+    r.options.regions++;
+    assert_past(f, r, XA_ERROR_ARGUMENT, "regions must be from 1 to 1073741824");
+}
+
+static void within_the_limits_a_cap_gives_a_status(void** state)
+{
+    fixture* f = begin_test(state);
+    if (f->device != XA_DEVICE_CPU)
+        skip();
+    FOR_EACH_FUNCTION (which, f) {
+        request r = imaginary(which, 1 << 14, 1 << 14);
+        r.image.stride = which == MINMAX || which == MEASURE ? -r.image.stride : r.image.stride;
+        assert_refused(f, submit_under_a_cap(f->context, &r), XA_ERROR_MEMORY, "no host memory");
+        check_request(f, usual_request(f, which, 40, 30));
+    }
+}
+
+int main(int argc, char** argv)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(pixels_and_sides),
+        cmocka_unit_test(the_extent_of_a_view),
+        cmocka_unit_test(covariances_of_a_long_image),
+        cmocka_unit_test(kinds_of_distance),
+        cmocka_unit_test(regions_and_edges),
+        cmocka_unit_test(within_the_limits_a_cap_gives_a_status),
+    };
+    return RUN_ON_EVERY_BACK_END(ANY_OPERATION, tests, argc, argv);
+}

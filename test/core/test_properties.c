@@ -1,0 +1,73 @@
+// Seeded calls over sizes, strides, offsets, memories, types and options, against the reference.
+#include "segmentation.h"
+#include "trial.h"
+
+#include <stdio.h>
+
+static void check_random_request(fixture* f, request r)
+{
+    const xa_count count = check_request(f, r);
+    if (r.function == SUPERPIXELS && count.status == XA_OK)
+        assert_partition(
+            f, &(segmentation){.labels = r.outputs.superpixels.labels, .count = count.count},
+            &r.mask);
+    free_images(f);
+}
+
+// The emulator takes about a second for superpixels or stereo.
+static bool is_too_slow(const fixture* f, function which, int round)
+{
+    return is_emulated(f) && (which == SUPERPIXELS || which == STEREO) && round % 4 != 0;
+}
+
+// The functions take turns, so each finds the scratch as another left it.
+static void random_calls_equal_the_reference(void** state)
+{
+    fixture* f = begin_test(state);
+    int cases[FUNCTIONS] = {0};
+    for (int round = 0; round < case_count(40); round++)
+        FOR_EACH_FUNCTION (which, f)
+            if (!is_too_slow(f, which, round)) {
+                check_random_request(f, random_request(f, which));
+                cases[which]++;
+            }
+    FOR_EACH_FUNCTION (which, f)
+        printf("cases: %d %s %s\n", cases[which], name_of(which), xa_device_name(f->device));
+}
+
+// The scratch is then just large enough and not yet written, which is what sanitizers need.
+static void first_calls_equal_the_reference(void** state)
+{
+    fixture* f = begin_test(state);
+    for (int round = 0; round < case_count(6); round++)
+        FOR_EACH_FUNCTION (which, f)
+            if (!is_too_slow(f, which, round)) {
+                xa_release_all_buffers(f->engine);
+                check_random_request(f, random_request(f, which));
+            }
+}
+
+static void large_calls_equal_the_reference(void** state)
+{
+    fixture* f = begin_test(state);
+    const int32_t sizes[][2] = {{2133, 2051}, {65001, 37}, {19, 65001}};
+    FOR_EACH_FUNCTION (which, f) {
+        const bool is_heavy = which == SUPERPIXELS || which == STEREO || which == MEASURE;
+        if (f->device == XA_DEVICE_REFERENCE || (is_heavy && is_emulated(f)))
+            continue;
+        const int32_t shrink = is_full_run() ? 1 : is_heavy ? 8 : is_emulated(f) ? 3 : 2;
+        for (int i = 0; i < case_count(3); i++)
+            check_random_request(f, random_request_of_size(f, which, sizes[i % 3][0] / shrink,
+                                                           sizes[i % 3][1] / shrink));
+    }
+}
+
+int main(int argc, char** argv)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(random_calls_equal_the_reference),
+        cmocka_unit_test(first_calls_equal_the_reference),
+        cmocka_unit_test(large_calls_equal_the_reference),
+    };
+    return RUN_ON_EVERY_BACK_END(ANY_OPERATION, tests, argc, argv);
+}
