@@ -1,0 +1,92 @@
+# What only a GPU shows. Needs CUDA's toolkit, with nvcc and compute-sanitizer on PATH, and the GPU
+# to itself. XACCEL_GPU_STEPS chooses among the steps below; `limits` takes about 50 GB on the host
+# and as much on the GPU.
+# shellcheck shell=bash disable=SC2154
+gpu_build=$root/build/test-gpu
+gpu_logs=$results/gpu
+
+# in_background LOG COMMAND...
+in_background() {
+    { "${@:2}" >"$gpu_logs/$1.log" 2>&1 || echo "$1" >>"$gpu_logs/failed"; } &
+}
+
+await_background() {
+    local log
+    wait
+    [[ -f $gpu_logs/failed ]] || return 0
+    while read -r log; do
+        tail -n 25 "$gpu_logs/$log.log"
+        attempt false "$gpu_logs/$log.log"
+    done <"$gpu_logs/failed"
+    rm "$gpu_logs/failed"
+}
+
+gpu_tests() {
+    say "The core's tests, on the GPU too"
+    OMP_WAIT_POLICY=passive core_tests "$gpu_build" gpu
+}
+
+gpu_sanitizers() {
+    say "compute-sanitizer"
+    local tool
+    for tool in memcheck racecheck initcheck synccheck; do
+        local sanitize=(compute-sanitizer --tool "$tool" --error-exitcode 1 --print-limit 20)
+        XACCEL_TEST_REPEAT=8 in_background "$tool-host" \
+            "${sanitize[@]}" "$gpu_build/bin/test_properties" cuda-from-host 'first_calls*'
+        XACCEL_TEST_REPEAT=8 in_background "$tool-device" \
+            "${sanitize[@]}" "$gpu_build/bin/test_properties" cuda 'first_calls*'
+        in_background "$tool-large" \
+            "${sanitize[@]}" "$gpu_build/bin/test_properties" cuda 'large_calls*'
+    done
+    in_background memcheck-graphs \
+        compute-sanitizer --error-exitcode 1 "$gpu_build/bin/test_cuda_graphs"
+    await_background
+    attempt grep SUMMARY "$gpu_logs"/*check-*.log
+}
+
+# A round is one case of each of the six functions, and the test has 40 rounds for each repeat.
+gpu_properties() {
+    say "Random calls against the reference"
+    local jobs repeat seed back_ends=(cuda-from-host cuda cuda cuda)
+    jobs=$(nproc)
+    repeat=$((${XACCEL_GPU_CASES:-100000} / 240 / jobs + 1))
+    for ((seed = 1; seed <= jobs; seed++)); do
+        XACCEL_TEST_SEED=$((1000 + seed)) XACCEL_TEST_REPEAT=$repeat in_background "random-$seed" \
+            "$gpu_build/bin/test_properties" "${back_ends[seed % 4]}" 'random_calls*'
+    done
+    await_background
+    XACCEL_TEST_FULL=1 XACCEL_TEST_REPEAT=50 in_background random-opencl \
+        "$gpu_build/bin/test_properties" 'opencl' 'random_calls*'
+    for ((seed = 1; seed < jobs; seed++)); do
+        XACCEL_TEST_SEED=$((2000 + seed)) XACCEL_TEST_REPEAT=4 OMP_WAIT_POLICY=passive \
+            in_background "random-cpu-$seed" "$gpu_build/bin/test_properties" 'cpu*' 'random_calls*'
+    done
+    await_background
+    awk '/^cases:/ { cases[$4] += $2 } END { for (device in cases) print cases[device], "cases on", device }' \
+        "$gpu_logs"/random-*.log
+}
+
+gpu_memory() {
+    say "Memory over 100,000 calls, at ten times the pixels, and when it runs out"
+    local back_end
+    XACCEL_TEST_FULL=1 in_background memory-cpu "$gpu_build/bin/test_memory" cpu
+    for back_end in cuda cuda-from-host opencl; do
+        XACCEL_TEST_FULL=1 attempt "$gpu_build/bin/test_memory" "$back_end"
+    done
+    await_background
+    cat "$gpu_logs/memory-cpu.log"
+}
+
+gpu_limits() {
+    say "Images at the limits"
+    XACCEL_TEST_FULL=1 attempt "$gpu_build/bin/test_huge" "${XACCEL_GPU_HUGE:-*}"
+}
+
+say "The core for this GPU"
+mkdir -p "$gpu_logs"
+cmake -S "$root" -B "$gpu_build" -G Ninja -DXACCEL_TESTS=ON -DXACCEL_CUDA=ON -DXACCEL_OPENCV=OFF \
+    -DCMAKE_CUDA_ARCHITECTURES=native -DCMAKE_CUDA_FLAGS=-lineinfo >/dev/null
+cmake --build "$gpu_build" >"$gpu_logs/build.log" || { cat "$gpu_logs/build.log" && false; }
+for step in ${XACCEL_GPU_STEPS:-tests sanitizers properties memory limits}; do
+    "gpu_$step"
+done
