@@ -1,0 +1,225 @@
+// Spoils a valid call of any function in a few places. It must then be refused with a message and
+// its outputs untouched, or else give what the reference gives.
+extern "C" {
+#include "request.h"
+}
+#include "image.h"
+
+#include <fuzzer/FuzzedDataProvider.h>
+
+#include <cstdio>
+#include <memory>
+#include <string_view>
+
+namespace {
+
+using Context = std::unique_ptr<xa_context, void (*)(xa_context*)>;
+using Bytes = std::vector<uint8_t>;
+
+constexpr int32_t max_side = 20;
+constexpr int64_t max_bytes = 1 << 15;
+constexpr uint8_t poison = 0xcd;
+
+void require(bool holds, const char* rule)
+{
+    if (holds)
+        return;
+    std::fprintf(stderr, "broken: %s\n", rule);
+    std::abort();
+}
+
+Context context_on(xa_device device, int32_t index)
+{
+    xa_context_options options = xa_context_defaults();
+    options.device = device;
+    options.device_index = index;
+    options.threads = 1;
+    return {xa_context_create(&options), xa_context_destroy};
+}
+
+template <typename T>
+void spoil_number(FuzzedDataProvider& data, T& number)
+{
+    const auto bits =
+        data.ConsumeBool() ? data.ConsumeIntegral<int8_t>() : data.ConsumeIntegral<int64_t>();
+    std::memcpy(&number, &bits, sizeof number);
+}
+
+void spoil_view(FuzzedDataProvider& data, xa_image& view)
+{
+    switch (data.ConsumeIntegralInRange(0, 8)) {
+    case 0:
+        return spoil_number(data, view.offset);
+    case 1:
+        return spoil_number(data, view.stride);
+    case 2:
+        return spoil_number(data, view.width);
+    case 3:
+        return spoil_number(data, view.height);
+    case 4:
+        return spoil_number(data, view.memory);
+    case 5:
+        return spoil_number(data, view.reserved[0]);
+    case 6:
+        view.data = nullptr;
+        return;
+    case 7:
+        spoil_number(data, view.channels);
+        break;
+    default:
+        spoil_number(data, view.type);
+    }
+    view.stride = static_cast<ptrdiff_t>(xa_row_bytes(&view));
+}
+
+// A bool that is neither 0 nor 1 would be the caller's undefined behaviour.
+std::vector<bool*> flags_of(request& r)
+{
+    auto& options = r.options;
+    switch (r.function) {
+    case LABEL:
+        return {&options.label.by_value, &options.label.has_background};
+    case DISTANCE:
+        return {&options.distance.is_signed};
+    case STEREO:
+        return {&options.stereo.local_minima, &options.stereo.subpixel};
+    case SUPERPIXELS:
+        return {&options.superpixels.split_and_merge};
+    default:
+        return {};
+    }
+}
+
+void spoil_options(FuzzedDataProvider& data, request& r)
+{
+    auto* words = reinterpret_cast<int32_t*>(&r.options);
+    spoil_number(data, words[data.ConsumeIntegralInRange<size_t>(0, sizeof r.options / 4 - 1)]);
+    for (bool* flag : flags_of(r))
+        *reinterpret_cast<uint8_t*>(flag) &= 1;
+}
+
+std::vector<const parameter*> list_parameters(const request& r)
+{
+    std::vector<const parameter*> list;
+    FOR_EACH_PARAMETER (p, &r)
+        list.push_back(p);
+    return list;
+}
+
+// Its views point at nothing, far apart.
+request draw_request(FuzzedDataProvider& data)
+{
+    const auto draw_side = [&] {
+        return data.ConsumeIntegralInRange(1, data.ConsumeIntegral<uint8_t>() < 240 ? max_side
+                                                                                    : INT32_MAX);
+    };
+    const auto which = static_cast<function>(data.ConsumeIntegralInRange(0, FUNCTIONS - 1));
+    const int32_t width = draw_side();
+    request r = blank_request(which, width, draw_side());
+    const auto parameters = list_parameters(r);
+    uintptr_t address = 0;
+    for (const parameter* p : parameters) {
+        xa_image view = argument(&r, p);
+        // NOLINTNEXTLINE(performance-no-int-to-ptr): never followed
+        view.data = reinterpret_cast<void*>(address += uintptr_t{1} << 40);
+        set_argument(&r, p, view);
+    }
+    for (int changes = data.ConsumeIntegralInRange(0, 15); changes > 0; changes--) {
+        const auto chosen = data.ConsumeIntegralInRange<size_t>(0, 2 * parameters.size() - 1);
+        if (chosen >= parameters.size()) {
+            spoil_options(data, r);
+            continue;
+        }
+        xa_image view = argument(&r, parameters[chosen]);
+        spoil_view(data, view);
+        set_argument(&r, parameters[chosen], view);
+    }
+    return r;
+}
+
+// The checks come before a device is opened, so a missing one shows whether they pass.
+bool passes_the_checks(const request& r)
+{
+    const Context context = context_on(XA_DEVICE_CUDA, INT32_MAX);
+    const xa_status status = submit(context.get(), &r);
+    const std::string_view message = xa_context_message(context.get());
+    require(status == XA_ERROR_NO_DEVICE || status == XA_ERROR_ARGUMENT || status == XA_ERROR_LIMIT,
+            "a call without a device is refused");
+    require(message.rfind(name_of(r.function), 0) == 0, "a message names the function");
+    return status == XA_ERROR_NO_DEVICE;
+}
+
+// The bytes from the first row to the last, of a view that passed the checks.
+int64_t reach(const xa_image& view)
+{
+    return view.height > 1 ? (view.height - 1) * view.stride : 0;
+}
+
+int64_t extent(const xa_image& view)
+{
+    return view.data ? std::abs(reach(view)) + static_cast<int64_t>(xa_row_bytes(&view)) : 0;
+}
+
+bool is_small(const request& r)
+{
+    for (const parameter* p : list_parameters(r))
+        if (extent(argument(&r, p)) > (p->role == INPUT ? max_bytes / 8 : max_bytes))
+            return false;
+    return r.function != MEASURE || r.options.regions < max_bytes;
+}
+
+struct Outcome {
+    xa_status status;
+    std::vector<Bytes> buffers; // by parameter, each just large enough
+};
+
+Outcome run_on(xa_device device, request r, const Bytes& pixels)
+{
+    Outcome outcome;
+    size_t next = 0;
+    for (const parameter* p : list_parameters(r)) {
+        xa_image view = argument(&r, p);
+        const size_t misalignment = view.data ? view.offset % 16 : 0;
+        Bytes& buffer = outcome.buffers.emplace_back(extent(view) + misalignment, poison);
+        if (!view.data)
+            continue;
+        for (size_t i = 0; p->role == INPUT && i < buffer.size(); i++)
+            buffer[i] = pixels.empty() ? 0 : pixels[next++ % pixels.size()];
+        view.data = buffer.data();
+        view.offset = misalignment - std::min<int64_t>(reach(view), 0);
+        set_argument(&r, p, view);
+    }
+    const Context context = context_on(device, -1);
+    outcome.status = submit(context.get(), &r);
+    require((outcome.status == XA_OK) == !*xa_context_message(context.get()),
+            "a failure, and only a failure, has a message");
+    return outcome;
+}
+
+void compare(const request& r, const Outcome& actual, const Outcome& expected)
+{
+    require(actual.status == expected.status, "the status is the reference's");
+    const auto parameters = list_parameters(r);
+    for (size_t i = 0; i < parameters.size(); i++) {
+        const role kind = parameters[i]->role;
+        const Bytes& bytes = actual.buffers[i];
+        if (kind != INPUT && actual.status == XA_ERROR_ARGUMENT)
+            require(bytes == Bytes(bytes.size(), poison), "a refusal leaves the outputs alone");
+        const bool is_whole = kind != ROWS_BELOW_COUNT && kind != ROWS_THROUGH_COUNT;
+        if (kind == INPUT || (actual.status == XA_OK && is_whole))
+            require(bytes == expected.buffers[i], "the bytes are the reference's");
+    }
+}
+
+} // namespace
+
+extern "C" int LLVMFuzzerTestOneInput(const uint8_t* bytes, size_t size)
+{
+    FuzzedDataProvider data(bytes, size);
+    const request r = draw_request(data);
+    if (!passes_the_checks(r) || !is_small(r))
+        return 0;
+    const Bytes pixels = data.ConsumeRemainingBytes<uint8_t>();
+    compare(r, run_on(XA_DEVICE_CPU, r, pixels), run_on(XA_DEVICE_REFERENCE, r, pixels));
+    return 0;
+}
