@@ -2,6 +2,7 @@
 cmake_minimum_required(VERSION 3.22)
 project(xaccel_fuzzers LANGUAGES C CXX)
 
+set(CMAKE_CXX_STANDARD 17)
 get_filename_component(root ${PROJECT_SOURCE_DIR}/../.. ABSOLUTE)
 set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all)
 add_compile_options(-O1 -g1 ${sanitizers} -fsanitize=fuzzer-no-link)
