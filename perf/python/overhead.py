@@ -50,13 +50,15 @@ def microseconds(library: ctypes.CDLL, function: Callable[..., Any], *images: An
     time_c = library[f"time_{function.__name__}"]
     time_c.restype = ctypes.c_double
     stream = cupy.cuda.get_current_stream()
+    only_enqueues = function in (xaccel.distance, xaccel.stereo)
 
     in_c, in_python = [], []
     for _ in range(CALLS):
         in_c.append(time_c(ctypes.byref(work)))
         start = time.perf_counter()
         results = function(*images)
-        stream.synchronize()
+        if only_enqueues:
+            stream.synchronize()
         in_python.append(time.perf_counter() - start)
         del results
     assert min(in_c) > 0, "the C call failed"

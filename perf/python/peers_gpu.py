@@ -27,6 +27,10 @@ def compare(name: str, image: Any, *functions: Callable[[Any], object]) -> None:
     print_row(name, ours, theirs, theirs / ours)
 
 
+def all_columns(mask: Any) -> Any:
+    return dict(xaccel.label_with_stats(mask)[2])
+
+
 def peer_label(mask: Any) -> Any:
     return ndimage.label(mask, EIGHT)[0]
 
@@ -46,7 +50,7 @@ def main() -> None:
         assert (xaccel.label(mask)[0] == peer_label(mask)).all()
         assert cupy.allclose(xaccel.distance(mask), peer_distance(mask))
         compare(f"Labels, {name}", mask, xaccel.label, peer_label)
-        compare(f"Statistics (CuPy: areas), {name}", mask, xaccel.label_with_stats, peer_areas)
+        compare(f"Statistics (CuPy: areas), {name}", mask, all_columns, peer_areas)
         compare(f"Distance, {name}", mask, xaccel.distance, peer_distance)
     image = cupy.asarray(np.random.default_rng(1).random(UHD, dtype=np.float32))
     compare("minMaxLoc, float32", image, xaccel.min_max_loc, ndimage.extrema)

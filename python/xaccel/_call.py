@@ -1,7 +1,6 @@
 """The steps that every operation takes: check the arrays, view them, and make the results."""
 
 from collections.abc import Callable
-from typing import cast
 
 import numpy as np
 
@@ -114,4 +113,6 @@ class Call:
         return self.input("out", out, types)
 
     def _view_packed(self, array: Array) -> _core.View:
-        return cast("_core.View", _core.view(self.library.export(array)))
+        view = _core.view(self.library.export(array))
+        assert view
+        return view

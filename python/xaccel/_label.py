@@ -1,11 +1,12 @@
 """Connected components."""
 
 import numbers
+from collections.abc import Mapping
 from typing import Any, Literal
 
 from . import _core
 from ._call import Call
-from ._tables import CENTROIDS, COVARIANCES, Table, Tables
+from ._tables import CENTROIDS, COVARIANCES, Layout, Table, Tables
 from ._types import FLOATS, NARROW_INTEGERS, Array, Device, DType, name_of
 
 _LABEL_TYPES = ("int32", "uint16")
@@ -14,9 +15,9 @@ _SHAPE_TABLES = {
     "centroids": CENTROIDS,
     "covariances": COVARIANCES,
 }
-_ALL_TABLES = _SHAPE_TABLES | {
-    "intensity": Table(("intensity_min", "intensity_max", "intensity_mean"))
-}
+_INTENSITY = Table(("intensity_min", "intensity_max", "intensity_mean"))
+_SHAPES = Layout(labelled=True, **_SHAPE_TABLES)
+_SHAPES_AND_INTENSITY = Layout(labelled=True, **_SHAPE_TABLES, intensity=_INTENSITY)
 
 _MIN_ROWS = 1024
 _expected_count = 0  # only a guess, so threads may share it
@@ -78,7 +79,7 @@ def label_with_stats(
     dtype: DType = None,
     out: Array = None,
     device: Device = "auto",
-) -> tuple[Array, int, dict[str, Array]]:
+) -> tuple[Array, int, Mapping[str, Array]]:
     """Labels the connected components like `label`, with the same options, and measures them.
 
     Args:
@@ -86,7 +87,7 @@ def label_with_stats(
             float32, and 64-bit integers must fit in int32.
 
     Returns:
-        The labels, their count, and a dict of arrays with one element for each component:
+        The labels, their count, and arrays by name, with one element for each component:
 
         - ``label``, ``left``, ``top``, ``width``, ``height`` and ``area``, as int32;
         - ``centroid_x``, ``centroid_y``, ``covariance_xx``, ``covariance_xy`` and
@@ -103,7 +104,7 @@ def label_with_stats(
         # The tables need a height before the count is known. Too low a guess costs a second pass.
         rows = max(_MIN_ROWS, min(2 * _expected_count, call.size[0] * call.size[1] + 1))
         while True:
-            tables = Tables(call, _SHAPE_TABLES if values is None else _ALL_TABLES, rows)
+            tables = Tables(call, _SHAPES if values is None else _SHAPES_AND_INTENSITY, rows)
             count = _core.label(
                 call.context, view, values_view, options, labels=labels_view, **tables.views
             )
@@ -111,11 +112,7 @@ def label_with_stats(
                 break
             rows = count + 1
         _expected_count = max(count, _expected_count * 7 // 8)
-        return (
-            labels,
-            count,
-            {"label": call.library.arange(1, count + 1)} | tables.columns(1, count),
-        )
+        return labels, count, tables.columns(range(1, count + 1))
 
 
 def _view_image(call: Call, options: dict[str, Any]) -> tuple[_core.View, dict[str, Any]]:

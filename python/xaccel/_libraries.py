@@ -17,6 +17,7 @@ from ._types import Array
 
 _DLPACK_HOST_DEVICES = (1, 3)  # plain and pinned memory
 _DLPACK_NO_SYNCHRONISATION = -1
+_STRIP_WIDTH = 128
 
 
 class Library(abc.ABC):
@@ -43,8 +44,7 @@ class Library(abc.ABC):
         return self.module.arange(start, stop, dtype=np.int32)
 
     def packed_copy(self, array: Array, dtype: str) -> Array:
-        with np.errstate(invalid="ignore"):
-            return array.astype(dtype, order="C")
+        return array.astype(dtype, order="C")
 
     def enter(self) -> None:  # noqa: B027
         """Begins the call."""
@@ -64,6 +64,16 @@ class NumPy(Library):
         if array.dtype.isnative and array.flags.aligned:
             return array
         return array.astype(array.dtype.newbyteorder("="), order="C")
+
+    def packed_copy(self, array: Array, dtype: str) -> Array:
+        with np.errstate(invalid="ignore"):
+            if array.ndim < 2 or abs(array.strides[1]) <= abs(array.strides[0]):
+                return super().packed_copy(array, dtype)
+            # NumPy would read a transposed image through more columns than the cache holds.
+            copy = self.empty(array.shape, dtype)
+            for x in range(0, array.shape[1], _STRIP_WIDTH):
+                copy[:, x : x + _STRIP_WIDTH] = array[:, x : x + _STRIP_WIDTH]
+            return copy
 
     @staticmethod
     def _convert(name: str, given: Any) -> Array:
@@ -86,8 +96,7 @@ class CuPy(Library):
     def __init__(self, first: Array) -> None:
         self.module = sys.modules["cupy"]
         self.array_type = self.module.ndarray
-        self._device = self.module.cuda.Device(first.device.id)
-        self.gpu = self._device.id
+        self.gpu = first.device.id
         self.stream_owner = stream = self.module.cuda.get_current_stream(self.gpu)
         self.stream = stream.ptr
 
@@ -95,17 +104,27 @@ class CuPy(Library):
         if not isinstance(given, self.array_type):
             raise TypeError(f"{name} must be a CuPy array like the image, not {type(given)}")
         if given.size and given.data.device_id != self.gpu:
-            raise ValueError(f"{name} must be on {self._device}, not {given.device}")
+            raise ValueError(f"{name} must be on GPU {self.gpu}, not {given.device.id}")
         return given
 
     def export(self, array: Array) -> object:
         return array.__dlpack__(stream=_DLPACK_NO_SYNCHRONISATION)
 
+    def empty(self, shape: tuple[int, ...], dtype: str) -> Array:
+        return self.array_type(shape, dtype)
+
+    def arange(self, start: int, stop: int) -> Array:
+        with self.module.cuda.Device(self.gpu):
+            return super().arange(start, stop)
+
     def enter(self) -> None:
-        self._device.__enter__()
+        self._callers_gpu = self.module.cuda.runtime.getDevice()
+        if self._callers_gpu != self.gpu:
+            self.module.cuda.runtime.setDevice(self.gpu)
 
     def leave(self, error: BaseException | None) -> None:
-        self._device.__exit__(None, None, None)
+        if self._callers_gpu != self.gpu:
+            self.module.cuda.runtime.setDevice(self._callers_gpu)
 
 
 class PyTorch(Library):

@@ -1,26 +1,23 @@
 """What can be measured on superpixels. Negative labels belong to no region."""
 
+import functools
 import operator
+from collections.abc import Mapping
 
 from . import _core
 from ._call import Call
 from ._superpixels import view_labels, view_picture
-from ._tables import CENTROIDS, COVARIANCES, Table, Tables
+from ._tables import CENTROIDS, COVARIANCES, Layout, Table, Tables
 from ._types import Array, Device
 
-_SHAPE_TABLES = {
-    "areas": Table(("area",), of_floats=False),
-    "centroids": CENTROIDS,
-    "covariances": COVARIANCES,
-}
-_EDGE_TABLES = {"edges": Table(("a", "b", "length"), of_floats=False)}
+_EDGES = Layout(labelled=False, edges=Table(("a", "b", "length"), of_floats=False))
 _EDGES_PER_REGION = 3  # a planar graph has fewer
 _MAX_REGIONS = 2**30
 
 
 def superpixel_stats(
     labels: Array, image: Array = None, *, count: int | None = None, device: Device = "auto"
-) -> dict[str, Array]:
+) -> Mapping[str, Array]:
     """Measures each superpixel.
 
     Args:
@@ -30,35 +27,34 @@ def superpixel_stats(
         device: What computes: "auto", "cpu", "cuda", or the slow "reference".
 
     Returns:
-        A dict of arrays with one element for each label: ``label`` and ``area`` as int32; and as
+        Arrays by name, with one element for each label: ``label`` and ``area`` as int32; and as
         float64 ``centroid_x``, ``centroid_y``, ``covariance_xx``, ``covariance_xy``,
         ``covariance_yy`` and, for each channel of `image`, its mean ``color_0``, ``color_1`` …
     """
     with Call(labels, device) as call:
         view, count = _view_regions(call, labels, count)
-        image_view, layout = None, _SHAPE_TABLES
+        image_view, channels = None, 0
         if image is not None:
             image_view, _, shape = view_picture(call, image)
-            channels = range(shape[2] if len(shape) == 3 else 1)
-            layout = layout | {"colors": Table(tuple(f"color_{i}" for i in channels))}
-        tables = Tables(call, layout, max(count, 1))
+            channels = shape[2] if len(shape) == 3 else 1
+        tables = Tables(call, _stats_layout(channels), max(count, 1))
         _measure(call, view, image_view, count, **tables.views)
-        return {"label": call.library.arange(0, count)} | tables.columns(0, count)
+        return tables.columns(range(count))
 
 
 def superpixel_adjacency(
     labels: Array, *, count: int | None = None, device: Device = "auto"
-) -> dict[str, Array]:
+) -> Mapping[str, Array]:
     """Finds the pairs of superpixels that touch. The arguments are those of `superpixel_stats`.
 
     Returns:
-        A dict of int32 arrays with one element for each pair, in order: the labels ``a`` < ``b``,
+        int32 arrays by name, with one element for each pair, in order: the labels ``a`` < ``b``,
         and the ``length`` of their border in pixel sides.
     """
     with Call(labels, device) as call:
         view, count = _view_regions(call, labels, count)
-        tables = Tables(call, _EDGE_TABLES, min(max(_EDGES_PER_REGION * count, 1), _MAX_REGIONS))
-        return tables.columns(0, _measure(call, view, None, count, **tables.views))
+        tables = Tables(call, _EDGES, min(max(_EDGES_PER_REGION * count, 1), _MAX_REGIONS))
+        return tables.columns(range(_measure(call, view, None, count, **tables.views)))
 
 
 def superpixel_contours(
@@ -93,6 +89,15 @@ def superpixel_mean_image(
         painting, painting_view = call.new(dtype, shape)
         _measure(call, view, image_view, count, mean_image=painting_view)
         return painting
+
+
+@functools.cache
+def _stats_layout(channels: int) -> Layout:
+    areas = Table(("area",), of_floats=False)
+    colors = {"colors": Table(tuple(f"color_{i}" for i in range(channels)))} if channels else {}
+    return Layout(
+        labelled=True, areas=areas, centroids=CENTROIDS, covariances=COVARIANCES, **colors
+    )
 
 
 def _view_regions(call: Call, labels: Array, count: int | None) -> tuple[_core.View, int]:

@@ -4,6 +4,8 @@ from . import _core
 from ._call import Call
 from ._types import FLOATS, INTEGERS, Array, Device, Order, name_of
 
+_SMALL_REGION = 16  # pixels
+
 
 def superpixels(
     image: Array,
@@ -80,9 +82,13 @@ def superpixels_with_origins(
     with Call(image, device) as call:
         inputs = _view_inputs(call, image, mask, previous)
         labels, view = call.output(out, None, ("int32",))
-        origins, origins_view = call.new("int32", (call.size[0] * call.size[1],))
-        found = _core.superpixels(call.context, *inputs, options, labels=view, origins=origins_view)
-        return labels, found, call.library.packed_copy(origins[:found], "int32")
+        rows = call.size[0] * call.size[1] // _SMALL_REGION + 1
+        while True:  # twice if the regions are smaller still
+            origins, table = call.new("int32", (rows,))
+            found = _core.superpixels(call.context, *inputs, options, labels=view, origins=table)
+            if found <= rows:
+                return labels, found, origins[:found]
+            rows = found
 
 
 def view_picture(call: Call, given: Array) -> tuple[_core.View, str, tuple[int, ...]]:

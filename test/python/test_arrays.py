@@ -44,6 +44,11 @@ def test_layouts(kind, photo, layout):
     np.testing.assert_equal(results, expected)
 
 
+def test_a_large_transposed_image(rng):
+    mask = (rng.random((300, 200)) < 0.5).T
+    assert_array_equal(xaccel.label(mask, connectivity=4)[0], ndimage.label(mask)[0])
+
+
 @pytest.mark.parametrize("shape", [(1, 40), (30, 1)])
 def test_broadcast(kind, rng, shape):
     line = rng.random(shape) < 0.5

@@ -1,6 +1,9 @@
 """Streams, graphs and memory on a GPU."""
 
+import pickle
+
 import numpy as np
+import pandas as pd
 import pytest
 from numpy.testing import assert_array_equal
 
@@ -112,6 +115,17 @@ def test_running_out_of_memory_is_a_memory_error(kind):
             xaccel.label(image)
     finally:
         kind.module.cuda.set_per_process_memory_fraction(1.0)
+
+
+def test_columns_behave_as_a_mapping(gpu_kind, mask):
+    _, _, stats = xaccel.label_with_stats(gpu_kind.put(mask))
+    _, _, expected = xaccel.label_with_stats(mask)
+    assert (list(stats), len(stats), stats.get("colour")) == (list(expected), len(expected), None)
+    assert stats["label"] is stats["label"]
+    assert "centroid_x" in repr(stats)
+    np.testing.assert_equal(gpu_kind.get_all(pickle.loads(pickle.dumps(stats))), expected)
+    with pytest.raises(TypeError, match="on a GPU"):
+        pd.DataFrame(stats)
 
 
 def test_host_arrays_on_the_gpu(gpu_kind, mask):

@@ -9,7 +9,6 @@ import textwrap
 import threading
 
 import numpy as np
-import pytest
 from numpy.testing import assert_array_equal
 from scipy import ndimage
 

@@ -60,6 +60,15 @@ def test_origins_name_the_previous_regions(kind, photo, labels):
     assert_array_equal(kind.get(same), kind.get(new))
 
 
+def test_origins_of_tiny_regions(kind, photo):
+    previous, _ = xaccel.superpixels(photo, count=1500)
+    labels, count, origins = xaccel.superpixels_with_origins(
+        kind.put(photo), previous=kind.put(previous), count=1500
+    )
+    assert len(origins) == count > previous.size / 16
+    assert (kind.get(origins)[kind.get(labels)] == previous).mean() > 0.5
+
+
 @pytest.mark.parametrize("count", [None, 60])
 def test_stats(kind, photo, labels, count):
     stats = kind.get_all(xaccel.superpixel_stats(kind.put(labels), kind.put(photo), count=count))
