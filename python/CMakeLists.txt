@@ -12,7 +12,7 @@ set(XACCEL_OPENCV OFF)
 set(BUILD_SHARED_LIBS OFF)
 add_subdirectory(.. core EXCLUDE_FROM_ALL)
 
-nanobind_add_module(_core STABLE_ABI NB_SUPPRESS_WARNINGS
+nanobind_add_module(_core STABLE_ABI NOMINSIZE NB_SUPPRESS_WARNINGS
   src/context.cpp src/module.cpp src/operations.cpp src/options.cpp src/view.cpp)
 target_link_libraries(_core PRIVATE xaccel::core)
 target_compile_options(_core PRIVATE -Wall -Wextra $<$<BOOL:${XACCEL_WERROR}>:-Werror>)

@@ -7,6 +7,7 @@ Python allocates its results in each call, and C never. Fails if a difference is
 """
 
 import ctypes
+import itertools
 import statistics
 import subprocess
 import sys
@@ -22,7 +23,7 @@ from timing import UHD, masks, photograph, print_heading, print_row
 import xaccel
 
 TARGET_MICROSECONDS = 30
-CALLS = 300
+ROUNDS, CALLS = 20, 50
 TABLE_ROWS = 4096
 
 
@@ -42,27 +43,34 @@ def compile_c_calls(flags: list[str]) -> ctypes.CDLL:
         return ctypes.CDLL(library)
 
 
-def microseconds(library: ctypes.CDLL, function: Callable[..., Any], *images: Any) -> list[float]:
-    """The medians of the C call and of the Python call, which take turns."""
-    result, tables = cupy.empty(UHD, "int32"), cupy.empty((TABLE_ROWS, 9))
-    arrays = images[0], images[-1], result, tables
-    work = Work(None, UHD[1], UHD[0], *(array.data.ptr for array in arrays), TABLE_ROWS)
-    time_c = library[f"time_{function.__name__}"]
-    time_c.restype = ctypes.c_double
-    stream = cupy.cuda.get_current_stream()
-    only_enqueues = function in (xaccel.distance, xaccel.stereo)
+class Case:
+    """One operation, whose C call and Python call take turns."""
 
-    in_c, in_python = [], []
-    for _ in range(CALLS):
-        in_c.append(time_c(ctypes.byref(work)))
+    def __init__(self, library: ctypes.CDLL, function: Callable[..., Any], *images: Any) -> None:
+        self.function, self.images = function, images
+        self.outputs = cupy.empty(UHD, "int32"), cupy.empty((TABLE_ROWS, 9))
+        pointers = [array.data.ptr for array in (images[0], images[-1], *self.outputs)]
+        self.work = Work(None, UHD[1], UHD[0], *pointers, TABLE_ROWS)
+        self.time_c = library[f"time_{function.__name__}"]
+        self.time_c.restype = ctypes.c_double
+        self.in_c: list[float] = []
+        self.in_python: list[float] = []
+
+    def sample(self) -> None:
+        stream = cupy.cuda.get_current_stream()
+        only_enqueues = self.function in (xaccel.distance, xaccel.stereo)
+        self.in_c.append(self.time_c(ctypes.byref(self.work)))
+        assert self.in_c[-1] > 0, "the C call failed"
         start = time.perf_counter()
-        results = function(*images)
+        results = self.function(*self.images)
         if only_enqueues:
             stream.synchronize()
-        in_python.append(time.perf_counter() - start)
+        self.in_python.append(time.perf_counter() - start)
         del results
-    assert min(in_c) > 0, "the C call failed"
-    return [1e6 * statistics.median(times) for times in (in_c, in_python)]
+
+    def microseconds(self) -> tuple[float, float, float]:
+        in_c, in_python = (1e6 * statistics.median(times) for times in (self.in_c, self.in_python))
+        return in_c, in_python, in_python - in_c
 
 
 def main() -> int:
@@ -70,21 +78,21 @@ def main() -> int:
     mask, photo = cupy.asarray(masks(UHD)["blobs"]), cupy.asarray(photograph(UHD))
     grey = photo[..., 1].copy()
     assert xaccel.label(mask)[1] < TABLE_ROWS
-    cases: list[tuple[Callable[..., Any], list[Any]]] = [
-        (xaccel.label, [mask]),
-        (xaccel.label_with_stats, [mask]),
-        (xaccel.distance, [mask]),
-        (xaccel.min_max_loc, [grey.astype("float32")]),
-        (xaccel.superpixels, [photo]),
-        (xaccel.stereo, [grey, cupy.roll(grey, -20, axis=1)]),
+    cases = [
+        Case(library, xaccel.label, mask),
+        Case(library, xaccel.label_with_stats, mask),
+        Case(library, xaccel.distance, mask),
+        Case(library, xaccel.min_max_loc, grey.astype("float32")),
+        Case(library, xaccel.superpixels, photo),
+        Case(library, xaccel.stereo, grey, cupy.roll(grey, -20, axis=1)),
     ]
+    # Rounds spread each case over the whole run, so that a busy moment spoils none.
+    for _, case, _ in itertools.product(range(ROUNDS), cases, range(CALLS)):
+        case.sample()
     print_heading("µs", "C", "Python", f"Difference (target {TARGET_MICROSECONDS})")
-    differences = []
-    for function, images in cases:
-        in_c, in_python = microseconds(library, function, *images)
-        differences.append(in_python - in_c)
-        print_row(function.__name__, in_c, in_python, differences[-1])
-    return int(max(differences) > TARGET_MICROSECONDS)
+    for case in cases:
+        print_row(case.function.__name__, *case.microseconds())
+    return int(max(case.microseconds()[2] for case in cases) > TARGET_MICROSECONDS)
 
 
 if __name__ == "__main__":

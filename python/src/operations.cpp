@@ -18,10 +18,10 @@ const xa_image* optional(const View* view)
 void read_outputs(const nb::kwargs& views,
                   std::initializer_list<std::pair<const char*, xa_image*>> fields)
 {
-    for (const auto& [name, view] : views)
-        for (const auto& [field_name, field] : fields)
-            if (PyUnicode_CompareWithASCIIString(name.ptr(), field_name) == 0)
-                *field = nb::cast<const View&>(view).image;
+    const Keywords keywords(views);
+    for (const auto& [name, field] : fields)
+        if (const nb::handle view = keywords.find(name); !view.is_none())
+            *field = nb::cast<const View&>(view).image;
 }
 
 xa_label_options label_options(const Keywords& keywords)
@@ -92,8 +92,6 @@ nb::object value_of(const xa_extremum& extremum, xa_type type)
 nb::list minmax(Context& context, const View& image, const View* mask, int32_t channel)
 {
     enum { MAX_CHANNELS = 4 };
-    if (image.image.channels < 1 || image.image.channels > MAX_CHANNELS)
-        throw nb::value_error("image must have from 1 to 4 channels, along its last axis");
     xa_minmax_options options = xa_minmax_defaults();
     options.channel = channel;
     xa_minmax_result results[MAX_CHANNELS] = {};
@@ -105,7 +103,8 @@ nb::list minmax(Context& context, const View& image, const View* mask, int32_t c
         context.call(xa_minmax, &image.image, optional(mask), &options, &outputs);
 
     nb::list list;
-    for (int i = 0; i < (channel == XA_EVERY_CHANNEL ? image.image.channels : 1); i++) {
+    const int searched = channel == XA_EVERY_CHANNEL ? image.image.channels : 1;
+    for (int i = 0; i < searched && i < MAX_CHANNELS; i++) {
         const xa_extremum &min = results[i].min, &max = results[i].max;
         list.append(nb::make_tuple(value_of(min, image.image.type), value_of(max, image.image.type),
                                    nb::make_tuple(min.x, min.y), nb::make_tuple(max.x, max.y),

@@ -41,9 +41,24 @@ int choose(const char* name, nb::handle value, std::initializer_list<const char*
     refuse(is_text ? PyExc_ValueError : PyExc_TypeError, name, list, value);
 }
 
+Keywords::Keywords(const nb::dict& values)
+{
+    values_.reserve(values.size());
+    for (const auto& [name, value] : values)
+        values_.emplace_back(nb::borrow<nb::str>(name).c_str(), value);
+}
+
+nb::handle Keywords::find(std::string_view name) const
+{
+    for (const auto& [key, value] : values_)
+        if (key == name)
+            return value;
+    return Py_None;
+}
+
 void Keywords::read(const char* name, bool& field) const
 {
-    if (const nb::object value = find(name); !value.is_none())
+    if (const nb::handle value = find(name); !value.is_none())
         field = bool(nb::bool_(value));
 }
 
@@ -59,7 +74,7 @@ void Keywords::read(const char* name, int64_t& field) const
 
 void Keywords::read(const char* name, double& field) const
 {
-    if (const nb::object value = find(name); !value.is_none() && !nb::try_cast(value, field))
+    if (const nb::handle value = find(name); !value.is_none() && !nb::try_cast(value, field))
         refuse(PyExc_TypeError, name, "a number", value);
 }
 

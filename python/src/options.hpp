@@ -4,6 +4,8 @@
 #include <nanobind/nanobind.h>
 
 #include <initializer_list>
+#include <string_view>
+#include <vector>
 
 namespace xa::python {
 
@@ -15,9 +17,9 @@ int choose(const char* name, nb::handle value, std::initializer_list<const char*
 // A field whose keyword is absent or None keeps its value. The ranges are the core's to check.
 class Keywords {
 public:
-    explicit Keywords(nb::dict values) : values_(std::move(values)) {}
+    explicit Keywords(const nb::dict& values);
 
-    nb::object find(const char* name) const { return values_.get(name, nb::none()); }
+    nb::handle find(std::string_view name) const;
 
     void read(const char* name, bool& field) const;
     void read(const char* name, int32_t& field) const;
@@ -28,12 +30,13 @@ public:
     template <class Enum>
     void read(const char* name, Enum& field, std::initializer_list<const char*> choices) const
     {
-        if (const nb::object value = find(name); !value.is_none())
+        if (const nb::handle value = find(name); !value.is_none())
             field = Enum(choose(name, value, choices));
     }
 
 private:
-    nb::dict values_;
+    // Borrowed from the dict. Looking a name up there would make a Python string each time.
+    std::vector<std::pair<std::string_view, nb::handle>> values_;
 };
 
 } // namespace xa::python

@@ -1,13 +1,13 @@
 """The steps that every operation takes: check the arrays, view them, and make the results."""
 
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 
 from . import _core
 from ._contexts import context_for
-from ._libraries import library_of
-from ._types import BYTES, FLOATS, REALS, Array, DType, name_of, require_type
+from ._types import BYTES, FLOATS, REALS, Array, DType, name_of, type_error
 
 _MAX_PIXELS = 2**31 - 1
 
@@ -19,45 +19,44 @@ class Call:
     _deliver: Callable[[], None] | None = None
 
     def __init__(self, first: object, device: str) -> None:
-        self.library = library_of(first)
-        self.context = context_for(device, self.library)
+        self.library, self.context = context_for(first, device)
 
     def __enter__(self) -> "Call":
-        self.library.enter()
+        self.library.scope.__enter__()
         return self
 
-    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+    def __exit__(self, kind: Any, error: BaseException | None, traceback: Any) -> None:
         try:
             if self._deliver and not error:
                 self._deliver()
         finally:
-            self.library.leave(error)
+            self.library.scope.__exit__(kind, error, traceback)
 
     def input(
         self, name: str, given: object, types: tuple[str, ...] = REALS, *, channels: bool = False
     ) -> Array:
         """Checks an image, which with `channels` may have a third axis."""
         array = self.library.adopt(name, given)
-        require_type(name, array.dtype, types)
-        shape = tuple(array.shape)
-        if len(shape) != 2 and not (channels and len(shape) == 3):
-            shapes = "(height, width)" + " or (height, width, channels)" * channels
-            raise ValueError(f"{name} must have the shape {shapes}, not {shape}")
-        if len(shape) == 3 and not 1 <= shape[2] <= 4:
-            raise ValueError(f"{name} must have up to 4 channels, on its last axis, not {shape}")
-        if shape[0] * shape[1] > _MAX_PIXELS:
-            raise ValueError(f"{name} is {shape}, past the limit of {_MAX_PIXELS} pixels")
-        self.size = self.size or shape[:2]
-        if shape[:2] != self.size:
-            raise ValueError(f"{name} must have the height and width {self.size}, not {shape[:2]}")
+        shape = array.shape
+        if name_of(array.dtype) not in types:
+            raise type_error(name, array.dtype, types)
+        if len(shape) != 2 and not (channels and len(shape) == 3 and 1 <= shape[2] <= 4):
+            other = " or (height, width, channels) with up to 4 channels" if channels else ""
+            raise ValueError(f"{name} must have the shape (height, width){other}, not {(*shape,)}")
+        size = shape[0], shape[1]
+        if size[0] * size[1] > _MAX_PIXELS:
+            raise ValueError(f"{name} is {size}, past the limit of {_MAX_PIXELS} pixels")
+        if self.size and size != self.size:
+            raise ValueError(f"{name} must have the height and width {self.size}, not {size}")
+        self.size = size
         return array
 
     def view(self, array: Array, dtype: str | None = None) -> _core.View:
         """Views an array in place, or else a copy that has the core's layout and the `dtype`."""
-        own = name_of(array.dtype)
-        if dtype in (None, own) and (view := _core.view(self.library.export(array))):
+        has_type = dtype is None or dtype == name_of(array.dtype)
+        if has_type and (view := _core.view(self.library.export(array))):
             return view
-        return self._view_packed(self.library.packed_copy(array, dtype or own))
+        return self.view(self.library.packed_copy(array, dtype or name_of(array.dtype)))
 
     def mask(self, name: str, given: object) -> _core.View | None:
         """Views an optional mask of any type as bytes."""
@@ -89,12 +88,14 @@ class Call:
     def new(self, dtype: str, shape: tuple[int, ...] | None = None) -> tuple[Array, _core.View]:
         """Makes a result, by default of the image's size."""
         array = self.library.empty(shape or self.size, dtype)
-        return array, self._view_packed(array)
+        return array, self.view(array)
 
     def output(self, out: Array, dtype: DType, types: tuple[str, ...]) -> tuple[Array, _core.View]:
         """Gives the main result by the arguments `out` and `dtype`. The first type is default."""
         if dtype is not None:
-            types = (require_type("the result (dtype)", dtype, types),)
+            if name_of(dtype) not in types:
+                raise type_error("the result (dtype)", dtype, types)
+            types = (name_of(dtype),)
         if out is None:
             return self.new(types[0])
 
@@ -111,8 +112,3 @@ class Call:
         if isinstance(out, np.ndarray) and not (out.flags.behaved and out.dtype.isnative):
             raise ValueError("out must be writable, aligned and in the machine's byte order")
         return self.input("out", out, types)
-
-    def _view_packed(self, array: Array) -> _core.View:
-        view = _core.view(self.library.export(array))
-        assert view
-        return view

@@ -6,26 +6,36 @@ import os
 import threading
 
 from . import _core
-from ._libraries import Library
+from ._libraries import Library, locate
 
 _CONTEXTS_PER_THREAD = 16
 _MAX_THREADS = 2**31 - 1
 _threads = 0  # OpenMP's default
+_fork_survivor = 0  # in a forked child, the thread that forked
+
+
+def _open(
+    device: str, kind: type[Library], gpu: int, stream: object
+) -> tuple[Library, _core.Context]:
+    library = kind(gpu, stream)
+    return library, _core.Context(device, gpu, library.stream_handle, stream)
 
 
 class _ThreadState(threading.local):
     def __init__(self) -> None:
-        self.context_for = functools.lru_cache(_CONTEXTS_PER_THREAD)(_core.Context)
-        self.is_forked = False
+        self.open = functools.lru_cache(_CONTEXTS_PER_THREAD)(_open)
 
 
 _state = _ThreadState()
 
 
-def context_for(device: str, library: Library) -> _core.Context:
-    context = _state.context_for(device, library.gpu, library.stream, library.stream_owner)
-    context.set_threads(1 if _state.is_forked else _threads)
-    return context
+def context_for(array: object, device: str) -> tuple[Library, _core.Context]:
+    """Gives an array's library, and this thread's context for the stream that is current there."""
+    library, context = _state.open(device, *locate(array))
+    context.set_threads(
+        1 if _fork_survivor and _fork_survivor == threading.get_ident() else _threads
+    )
+    return library, context
 
 
 def set_threads(threads: int | None) -> None:
@@ -45,12 +55,13 @@ def release_contexts() -> None:
 
     Later calls allocate it anew. A thread's scratch is also freed when the thread ends.
     """
-    _state.context_for.cache_clear()
+    _state.open.cache_clear()
 
 
 def _enter_forked_child() -> None:
     # OpenMP's workers do not survive a fork, and this thread would wait for them for ever.
-    _state.is_forked = True
+    global _fork_survivor
+    _fork_survivor = threading.get_ident()
     release_contexts()
 
 

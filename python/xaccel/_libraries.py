@@ -7,7 +7,10 @@ kernels still read it, since both libraries reuse its memory only on the same st
 """
 
 import abc
+import contextlib
+import operator
 import sys
+from collections.abc import Callable
 from types import ModuleType
 from typing import Any
 
@@ -15,30 +18,29 @@ import numpy as np
 
 from ._types import Array
 
+HOST = -1  # in place of a GPU's index
+
 _DLPACK_HOST_DEVICES = (1, 3)  # plain and pinned memory
 _DLPACK_NO_SYNCHRONISATION = -1
 _STRIP_WIDTH = 128
 
 
 class Library(abc.ABC):
-    """One library's arrays on one device, for the length of a call."""
+    """One library's arrays, on one device and stream."""
 
     module: ModuleType
     array_type: Any
-    gpu = -1  # the CUDA device's index, or -1 on the host
-    stream = 0
-    stream_owner: object = None
+    stream_handle = 0
+    scope: contextlib.AbstractContextManager[object]  # round all work on the arrays
+    empty: Callable[[tuple[int, ...], str], Array]
+    export: Callable[[Array], object]  # to a DLPack capsule, or to what gives one without a stream
+
+    def __init__(self, gpu: int, stream: Any) -> None:
+        self.gpu = gpu
 
     @abc.abstractmethod
     def adopt(self, name: str, given: object) -> Array:
         """Gives the argument as an array of this library and device, or refuses it."""
-
-    def export(self, array: Array) -> object:
-        """Gives a DLPack capsule, or an object from which to get one without a stream."""
-        return array
-
-    def empty(self, shape: tuple[int, ...], dtype: str) -> Array:
-        return self.module.empty(shape, dtype)
 
     def arange(self, start: int, stop: int) -> Array:
         return self.module.arange(start, stop, dtype=np.int32)
@@ -46,18 +48,16 @@ class Library(abc.ABC):
     def packed_copy(self, array: Array, dtype: str) -> Array:
         return array.astype(dtype, order="C")
 
-    def enter(self) -> None:  # noqa: B027
-        """Begins the call."""
-
-    def leave(self, error: BaseException | None) -> None:  # noqa: B027
-        """Ends the call, which `error` may have cut short."""
-
 
 class NumPy(Library):
     """Also takes whatever NumPy can convert."""
 
-    module = np
-    array_type = np.ndarray
+    def __init__(self, gpu: int = HOST, stream: None = None) -> None:
+        super().__init__(gpu, stream)
+        self.module, self.array_type = np, np.ndarray
+        self.scope = contextlib.nullcontext()
+        self.empty = np.empty
+        self.export = np.asarray
 
     def adopt(self, name: str, given: object) -> Array:
         array = given if type(given) is np.ndarray else self._convert(name, given)
@@ -86,61 +86,49 @@ class NumPy(Library):
                     "PyTorch's; their from_dlpack converts others without a copy"
                 )
             if _is_tensor(given):
-                return given.detach().numpy()
+                return given.numpy(force=True)
             if not hasattr(given, "__array__"):
                 return np.from_dlpack(given)
         return np.asarray(given)
 
 
 class CuPy(Library):
-    def __init__(self, first: Array) -> None:
+    def __init__(self, gpu: int, stream: Any) -> None:
+        super().__init__(gpu, stream)
         self.module = sys.modules["cupy"]
-        self.array_type = self.module.ndarray
-        self.gpu = first.device.id
-        self.stream_owner = stream = self.module.cuda.get_current_stream(self.gpu)
-        self.stream = stream.ptr
+        self.array_type = self.empty = self.module.ndarray
+        self.stream_handle = stream.ptr
+        self.scope = self.module.cuda.Device(gpu)
+        self.export = operator.methodcaller("__dlpack__", stream=_DLPACK_NO_SYNCHRONISATION)
 
     def adopt(self, name: str, given: Any) -> Array:
         if not isinstance(given, self.array_type):
             raise TypeError(f"{name} must be a CuPy array like the image, not {type(given)}")
-        if given.size and given.data.device_id != self.gpu:
+        if given.data.device_id != self.gpu and given.size:
             raise ValueError(f"{name} must be on GPU {self.gpu}, not {given.device.id}")
         return given
 
-    def export(self, array: Array) -> object:
-        return array.__dlpack__(stream=_DLPACK_NO_SYNCHRONISATION)
-
-    def empty(self, shape: tuple[int, ...], dtype: str) -> Array:
-        return self.array_type(shape, dtype)
-
     def arange(self, start: int, stop: int) -> Array:
-        with self.module.cuda.Device(self.gpu):
+        with self.module.cuda.Device(self.gpu):  # a column may be made after the call
             return super().arange(start, stop)
-
-    def enter(self) -> None:
-        self._callers_gpu = self.module.cuda.runtime.getDevice()
-        if self._callers_gpu != self.gpu:
-            self.module.cuda.runtime.setDevice(self.gpu)
-
-    def leave(self, error: BaseException | None) -> None:
-        if self._callers_gpu != self.gpu:
-            self.module.cuda.runtime.setDevice(self._callers_gpu)
 
 
 class PyTorch(Library):
-    def __init__(self, first: Array) -> None:
-        self.module = sys.modules["torch"]
-        self.array_type = self.module.Tensor
-        self._device = first.device
-        if first.is_cuda:
-            self.gpu = self._device.index
-            self.stream = self.module.cuda.current_stream(self.gpu).cuda_stream
-        elif not first.is_cpu:
-            raise TypeError(f"a tensor must be on the CPU or a CUDA device, not on {self._device}")
+    def __init__(self, gpu: int, stream: int) -> None:
+        super().__init__(gpu, stream)
+        self.module = torch = sys.modules["torch"]
+        self.array_type = torch.Tensor
+        self.stream_handle = stream
+        self.scope = _TorchMemoryErrors()
+        self._device = device = torch.device("cpu" if gpu == HOST else f"cuda:{gpu}")
+        self.empty = lambda shape, dtype: torch.empty(
+            shape, dtype=getattr(torch, dtype), device=device
+        )
+        self.export = torch.to_dlpack  # unlike __dlpack__, also from a GPU that is not current
 
     def adopt(self, name: str, given: Any) -> Array:
-        if not _is_tensor(given):
-            if self.gpu >= 0:
+        if not isinstance(given, self.array_type):
+            if self.gpu != HOST:
                 raise TypeError(f"{name} must be a tensor like the image, not {type(given)}")
             given = self.module.from_numpy(NumPy().adopt(name, given).copy())
         if given.device != self._device:
@@ -149,21 +137,18 @@ class PyTorch(Library):
             raise TypeError(f"{name} must be a dense tensor, not {given.layout}")
         return (given.detach() if given.requires_grad else given).resolve_neg()
 
-    def export(self, array: Array) -> object:
-        # Unlike __dlpack__, this takes a tensor on a device that is not the current one.
-        return self.module.to_dlpack(array)
-
-    def empty(self, shape: tuple[int, ...], dtype: str) -> Array:
-        return self.module.empty(shape, dtype=getattr(self.module, dtype), device=self._device)
-
     def arange(self, start: int, stop: int) -> Array:
         return self.module.arange(start, stop, dtype=self.module.int32, device=self._device)
 
     def packed_copy(self, array: Array, dtype: str) -> Array:
         return self.empty(array.shape, dtype).copy_(array)
 
-    def leave(self, error: BaseException | None) -> None:
-        if isinstance(error, self.module.cuda.OutOfMemoryError) or (
+
+class _TorchMemoryErrors(contextlib.AbstractContextManager[object]):
+    """PyTorch reports a lack of memory as a RuntimeError, which on the CPU has no subclass."""
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        if isinstance(error, sys.modules["torch"].cuda.OutOfMemoryError) or (
             isinstance(error, RuntimeError) and "can't allocate memory" in str(error)
         ):
             raise MemoryError(str(error)) from error
@@ -173,7 +158,15 @@ def _is_tensor(given: object) -> bool:
     return isinstance(given, getattr(sys.modules.get("torch"), "Tensor", ()))
 
 
-def library_of(first: object) -> Library:
-    if isinstance(first, getattr(sys.modules.get("cupy"), "ndarray", ())):
-        return CuPy(first)
-    return PyTorch(first) if _is_tensor(first) else NumPy()
+def locate(array: Any) -> tuple[type[Library], int, object]:
+    """Gives an array's library and GPU, and that library's current stream there."""
+    cupy: Any = sys.modules.get("cupy")
+    if isinstance(array, getattr(cupy, "ndarray", ())):
+        gpu = array.device.id
+        return CuPy, gpu, cupy.cuda.get_current_stream(gpu)
+    if not _is_tensor(array):
+        return NumPy, HOST, None
+    if not array.is_cuda:
+        return PyTorch, HOST, 0
+    gpu = array.get_device()
+    return PyTorch, gpu, sys.modules["torch"].cuda.current_stream(gpu).cuda_stream

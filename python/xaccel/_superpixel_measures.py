@@ -6,9 +6,9 @@ from collections.abc import Mapping
 
 from . import _core
 from ._call import Call
-from ._superpixels import view_labels, view_picture
+from ._superpixels import picture, view_labels
 from ._tables import CENTROIDS, COVARIANCES, Layout, Table, Tables
-from ._types import Array, Device
+from ._types import Array, Device, name_of
 
 _EDGES = Layout(labelled=False, edges=Table(("a", "b", "length"), of_floats=False))
 _EDGES_PER_REGION = 3  # a planar graph has fewer
@@ -35,8 +35,8 @@ def superpixel_stats(
         view, count = _view_regions(call, labels, count)
         image_view, channels = None, 0
         if image is not None:
-            image_view, _, shape = view_picture(call, image)
-            channels = shape[2] if len(shape) == 3 else 1
+            image = picture(call, image)
+            image_view, channels = call.view(image), image.shape[2] if image.ndim == 3 else 1
         tables = Tables(call, _stats_layout(channels), max(count, 1))
         _measure(call, view, image_view, count, **tables.views)
         return tables.columns(range(count))
@@ -85,9 +85,9 @@ def superpixel_mean_image(
     """
     with Call(labels, device) as call:
         view, count = _view_regions(call, labels, count)
-        image_view, dtype, shape = view_picture(call, image)
-        painting, painting_view = call.new(dtype, shape)
-        _measure(call, view, image_view, count, mean_image=painting_view)
+        image = picture(call, image)
+        painting, painting_view = call.new(name_of(image.dtype), image.shape)
+        _measure(call, view, call.view(image), count, mean_image=painting_view)
         return painting
 
 

@@ -4,6 +4,8 @@ from . import _core
 from ._call import Call
 from ._types import FLOATS, INTEGERS, Array, Device, Order, name_of
 
+_CORE_PICTURE_TYPES = ("uint8", "uint16", "float32")
+_PICTURE_TYPES = ("uint8", "uint16", *FLOATS)
 _SMALL_REGION = 16  # pixels
 
 
@@ -91,11 +93,11 @@ def superpixels_with_origins(
             rows = found
 
 
-def view_picture(call: Call, given: Array) -> tuple[_core.View, str, tuple[int, ...]]:
-    """Views an image to segment or measure. Also gives the view's type and shape."""
-    image = call.input("image", given, ("uint8", "uint16", *FLOATS), channels=True)
-    dtype = "float32" if name_of(image.dtype) in FLOATS else name_of(image.dtype)
-    return call.view(image, dtype), dtype, tuple(image.shape)
+def picture(call: Call, given: Array) -> Array:
+    """Checks an image to segment or measure, and gives it in one of the core's types."""
+    image = call.input("image", given, _PICTURE_TYPES, channels=True)
+    is_usable = name_of(image.dtype) in _CORE_PICTURE_TYPES
+    return image if is_usable else call.library.packed_copy(image, "float32")
 
 
 def view_labels(call: Call, name: str, given: Array) -> _core.View:
@@ -106,7 +108,7 @@ def _view_inputs(
     call: Call, image: Array, mask: Array, previous: Array
 ) -> tuple[_core.View, _core.View | None, _core.View | None]:
     return (
-        view_picture(call, image)[0],
+        call.view(picture(call, image)),
         call.mask("mask", mask),
         None if previous is None else view_labels(call, "previous", previous),
     )

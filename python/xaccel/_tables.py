@@ -5,6 +5,7 @@ from typing import NamedTuple, NoReturn
 
 from . import _core
 from ._call import Call
+from ._libraries import HOST
 from ._types import Array, name_of
 
 _WORD = 8
@@ -54,7 +55,7 @@ class Tables:
         if self._rows > _WASTE_FACTOR * max(len(rows), _NEGLIGIBLE_ROWS):
             copy = self._library.packed_copy
             return {name: copy(column, name_of(column.dtype)) for name, column in columns.items()}
-        return columns if self._library.gpu >= 0 else dict(columns)
+        return dict(columns) if self._library.gpu == HOST else columns
 
     def column(self, name: str, rows: range) -> Array:
         if name not in self._layout.places:

@@ -19,7 +19,7 @@ FLOATS = ("float16", "bfloat16", "float32", "float64")
 REALS = INTEGERS + FLOATS
 
 
-@functools.lru_cache(typed=True)
+@functools.lru_cache
 def name_of(dtype: DType) -> str:
     """NumPy's name for a dtype of any library, such as "int32"."""
     if type(dtype).__module__ == "torch":
@@ -27,10 +27,6 @@ def name_of(dtype: DType) -> str:
     return str(np.dtype(dtype).name)
 
 
-def require_type(name: str, dtype: DType, allowed: tuple[str, ...]) -> str:
-    """Gives the name of `dtype`, which the argument `name` has, if it is allowed."""
-    given = name_of(dtype)
-    if given not in allowed:
-        choices = " or ".join(filter(None, (", ".join(allowed[:-1]), allowed[-1])))
-        raise TypeError(f"{name} must be of type {choices}, not {given}")
-    return given
+def type_error(name: str, dtype: DType, allowed: tuple[str, ...]) -> TypeError:
+    choices = " or ".join(filter(None, (", ".join(allowed[:-1]), allowed[-1])))
+    return TypeError(f"{name} must be of type {choices}, not {name_of(dtype)}")

@@ -36,7 +36,7 @@ VALUE_ERRORS = [
     (lambda: xaccel.distance_with_nearest(GREY, signed=True, naming="rank"), "'index'"),
     (lambda: min_max_loc(COLOUR), "channel must be from 0 to 2, or 'each'"),
     (lambda: min_max_loc(COLOUR, channel=3), "channel must be"),
-    (lambda: superpixels(COLOUR.transpose(2, 0, 1)), "channels, on its last axis"),
+    (lambda: superpixels(COLOUR.transpose(2, 0, 1)), "up to 4 channels"),
     (lambda: superpixels(COLOUR[..., :2]), "image must have 1, 3 or 4 channels"),
     (lambda: stereo(COLOUR, GREY), "right must have 3 channels"),
     (lambda: xaccel.superpixel_stats(GREY, count=-1), "count"),
