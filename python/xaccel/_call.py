@@ -7,7 +7,7 @@ import numpy as np
 
 from . import _core
 from ._contexts import context_for
-from ._types import BYTES, FLOATS, REALS, Array, DType, name_of, type_error
+from ._types import BYTES, FLOATS, REALS, Array, DType, name_of, require_type
 
 _MAX_PIXELS = 2**31 - 1
 
@@ -37,9 +37,8 @@ class Call:
     ) -> Array:
         """Checks an image, which with `channels` may have a third axis."""
         array = self.library.adopt(name, given)
+        require_type(name, array.dtype, types)
         shape = array.shape
-        if name_of(array.dtype) not in types:
-            raise type_error(name, array.dtype, types)
         if len(shape) != 2 and not (channels and len(shape) == 3 and 1 <= shape[2] <= 4):
             other = " or (height, width, channels) with up to 4 channels" if channels else ""
             raise ValueError(f"{name} must have the shape (height, width){other}, not {(*shape,)}")
@@ -93,9 +92,7 @@ class Call:
     def output(self, out: Array, dtype: DType, types: tuple[str, ...]) -> tuple[Array, _core.View]:
         """Gives the main result by the arguments `out` and `dtype`. The first type is default."""
         if dtype is not None:
-            if name_of(dtype) not in types:
-                raise type_error("the result (dtype)", dtype, types)
-            types = (name_of(dtype),)
+            types = (require_type("the result (dtype)", dtype, types),)
         if out is None:
             return self.new(types[0])
 

@@ -27,6 +27,10 @@ def name_of(dtype: DType) -> str:
     return str(np.dtype(dtype).name)
 
 
-def type_error(name: str, dtype: DType, allowed: tuple[str, ...]) -> TypeError:
-    choices = " or ".join(filter(None, (", ".join(allowed[:-1]), allowed[-1])))
-    return TypeError(f"{name} must be of type {choices}, not {name_of(dtype)}")
+def require_type(name: str, dtype: DType, allowed: tuple[str, ...]) -> str:
+    """Gives the name of `dtype`, which the argument `name` has, if it is allowed."""
+    given = name_of(dtype)
+    if given not in allowed:
+        choices = " or ".join(filter(None, (", ".join(allowed[:-1]), allowed[-1])))
+        raise TypeError(f"{name} must be of type {choices}, not {given}")
+    return given

@@ -96,7 +96,13 @@ def buffer(image):
 
 class OnlyDLPack:
     def __init__(self, image):
-        self.__dlpack__, self.__dlpack_device__ = image.__dlpack__, image.__dlpack_device__
+        self.image = image
+
+    def __dlpack__(self, **options):
+        return self.image.__dlpack__(**options)
+
+    def __dlpack_device__(self):
+        return self.image.__dlpack_device__()
 
 
 @pytest.mark.parametrize(
