@@ -1,83 +1,82 @@
 #include "command.hpp"
 
-#include <opencv2/xaccel/xa_core.h>
-
-#include <algorithm>
-#include <iostream>
-#include <map>
-
 namespace command {
 namespace {
 
-const std::map<std::string, int> devices = {{"auto", cv::xaccel::DEVICE_AUTO},
-                                            {"cpu", cv::xaccel::DEVICE_CPU},
-                                            {"cuda", cv::xaccel::DEVICE_CUDA},
-                                            {"opencl", cv::xaccel::DEVICE_OPENCL}};
-
-struct Invocation {
-    Run run;
-    std::string device = "auto";
-    bool json = false;
-};
-
-void print(const Run& run, bool json)
-{
-    nlohmann::ordered_json report = {
-        {"device", xa_device_name(static_cast<xa_device>(cv::xaccel::getLastDevice()))},
-        {"ms", std::round(run.milliseconds * 1000) / 1000}};
-    report.update(run.report);
-    if (json) {
-        std::cout << report << '\n';
-        return;
-    }
-    for (const auto& [name, value] : report.items())
-        std::cout << name << ": " << (value.is_string() ? value.get<std::string>() : value.dump())
-                  << '\n';
-}
+const Choices devices = {{"auto", xaccel::DEVICE_AUTO},
+                         {"cpu", xaccel::DEVICE_CPU},
+                         {"cuda", xaccel::DEVICE_CUDA},
+                         {"opencl", xaccel::DEVICE_OPENCL}};
 
 } // namespace
 
-void Run::compute(const std::string& input, const std::function<void()>& operation)
+Subcommand::Subcommand(CLI::App& app, const std::string& name, const std::string& description,
+                       const std::function<void(Run&)>& body)
+    : options(*app.add_subcommand(name, description))
 {
-    std::vector<double> times;
-    try {
-        for (int i = 0; i < repeat; i++) {
-            cv::TickMeter meter;
-            meter.start();
-            operation();
-            meter.stop();
-            times.push_back(meter.getTimeMilli());
-        }
-    } catch (const cv::Exception& error) {
-        throw FileError(input, error.err);
-    }
-    milliseconds = *std::min_element(times.begin(), times.end());
+    addChoice("--device", devices, state_->run.device, "What computes");
+    options.add_flag("--json", state_->run.json, "Print one JSON object");
+    options.callback([state = state_, body] {
+        Run& run = state->run;
+        if (!run.output.empty())
+            resultFormat(run.output);
+        for (const std::string* path : state->outputs)
+            if (!path->empty())
+                run.files.plan(*path);
+        xaccel::setDevice(run.device);
+        blaming(run.input, [&] { body(run); });
+        run.files.commit();
+        run.print();
+    });
 }
 
-CLI::App& addOperation(CLI::App& app, const std::string& name, const std::string& description,
-                       Writes writes, const std::function<void(Run&)>& body)
+void Subcommand::addInput(const std::string& name, const std::string& description)
 {
-    CLI::App& operation = *app.add_subcommand(name, description);
-    const auto invocation = std::make_shared<Invocation>();
-    Run& run = invocation->run;
-    if (writes == Writes::image) {
-        operation.add_option("-o,--output", run.output, "The result: .tif (32 bits) or .png (16)")
-            ->required();
-        operation.add_option("--preview", run.preview, "A picture of the result, for people");
-    }
-    operation.add_option("--device", invocation->device, "What computes")
-        ->check(CLI::IsMember(devices))
-        ->capture_default_str();
-    operation.add_flag("--json", invocation->json, "Print one JSON object");
-    operation.add_option("--repeat", run.repeat, "Run this often, and report the shortest time")
-        ->check(CLI::Range(1, 1000000));
-    operation.callback([invocation, body] {
-        cv::xaccel::setDevice(devices.at(invocation->device));
-        body(invocation->run);
-        invocation->run.files.commit();
-        print(invocation->run, invocation->json);
-    });
-    return operation;
+    addFile(name, state_->run.input, description)->required();
+    addNumber("--repeat", state_->run.repeat, 1, 1000000,
+              "Run this often, and report the shortest time");
+}
+
+void Subcommand::addResult(const std::string& description)
+{
+    addOutput("-o,--output", state_->run.output, description)->required();
+    addOutput("--preview", state_->run.preview, "A picture of the result, for people");
+}
+
+// An empty name, as from a shell variable that is not set, must not pass for an absent option.
+CLI::Option* Subcommand::addFile(const std::string& name, std::string& path,
+                                 const std::string& description)
+{
+    return options.add_option(name, path, description)
+        ->type_name("FILE")
+        ->check([](const std::string& given) { return given.empty() ? "the name is empty" : ""; });
+}
+
+CLI::Option* Subcommand::addOutput(const std::string& name, std::string& path,
+                                   const std::string& description)
+{
+    state_->outputs.push_back(&path);
+    return addFile(name, path, description);
+}
+
+void Subcommand::addChoice(const std::string& name, const Choices& choices,
+                           const std::function<void(int)>& choose, const std::string& description)
+{
+    const auto lookUp = [choices, choose](const std::string& given) {
+        for (const auto& [word, value] : choices)
+            if (word == given)
+                choose(value);
+    };
+    options.add_option_function<std::string>(name, lookUp, description)
+        ->check(CLI::IsMember(choices))
+        ->default_str(choices.front().first);
+}
+
+void Subcommand::addChoice(const std::string& name, const Choices& choices, int& value,
+                           const std::string& description)
+{
+    addChoice(
+        name, choices, [&value](int chosen) { value = chosen; }, description);
 }
 
 } // namespace command

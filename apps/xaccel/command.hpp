@@ -1,44 +1,67 @@
-// What the subcommands share.
+// How a subcommand declares its arguments.
 #ifndef XACCEL_COMMAND_HPP
 #define XACCEL_COMMAND_HPP
 
-#include "files.hpp"
+#include "input.hpp"
+#include "run.hpp"
 
 #include <opencv2/xaccel.hpp>
 
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
-#include <nlohmann/json.hpp>
-
-#include <functional>
 
 namespace command {
 
-// One run of an operation: its common options, and what it has to say and to save.
-class Run {
+namespace xaccel = cv::xaccel;
+
+// The first is the default.
+using Choices = std::vector<std::pair<std::string, int>>;
+
+class Subcommand {
 public:
-    // Runs the operation, timed. A failure's message begins with `input`, the file's name.
-    void compute(const std::string& input, const std::function<void()>& operation);
+    // With --device and --json. Once `body` has returned, the run's files are written.
+    Subcommand(CLI::App& app, const std::string& name, const std::string& description,
+               const std::function<void(Run&)>& body);
 
-    std::string output, preview; // the paths of -o and --preview; the latter may be empty
-    nlohmann::ordered_json report = nlohmann::ordered_json::object(); // after `device` and `ms`
-    OutputFiles files; // written once the subcommand has returned
-    int repeat = 1;
-    double milliseconds = 0;
+    // The first input, which is named for any failure that has no other file, and --repeat.
+    void addInput(const std::string& name, const std::string& description);
+    // -o and --preview.
+    void addResult(const std::string& description);
+
+    CLI::Option* addFile(const std::string& name, std::string& path,
+                         const std::string& description);
+    CLI::Option* addOutput(const std::string& name, std::string& path,
+                           const std::string& description);
+    void addChoice(const std::string& name, const Choices& choices,
+                   const std::function<void(int)>& choose, const std::string& description);
+    void addChoice(const std::string& name, const Choices& choices, int& value,
+                   const std::string& description);
+
+    template <typename T>
+    CLI::Option* addNumber(const std::string& name, T& value, T low, T high,
+                           const std::string& description)
+    {
+        return options.add_option(name, value, description)
+            ->check(CLI::Range(low, high))
+            ->capture_default_str();
+    }
+
+    CLI::App& options;
+
+private:
+    struct State {
+        Run run;
+        std::vector<const std::string*> outputs;
+    };
+    std::shared_ptr<State> state_ = std::make_shared<State>();
 };
-
-enum class Writes { nothing, image };
-
-// Adds a subcommand with --device, --json, --repeat and, if it writes an image, -o and --preview.
-CLI::App& addOperation(CLI::App& app, const std::string& name, const std::string& description,
-                       Writes writes, const std::function<void(Run&)>& body);
 
 void addLabel(CLI::App& app);
 void addDistance(CLI::App& app);
 void addSuperpixels(CLI::App& app);
 void addStereo(CLI::App& app);
-void addMinMax(CLI::App& app);
+void addMinmax(CLI::App& app);
 void addInfo(CLI::App& app);
 
 } // namespace command

@@ -1,19 +1,23 @@
-#include "files.hpp"
+#include "input.hpp"
 
 #include <opencv2/imgcodecs.hpp>
 
 #include <cerrno>
 #include <cstring>
+#include <filesystem>
 #include <fstream>
 
 namespace command {
 namespace {
 
-std::vector<cv::Mat> channelsOf(const cv::Mat& image)
+// cv::imread opens a file twice, which a pipe cannot bear, and does not say why it failed.
+void requireReadable(const std::string& path)
 {
-    std::vector<cv::Mat> channels;
-    cv::split(image, channels);
-    return channels;
+    std::error_code error;
+    if (!std::filesystem::is_regular_file(path, error))
+        throw FileError(path, error ? error.message() : "not a regular file");
+    if (!std::ifstream(path))
+        throw FileError(path, std::strerror(errno));
 }
 
 // OpenCV fills in what a JPEG lacks with grey. A whole one closes its last scan with an end marker.
@@ -37,43 +41,70 @@ void requireWholeJpeg(const std::string& path)
     throw FileError(path, "the JPEG is cut off");
 }
 
-} // namespace
-
-cv::Mat readImage(const std::string& path)
-{
-    if (!std::ifstream(path))
-        throw FileError(path, std::strerror(errno));
-    cv::Mat image;
-    requireWholeJpeg(path);
-    try {
-        image = cv::imread(path, cv::IMREAD_ANYDEPTH | cv::IMREAD_ANYCOLOR);
-    } catch (const cv::Exception& error) {
-        throw FileError(path, "OpenCV refuses this image: " + error.err);
-    }
-    if (image.empty())
-        throw FileError(path,
-                        "not an image that OpenCV can decode: empty, cut off or of another format");
-    if (image.channels() == 4)
-        cv::merge(channelsOf(image).data(), 3, image);
-    return image;
+cv::Mat decode(const std::string& path)
+try {
+    return cv::imread(path, cv::IMREAD_ANYDEPTH | cv::IMREAD_ANYCOLOR);
+} catch (const cv::Exception& error) {
+    if (error.err.find("CV_IO_MAX_IMAGE") == std::string::npos)
+        throw;
+    throw FileError(path,
+                    "past OpenCV's size limit (" + error.err +
+                        "); the variables OPENCV_IO_MAX_IMAGE_PIXELS, _WIDTH and _HEIGHT raise it");
 }
 
-cv::Mat readValues(const std::string& path)
+cv::Mat greyIfEqual(const cv::Mat& image)
 {
-    cv::Mat image = readImage(path);
-    const std::vector<cv::Mat> channels = channelsOf(image);
+    if (image.channels() == 1)
+        return image;
+    std::vector<cv::Mat> channels;
+    cv::split(image, channels);
     for (size_t i = 1; i < channels.size(); i++)
         if (cv::countNonZero(channels[i] != channels[0]))
             return image;
     return channels[0];
 }
 
+cv::Mat whereSet(const cv::Mat& image)
+{
+    cv::Mat mask;
+    cv::inRange(image, cv::Scalar::all(0), cv::Scalar::all(0), mask);
+    cv::bitwise_not(mask, mask);
+    return mask;
+}
+
+} // namespace
+
+cv::Mat readImage(const std::string& path)
+{
+    requireReadable(path);
+    requireWholeJpeg(path);
+    cv::Mat image = blaming(path, [&] { return decode(path); });
+    if (image.empty())
+        throw FileError(path,
+                        "not an image that OpenCV can decode: empty, cut off or of another format");
+    return image;
+}
+
+cv::Mat readValues(const std::string& path)
+{
+    return blaming(path, [&] { return greyIfEqual(readImage(path)); });
+}
+
 cv::Mat readMask(const std::string& path)
 {
-    const cv::Mat image = readImage(path);
-    cv::Mat isZero;
-    cv::inRange(image, cv::Scalar::all(0), cv::Scalar::all(0), isZero);
-    return ~isZero;
+    return blaming(path, [&] { return whereSet(readImage(path)); });
+}
+
+cv::Mat readBeside(const cv::Mat& image, const std::string& path,
+                   cv::Mat (*read)(const std::string&))
+{
+    if (path.empty())
+        return {};
+    cv::Mat other = read(path);
+    if (other.size() != image.size())
+        throw FileError(path, cv::format("must be %dx%d like the first image, not %dx%d",
+                                         image.cols, image.rows, other.cols, other.rows));
+    return other;
 }
 
 } // namespace command

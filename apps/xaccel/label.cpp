@@ -1,82 +1,60 @@
 // xaccel label: connected components, and a table of their statistics.
 #include "command.hpp"
 
-#include <map>
-#include <sstream>
+#include <climits>
 
 namespace command {
 namespace {
 
-namespace xaccel = cv::xaccel;
-
-const std::map<std::string, int> numberings = {{"consecutive", xaccel::NUMBERING_CONSECUTIVE},
-                                               {"first-pixel", xaccel::NUMBERING_FIRST_PIXEL}};
-
-const std::map<std::string, int> methods = {
+const Choices connectivities = {{"8", 8}, {"4", 4}};
+const Choices numberings = {{"consecutive", xaccel::NUMBERING_CONSECUTIVE},
+                            {"first-pixel", xaccel::NUMBERING_FIRST_PIXEL}};
+const Choices methods = {
     {"auto", xaccel::LABEL_AUTO},     {"gold", xaccel::LABEL_GOLD},
     {"uf", xaccel::LABEL_UF},         {"uf_hybrid", xaccel::LABEL_UF_HYBRID},
     {"lequiv", xaccel::LABEL_LEQUIV}, {"naive_prop", xaccel::LABEL_NAIVE_PROP}};
 
-// What is left empty or 0 takes the method's default.
 struct Arguments {
-    std::string input, stats, intensity, background, numbering, method = "auto";
-    int connectivity = 0, minArea = 0, maxArea = INT_MAX;
-    bool byValue = false;
-};
-
-struct Tables {
-    cv::Mat stats, centroids, covariances, intensity;
-};
-
-xaccel::LabelOptions optionsOf(const Arguments& given)
-{
+    std::string stats, intensity;
     xaccel::LabelOptions options;
-    if (given.method != "auto")
-        options = xaccel::LabelOptions::forMethod(methods.at(given.method));
-    if (given.connectivity)
-        options.connectivity = given.connectivity;
-    if (!given.numbering.empty())
-        options.numbering = numberings.at(given.numbering);
-    if (!given.background.empty())
-        options.hasBackground = given.background != "none";
-    if (!given.background.empty() && options.hasBackground)
-        options.background = std::stoi(given.background, nullptr, 0);
-    options.byValue |= given.byValue;
-    options.minArea = given.minArea;
-    options.maxArea = given.maxArea;
-    return options;
-}
+};
 
 // An 8-bit colour becomes the one value 0xRRGGBB.
+cv::Mat packed(const cv::Mat_<cv::Vec3b>& image)
+{
+    cv::Mat_<int> values(image.size());
+    std::transform(image.begin(), image.end(), values.begin(),
+                   [](cv::Vec3b bgr) { return bgr[2] << 16 | bgr[1] << 8 | bgr[0]; });
+    return std::move(values);
+}
+
+// Many programs save masks and labels as floats.
+cv::Mat asIntegers(const std::string& path, const cv::Mat& floats)
+{
+    cv::Mat integers;
+    floats.convertTo(integers, CV_32S);
+    if (cv::countNonZero(cv::Mat_<double>(integers) == cv::Mat_<double>(floats)) !=
+        floats.size().area())
+        throw FileError(path, "to be labelled by value, floats must be whole numbers of 32 bits");
+    return integers;
+}
+
 cv::Mat readInput(const std::string& path, const xaccel::LabelOptions& options)
 {
     if (!options.byValue && options.background == 0)
         return readMask(path);
     cv::Mat image = readValues(path);
-    if (image.type() != CV_8UC3)
-        return image;
-    cv::Mat_<int> packed(image.size());
-    std::transform(image.begin<cv::Vec3b>(), image.end<cv::Vec3b>(), packed.begin(),
-                   [](cv::Vec3b bgr) { return bgr[2] << 16 | bgr[1] << 8 | bgr[0]; });
-    return std::move(packed);
+    if (image.type() == CV_8UC3)
+        return packed(image);
+    return image.type() == CV_32FC1 || image.type() == CV_64FC1 ? asIntegers(path, image) : image;
 }
 
-std::string csvOf(const Tables& tables)
+cv::Mat readIntensity(const std::string& path)
 {
-    std::ostringstream csv;
-    csv.precision(std::numeric_limits<double>::max_digits10);
-    csv << "label,left,top,width,height,area,centroid_x,centroid_y,variance_x,covariance,variance_y"
-        << (tables.intensity.empty() ? "\n" : ",min,max,mean\n");
-    for (int label = 1; label < tables.stats.rows; label++) {
-        csv << label;
-        for (int column = 0; column < tables.stats.cols; column++)
-            csv << ',' << tables.stats.at<int>(label, column);
-        for (const cv::Mat* table : {&tables.centroids, &tables.covariances, &tables.intensity})
-            for (int column = 0; column < table->cols; column++)
-                csv << ',' << table->at<double>(label, column);
-        csv << '\n';
-    }
-    return csv.str();
+    cv::Mat values = readValues(path);
+    if (values.channels() > 1 || values.elemSize() > 4)
+        throw FileError(path, "intensities must be grey, of at most 32 bits");
+    return values;
 }
 
 // Label 0 is black, and a multiplicative hash gives each other one a light colour.
@@ -91,26 +69,53 @@ cv::Mat previewOf(const cv::Mat& labels)
     return std::move(picture);
 }
 
-void runLabel(const Arguments& given, Run& run)
+void execute(const Arguments& given, Run& run)
 {
-    resultFormat(run.output);
-    const xaccel::LabelOptions options = optionsOf(given);
-    const cv::Mat image = readInput(given.input, options);
-    const cv::Mat values = given.intensity.empty() ? cv::Mat() : readValues(given.intensity);
-    cv::Mat labels;
-    Tables tables;
-    run.compute(given.input, [&] {
-        run.report["count"] =
-            given.stats.empty()
-                ? xaccel::label(image, labels, options)
-                : xaccel::labelWithStats(image, labels, tables.stats, tables.centroids,
-                                         tables.covariances, tables.intensity, values, options);
+    const cv::Mat image = readInput(run.input, given.options);
+    const cv::Mat values = readBeside(image, given.intensity, readIntensity);
+    cv::Mat labels, stats, centroids, covariances, intensity;
+    int count = 0;
+    run.compute([&] {
+        count = given.stats.empty()
+                    ? xaccel::label(image, labels, given.options)
+                    : xaccel::labelWithStats(image, labels, stats, centroids, covariances,
+                                             intensity, values, given.options);
     });
-    run.files.addLabels(run.output, labels);
-    if (!given.stats.empty())
-        run.files.addText(given.stats, csvOf(tables));
-    if (!run.preview.empty())
-        run.files.addImage(run.preview, previewOf(labels));
+    run.report["count"] = count;
+    run.saveLabels(run.output, labels);
+    run.save(given.stats, [&] {
+        std::string header = "label,left,top,width,height,area,centroid_x,centroid_y,"
+                             "covariance_xx,covariance_xy,covariance_yy";
+        if (!values.empty())
+            header += ",intensity_min,intensity_max,intensity_mean";
+        return encodeCsv(header, {rowNumbers(stats.rows), stats, centroids, covariances, intensity},
+                         1);
+    });
+    run.saveImage(run.preview, [&] { return previewOf(labels); });
+}
+
+// Options take effect in the order in which they are added, so the later ones override a method's.
+void addOptions(Subcommand& label, xaccel::LabelOptions& options)
+{
+    const auto setMethod = [&options](int method) {
+        if (method != xaccel::LABEL_AUTO)
+            options = xaccel::LabelOptions::forMethod(method);
+    };
+    const auto setBackground = [&options](const std::string& given) {
+        options.hasBackground = given != "none";
+        options.background = options.hasBackground ? std::stoi(given, nullptr, 0) : 0;
+    };
+    label.addChoice("--method", methods, setMethod,
+                    "A named one is 4-connected, by value, with no background, by first pixel");
+    label.addChoice("--connectivity", connectivities, options.connectivity, "A pixel's neighbours");
+    label.options.add_flag("--by-value", options.byValue, "Join neighbours only if they are equal");
+    label.options
+        .add_option_function<std::string>("--background", setBackground, "Its value, or none")
+        ->check(CLI::TypeValidator<int>() | CLI::IsMember({"none"}))
+        ->default_str("0");
+    label.addChoice("--numbering", numberings, options.numbering, "What a component's label is");
+    label.addNumber("--min-area", options.minArea, 0, INT_MAX, "Drop smaller components");
+    label.addNumber("--max-area", options.maxArea, 0, INT_MAX, "Drop larger components");
 }
 
 } // namespace
@@ -118,26 +123,15 @@ void runLabel(const Arguments& given, Run& run)
 void addLabel(CLI::App& app)
 {
     const auto given = std::make_shared<Arguments>();
-    CLI::App& label = addOperation(app, "label", "Label connected components", Writes::image,
-                                   [given](Run& run) { runLabel(*given, run); });
-    label.add_option("input", given->input, "A mask or, by value, an image")->required();
-    label.add_option("--connectivity", given->connectivity, "8 (default) or 4")
-        ->check(CLI::IsMember({8, 4}));
-    label.add_flag("--by-value", given->byValue, "Join neighbours only if they are equal");
-    label.add_option("--background", given->background, "Its value (default 0), or none")
-        ->check(CLI::TypeValidator<int>() | CLI::IsMember({"none"}));
-    label.add_option("--numbering", given->numbering, "consecutive (default) or first-pixel")
-        ->check(CLI::IsMember(numberings));
-    label.add_option("--min-area", given->minArea, "Drop smaller components");
-    label.add_option("--max-area", given->maxArea, "Drop larger components");
-    label
-        .add_option("--method", given->method,
-                    "A named one is 4-connected, by value, with no background, by first pixel")
-        ->check(CLI::IsMember(methods))
-        ->capture_default_str();
-    CLI::Option* stats = label.add_option("--stats", given->stats, "A CSV, a row per component");
-    label.add_option("--intensity", given->intensity, "An image to measure in each component")
+    Subcommand label(app, "label", "Label connected components",
+                     [given](Run& run) { execute(*given, run); });
+    label.addInput("IN", "A mask or, by value, an image");
+    label.addResult("The labels: a .tif of 32 bits, or a .png of 16");
+    CLI::Option* stats =
+        label.addOutput("--stats", given->stats, "A CSV, a row for each component");
+    label.addFile("--intensity", given->intensity, "An image to measure in each component")
         ->needs(stats);
+    addOptions(label, given->options);
 }
 
 } // namespace command

@@ -3,6 +3,7 @@
 #include <opencv2/core/utils/logger.hpp>
 #include <opencv2/xaccel/xa_core.h>
 
+#include <csignal>
 #include <iostream>
 
 namespace {
@@ -20,7 +21,7 @@ ExitStatus run(int argc, char** argv)
     command::addDistance(app);
     command::addSuperpixels(app);
     command::addStereo(app);
-    command::addMinMax(app);
+    command::addMinmax(app);
     command::addInfo(app);
     try {
         app.parse(argc, argv);
@@ -36,11 +37,11 @@ ExitStatus run(int argc, char** argv)
 
 int main(int argc, char** argv)
 {
+    // A file past `ulimit -f` must fail as one on a full disk does, and not end the program.
+    std::signal(SIGXFSZ, SIG_IGN);
     try {
         cv::utils::logging::setLogLevel(cv::utils::logging::LOG_LEVEL_ERROR);
         return run(argc, argv);
-    } catch (const cv::Exception& error) {
-        std::cerr << "xaccel: " << error.err << '\n';
     } catch (const std::exception& error) {
         std::cerr << "xaccel: " << error.what() << '\n';
     }

@@ -1,3 +1,4 @@
+// xaccel minmax: the least and the greatest value, and their places.
 #include "command.hpp"
 
 #include <cmath>
@@ -6,12 +7,11 @@
 namespace command {
 namespace {
 
-using cv::xaccel::Extrema;
-using Json = nlohmann::ordered_json;
+using xaccel::Extrema;
 
-struct Options {
-    std::string input, mask;
-    cv::xaccel::MinmaxOptions search;
+struct Arguments {
+    std::string mask;
+    xaccel::MinmaxOptions options;
 };
 
 // The extremes over all channels. Of equal values, the one at the earlier pixel wins.
@@ -46,17 +46,13 @@ Json toJson(const Extrema& extrema, int depth)
             {"max_loc", {extrema.maxLoc.x, extrema.maxLoc.y}}};
 }
 
-void search(const Options& options, Run& run)
+void execute(const Arguments& given, Run& run)
 {
-    const cv::Mat image =
-        options.search.channel < 0 ? readValues(options.input) : readImage(options.input);
-    const cv::Mat mask = options.mask.empty() ? cv::Mat() : readMask(options.mask);
-    if (!mask.empty() && mask.size() != image.size())
-        throw FileError(options.mask, cv::format("the mask must be %dx%d like the image, not %dx%d",
-                                                 image.cols, image.rows, mask.cols, mask.rows));
+    const cv::Mat image = given.options.channel < 0 ? readValues(run.input) : readImage(run.input);
+    const cv::Mat mask = readBeside(image, given.mask, readMask);
     std::vector<Extrema> channels;
-    run.compute(options.input, [&] { channels = cv::xaccel::minmax(image, mask, options.search); });
-    run.report = toJson(overall(channels), image.depth());
+    run.compute([&] { channels = xaccel::minmax(image, mask, given.options); });
+    run.report.update(toJson(overall(channels), image.depth()));
     if (channels.size() > 1)
         for (const Extrema& channel : channels)
             run.report["channels"].push_back(toJson(channel, image.depth()));
@@ -64,18 +60,15 @@ void search(const Options& options, Run& run)
 
 } // namespace
 
-void addMinMax(CLI::App& app)
+void addMinmax(CLI::App& app)
 {
-    const auto options = std::make_shared<Options>();
-    CLI::App& minmax =
-        addOperation(app, "minmax", "Find the least and the greatest value, and their places",
-                     Writes::nothing, [options](Run& run) { search(*options, run); });
-    minmax.add_option("input", options->input, "An image of any depth")->required();
-    minmax.add_option("--mask", options->mask, "An image that is not zero where pixels count");
-    minmax
-        .add_option("--channel", options->search.channel,
-                    "Search only blue (0), green (1) or red (2)")
-        ->check(CLI::Range(0, 2));
+    const auto given = std::make_shared<Arguments>();
+    Subcommand minmax(app, "minmax", "Find the least and the greatest value, and their places",
+                      [given](Run& run) { execute(*given, run); });
+    minmax.addInput("IN", "An image of any depth");
+    minmax.addFile("--mask", given->mask, "A mask of the pixels that count");
+    minmax.addNumber("--channel", given->options.channel, -1, 2,
+                     "Search only blue (0), green (1) or red (2)");
 }
 
 } // namespace command

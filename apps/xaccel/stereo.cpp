@@ -1,23 +1,21 @@
+// xaccel stereo: the disparities of a rectified pair.
 #include "command.hpp"
 
 #include <opencv2/imgproc.hpp>
 
-#include <map>
-
 namespace command {
 namespace {
 
-const std::map<std::string, int> costs = {
-    {"gradient", cv::xaccel::STEREO_COST_GRADIENT},
-    {"absolute-difference", cv::xaccel::STEREO_COST_ABSOLUTE_DIFFERENCE}};
+const Choices costs = {{"gradient", xaccel::STEREO_COST_GRADIENT},
+                       {"absolute-difference", xaccel::STEREO_COST_ABSOLUTE_DIFFERENCE}};
 
-const std::map<std::string, int> checks = {{"fill", cv::xaccel::STEREO_CHECK_FILL},
-                                           {"mark", cv::xaccel::STEREO_CHECK_MARK},
-                                           {"none", cv::xaccel::STEREO_CHECK_NONE}};
+const Choices checks = {{"fill", xaccel::STEREO_CHECK_FILL},
+                        {"mark", xaccel::STEREO_CHECK_MARK},
+                        {"none", xaccel::STEREO_CHECK_NONE}};
 
 struct Arguments {
-    std::string left, right, confidence, cost = "gradient", check = "fill";
-    cv::xaccel::StereoOptions options;
+    std::string right, confidence;
+    xaccel::StereoOptions options;
 };
 
 // Disparity × 256. As 0 means none, a disparity of 0 becomes 1.
@@ -37,8 +35,8 @@ cv::Mat forPng(const std::string& path, const cv::Mat& disparity, const cv::Mat&
 }
 
 // From blue for the least disparity searched to red for the greatest. Marked pixels are black.
-cv::Mat preview(const cv::Mat& disparity, const cv::Mat& marked,
-                const cv::xaccel::StereoOptions& options)
+cv::Mat previewOf(const cv::Mat& disparity, const cv::Mat& marked,
+                  const xaccel::StereoOptions& options)
 {
     const double scale = 255.0 / options.disparities;
     cv::Mat shades, colours;
@@ -48,80 +46,66 @@ cv::Mat preview(const cv::Mat& disparity, const cv::Mat& marked,
 }
 
 // A grey file beside a colour one is matched in grey.
-void readPair(const Arguments& arguments, cv::Mat& left, cv::Mat& right)
+std::pair<cv::Mat, cv::Mat> readPair(const std::string& leftPath, const std::string& rightPath)
 {
-    left = readImage(arguments.left);
-    right = readImage(arguments.right);
-    if (right.size() != left.size() || right.depth() != left.depth())
-        throw FileError(arguments.right,
-                        cv::format("it is %dx%d of %s, but %s is %dx%d of %s", right.cols,
-                                   right.rows, cv::depthToString(right.depth()),
-                                   arguments.left.c_str(), left.cols, left.rows,
-                                   cv::depthToString(left.depth())));
+    cv::Mat left = readImage(leftPath), right = readBeside(left, rightPath, readImage);
     if (left.depth() != CV_8U && left.depth() != CV_16U)
-        throw FileError(arguments.left, "its samples must be unsigned, of 8 or 16 bits");
+        throw FileError(leftPath, "its samples must be unsigned, of 8 or 16 bits");
+    if (right.depth() != left.depth())
+        throw FileError(
+            rightPath, cv::format("its samples must be unsigned, of %zu bits like the left image's",
+                                  8 * left.elemSize1()));
     cv::Mat& richer = left.channels() > right.channels() ? left : right;
     if (left.channels() != right.channels())
         cv::cvtColor(richer, richer, cv::COLOR_BGR2GRAY);
+    return {left, right};
 }
 
-void match(const Arguments& arguments, Run& run)
+void execute(const Arguments& given, Run& run)
 {
-    const Format format = resultFormat(run.output);
-    cv::xaccel::StereoOptions options = arguments.options;
-    options.cost = costs.at(arguments.cost);
-    options.check = checks.at(arguments.check);
-    options.dtype = CV_32F;
-
-    cv::Mat left, right, disparity, confidence;
-    readPair(arguments, left, right);
-    run.compute(arguments.left, [&] {
-        cv::xaccel::stereoWithConfidence(left, right, disparity, confidence, options);
+    const std::pair<cv::Mat, cv::Mat> pair = readPair(run.input, given.right);
+    cv::Mat1f disparity; // a float destination gets pixels
+    cv::Mat confidence;
+    run.compute([&] {
+        xaccel::stereoWithConfidence(pair.first, pair.second, disparity, confidence, given.options);
     });
+    const cv::Mat marked = disparity < given.options.minDisparity;
+    run.saveImage(run.output, [&]() -> cv::Mat {
+        if (resultFormat(run.output) == Format::png)
+            return forPng(run.output, disparity, marked);
+        return disparity;
+    });
+    run.saveImage(given.confidence, [&] { return confidence; });
+    run.saveImage(run.preview, [&] { return previewOf(disparity, marked, given.options); });
+}
 
-    const cv::Mat marked = disparity < options.minDisparity;
-    run.files.addImage(run.output,
-                       format == Format::png ? forPng(run.output, disparity, marked) : disparity);
-    if (!arguments.confidence.empty())
-        run.files.addImage(arguments.confidence, confidence);
-    if (!run.preview.empty())
-        run.files.addImage(run.preview, preview(disparity, marked, options));
+void addOptions(Subcommand& stereo, xaccel::StereoOptions& options)
+{
+    stereo.addNumber("--disparities", options.disparities, 1, 1024, "How many to search")
+        ->default_str("")
+        ->required();
+    stereo.addNumber("--min-disparity", options.minDisparity, INT16_MIN, INT16_MAX,
+                     "The least of them");
+    stereo.addChoice("--check", checks, options.check, "What to do where the two views disagree");
+    stereo.addChoice("--cost", costs, options.cost, "How pixels are compared");
+    stereo.addNumber("--levels", options.levels, 1, 8, "Levels of the pyramid");
+    stereo.addNumber("--iterations", options.iterations, 1, 1000, "Iterations for each level");
+    stereo.addNumber("--bits", options.bits, 8, 16, "The bits in use in 16-bit images")
+        ->default_str("measured");
 }
 
 } // namespace
 
 void addStereo(CLI::App& app)
 {
-    const auto arguments = std::make_shared<Arguments>();
-    cv::xaccel::StereoOptions& options = arguments->options;
-    CLI::App& stereo =
-        addOperation(app, "stereo", "Find the disparities of a rectified pair", Writes::image,
-                     [arguments](Run& run) { match(*arguments, run); });
-    stereo.add_option("left", arguments->left, "The left image")->required();
-    stereo.add_option("right", arguments->right, "The right image")->required();
-    stereo.add_option("--disparities", options.disparities, "How many disparities to search")
-        ->required()
-        ->check(CLI::Range(1, 1024));
-    stereo.add_option("--min-disparity", options.minDisparity, "The least of them")
-        ->check(CLI::Range(INT16_MIN, INT16_MAX))
-        ->capture_default_str();
-    stereo.add_option("--check", arguments->check, "What to do where the two views disagree")
-        ->check(CLI::IsMember(checks))
-        ->capture_default_str();
-    stereo.add_option("--cost", arguments->cost, "How pixels are compared")
-        ->check(CLI::IsMember(costs))
-        ->capture_default_str();
-    stereo.add_option("--levels", options.levels, "Levels of the pyramid")
-        ->check(CLI::Range(1, 8))
-        ->capture_default_str();
-    stereo.add_option("--iterations", options.iterations, "Iterations per level")
-        ->check(CLI::Range(1, 1000))
-        ->capture_default_str();
-    stereo
-        .add_option("--bits", options.bits,
-                    "The bits in use in 16-bit images; by default, measured")
-        ->check(CLI::Range(8, 16));
-    stereo.add_option("--confidence", arguments->confidence, "An 8-bit image of the confidence");
+    const auto given = std::make_shared<Arguments>();
+    Subcommand stereo(app, "stereo", "Find the disparities of a rectified pair",
+                      [given](Run& run) { execute(*given, run); });
+    stereo.addInput("LEFT", "The left image");
+    stereo.addFile("RIGHT", given->right, "The right image")->required();
+    stereo.addResult("The disparities: a .tif of floats, or a .png of 256ths of a pixel");
+    stereo.addOutput("--confidence", given->confidence, "An 8-bit image of the confidence");
+    addOptions(stereo, given->options);
 }
 
 } // namespace command

@@ -1,41 +1,36 @@
+// xaccel superpixels: regions of like colour, and tables of their measures.
 #include "command.hpp"
+
+#include <climits>
 
 namespace command {
 namespace {
 
-using cv::xaccel::Superpixels;
+using xaccel::Superpixels;
 
 struct Arguments {
-    std::string input, mask, stats, adjacency;
-    cv::xaccel::SuperpixelsOptions params;
+    std::string mask, stats, adjacency;
+    xaccel::SuperpixelsOptions options;
 };
 
-std::string statisticsCsv(const Superpixels& superpixels, const cv::Mat& image)
+Bytes statsOf(const Superpixels& superpixels, const cv::Mat& image)
 {
-    cv::Mat_<int> areas;
-    cv::Mat_<double> centroids, covariances, colours;
+    cv::Mat areas, centroids, covariances, bgr, rgb;
     superpixels.getShapes(areas, centroids, covariances);
-    superpixels.getMeanColors(image, colours);
-    std::string csv = "label,area,x,y,xx,xy,yy,";
-    csv += image.channels() == 1 ? "grey\n" : "red,green,blue\n";
-    for (int i = 0; i < areas.rows; i++) {
-        csv += cv::format("%d,%d,%.10g,%.10g,%.10g,%.10g,%.10g", i, areas(i), centroids(i, 0),
-                          centroids(i, 1), covariances(i, 0), covariances(i, 1), covariances(i, 2));
-        for (int channel = colours.cols - 1; channel >= 0; channel--)
-            csv += cv::format(",%.10g", colours(i, channel));
-        csv += '\n';
-    }
-    return csv;
+    superpixels.getMeanColors(image, bgr);
+    if (!bgr.empty())
+        cv::flip(bgr, rgb, 1);
+    std::string header =
+        "label,area,centroid_x,centroid_y,covariance_xx,covariance_xy,covariance_yy,";
+    header += image.channels() == 1 ? "gray" : "red,green,blue";
+    return encodeCsv(header, {rowNumbers(areas.rows), areas, centroids, covariances, rgb});
 }
 
-std::string adjacencyCsv(const Superpixels& superpixels)
+Bytes adjacencyOf(const Superpixels& superpixels)
 {
-    cv::Mat_<int> edges;
+    cv::Mat edges;
     superpixels.getAdjacency(edges);
-    std::string csv = "a,b,length\n";
-    for (int i = 0; i < edges.rows; i++)
-        csv += cv::format("%d,%d,%d\n", edges(i, 0), edges(i, 1), edges(i, 2));
-    return csv;
+    return encodeCsv("a,b,length", {edges});
 }
 
 // Each region in its mean colour, with darker borders.
@@ -52,52 +47,41 @@ cv::Mat previewOf(const Superpixels& superpixels, const cv::Mat& image)
     return picture;
 }
 
-void segment(const Arguments& arguments, Run& run)
+void execute(const Arguments& given, Run& run)
 {
-    resultFormat(run.output);
-    const cv::Mat image = readImage(arguments.input);
-    const cv::Mat mask = arguments.mask.empty() ? cv::Mat() : readMask(arguments.mask);
-    if (!mask.empty() && mask.size() != image.size())
-        throw FileError(arguments.mask, cv::format("the mask must be %dx%d, as the image is",
-                                                   image.cols, image.rows));
-
-    const cv::Ptr<Superpixels> superpixels = Superpixels::create(arguments.params);
-    run.compute(arguments.input, [&] { superpixels->iterate(image, mask); });
+    const cv::Mat image = readImage(run.input);
+    const cv::Mat mask = readBeside(image, given.mask, readMask);
+    const cv::Ptr<Superpixels> superpixels = Superpixels::create(given.options);
+    run.compute([&] { superpixels->iterate(image, mask); });
     run.report["count"] = superpixels->getNumberOfSuperpixels();
     cv::Mat labels;
     superpixels->getLabels(labels);
-    run.files.addLabels(run.output, labels);
-
-    // The report names the device of the last call, so the rest stays on this one.
-    cv::xaccel::setDevice(cv::xaccel::getLastDevice());
-    if (!arguments.stats.empty())
-        run.files.addText(arguments.stats, statisticsCsv(*superpixels, image));
-    if (!arguments.adjacency.empty())
-        run.files.addText(arguments.adjacency, adjacencyCsv(*superpixels));
-    if (!run.preview.empty())
-        run.files.addImage(run.preview, previewOf(*superpixels, image));
+    run.saveLabels(run.output, labels);
+    run.save(given.stats, [&] { return statsOf(*superpixels, image); });
+    run.save(given.adjacency, [&] { return adjacencyOf(*superpixels); });
+    run.saveImage(run.preview, [&] { return previewOf(*superpixels, image); });
 }
 
-void addTuning(CLI::App& command, cv::xaccel::SuperpixelsOptions& params)
+void addOptions(Subcommand& superpixels, xaccel::SuperpixelsOptions& options)
 {
-    const auto add = [&](const char* name, auto& value, const char* description, auto low,
-                         auto high) {
-        return command.add_option(name, value, description)
-            ->check(CLI::Range(low, high))
-            ->capture_default_str();
-    };
-    CLI::Option* size = add("--size", params.size, "The side of a typical region", 2, 65535);
-    CLI::Option* alpha = add("--alpha", params.alpha, "More gives more regions", 0.01, 100.0);
-    command.add_option("--count", params.count, "The number of regions wanted")
-        ->check(CLI::Range(1, INT_MAX))
+    CLI::Option* size =
+        superpixels.addNumber("--size", options.size, 2, 65535, "The side of a typical region");
+    CLI::Option* alpha =
+        superpixels.addNumber("--alpha", options.alpha, 0.01, 100.0, "More gives more regions");
+    superpixels.addNumber("--count", options.count, 1, INT_MAX, "The number of regions wanted")
+        ->default_str("")
         ->excludes(size, alpha);
-    add("--min-area", params.minArea, "Smaller regions join a neighbour", 0, INT_MAX);
-    add("--compactness", params.compactness, "More gives rounder regions", 0.0, 1000.0);
-    add("--beta", params.beta, "More gives smoother borders", 0.0, 100.0);
-    add("--color-deviation", params.colorDeviation, "Within a region, in CIELAB units", 0.25, 50.0);
-    add("--iterations", params.iterations, "Pairs of sweeps at each step", 1, 100);
-    command.add_flag_callback(
-        "--no-split-merge", [&params] { params.splitAndMerge = false; },
+    superpixels.addNumber("--min-area", options.minArea, 0, INT_MAX,
+                          "Smaller regions join a neighbour");
+    superpixels.addNumber("--compactness", options.compactness, 0.0, 1000.0,
+                          "More gives rounder regions");
+    superpixels.addNumber("--beta", options.beta, 0.0, 100.0, "More gives smoother borders");
+    superpixels.addNumber("--color-deviation", options.colorDeviation, 0.25, 50.0,
+                          "Within a region, in CIELAB units");
+    superpixels.addNumber("--iterations", options.iterations, 1, 100,
+                          "Pairs of sweeps at each step");
+    superpixels.options.add_flag_callback(
+        "--no-split-and-merge", [&options] { options.splitAndMerge = false; },
         "Keep the regions alike in size");
 }
 
@@ -105,15 +89,15 @@ void addTuning(CLI::App& command, cv::xaccel::SuperpixelsOptions& params)
 
 void addSuperpixels(CLI::App& app)
 {
-    const auto arguments = std::make_shared<Arguments>();
-    CLI::App& command =
-        addOperation(app, "superpixels", "Divide an image into superpixels", Writes::image,
-                     [arguments](Run& run) { segment(*arguments, run); });
-    command.add_option("input", arguments->input, "The image")->required();
-    command.add_option("--mask", arguments->mask, "Pixels outside it get -1, which needs a .tif");
-    command.add_option("--stats", arguments->stats, "A CSV of each region's shape and mean colour");
-    command.add_option("--adjacency", arguments->adjacency, "A CSV of the regions that touch");
-    addTuning(command, arguments->params);
+    const auto given = std::make_shared<Arguments>();
+    Subcommand superpixels(app, "superpixels", "Divide an image into superpixels",
+                           [given](Run& run) { execute(*given, run); });
+    superpixels.addInput("IN", "An image");
+    superpixels.addResult("The labels: a .tif of 32 bits, or a .png of 16");
+    superpixels.addFile("--mask", given->mask, "Pixels outside it get -1, which needs a .tif");
+    superpixels.addOutput("--stats", given->stats, "A CSV of each region's shape and mean colour");
+    superpixels.addOutput("--adjacency", given->adjacency, "A CSV of the regions that touch");
+    addOptions(superpixels, given->options);
 }
 
 } // namespace command

@@ -46,6 +46,23 @@ def test_colours_are_values(xaccel):
     assert labels.tolist() == [[1, 1, 0, 2]]
 
 
+def test_floats_are_values_if_they_are_whole(xaccel, tmp_path):
+    tifffile.imwrite(tmp_path / "in.tif", np.float32([[2, 2, -3, 0, 70000]]))
+    xaccel("label", "in.tif", "-o", "out.tif", "--by-value")
+    assert tifffile.imread(tmp_path / "out.tif").tolist() == [[1, 1, 2, 0, 3]]
+    for value in 0.5, np.nan, np.inf, 2**31:
+        tifffile.imwrite(tmp_path / "in.tif", np.float32([[0, value]]))
+        assert "whole numbers" in xaccel.fails("label", "in.tif", "-o", "out.tif", "--by-value")
+
+
+@pytest.mark.parametrize("shape, words", [((8, 9), "must be 8x9"), ((9, 8, 3), "intensities")])
+def test_unfit_intensities_are_named(xaccel, tmp_path, shape, words):
+    Image.fromarray(noise(2, (9, 8))).save(tmp_path / "in.png")
+    Image.fromarray(noise(9, shape)).save(tmp_path / "values.png")
+    options = "-o", "out.tif", "--stats", "s.csv", "--intensity", "values.png"
+    assert f"values.png: {words}" in xaccel.fails("label", "in.png", *options)
+
+
 @pytest.mark.parametrize("method", METHODS)
 def test_named_methods_give_first_pixels(xaccel, device, method):
     image = noise(2, (40, 70))

@@ -65,9 +65,7 @@ def test_colour_gives_each_channel_and_all(xaccel, tmp_path):
 def test_errors_name_the_file(xaccel, tmp_path):
     Image.new("L", (4, 3)).save(tmp_path / "in.png")
     Image.new("L", (3, 4)).save(tmp_path / "mask.png")
-    assert "mask.png: the mask must be 4x3" in xaccel.fails(
-        "minmax", "in.png", "--mask", "mask.png"
-    )
+    assert "mask.png: must be 4x3" in xaccel.fails("minmax", "in.png", "--mask", "mask.png")
     assert "channel must be from 0 to 0" in xaccel.fails("minmax", "in.png", "--channel", 1)
     assert "missing.png" in xaccel.fails("minmax", "missing.png")
     xaccel.fails("minmax", status=2)
@@ -75,5 +73,5 @@ def test_errors_name_the_file(xaccel, tmp_path):
 
 def test_c_sample(xaccel):
     lines = xaccel.sample("min_max_loc").splitlines()
-    devices = ["cpu", "opencl"] if xaccel("info")["opencl"]["available"] else ["cpu"]
+    devices = ["cpu", "opencl"] if xaccel.describe("opencl")["available"] else ["cpu"]
     assert lines[: len(devices)] == [f"{name}: -3 at (0, 1), 21 at (2, 0)" for name in devices]

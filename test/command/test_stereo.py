@@ -64,7 +64,14 @@ def test_refusals(xaccel, tmp_path):
     assert "--disparities" in xaccel.fails(*PAIR, "-o", "d.tif", status=2)
     assert "1024" in xaccel.fails(*PAIR, "-o", "d.tif", "--disparities", 1025, status=2)
     Image.new("L", (10, 10)).save(tmp_path / "right.png")
-    assert "right.png: it is 10x10" in xaccel.fails(*PAIR, "-o", "d.tif", "--disparities", 16)
+    assert "right.png: must be 160x48" in xaccel.fails(*PAIR, "-o", "d.tif", "--disparities", 16)
+
+
+@pytest.mark.parametrize("culprit", ["left.png", "right.png"])
+def test_samples_of_another_type_are_named(xaccel, tmp_path, culprit):
+    write_wall(tmp_path, 5)
+    tifffile.imwrite(tmp_path / culprit, np.zeros((48, 160), np.float32))
+    assert f"{culprit}: its samples" in xaccel.fails(*PAIR, "-o", "d.tif", "--disparities", 16)
 
 
 def test_point_cloud_sample(xaccel, tmp_path):

@@ -50,9 +50,9 @@ def test_tables_mask_and_preview(xaccel, device, photograph, tmp_path):
     index = np.arange(report["count"])
     assert np.array_equal(stats["area"], np.bincount(labels[inside]))
     assert stats["area"].min() >= 40
-    for name, values in {"x": x, "y": y, "red": photograph[..., 0]}.items():
+    for name, values in {"centroid_x": x, "centroid_y": y, "red": photograph[..., 0]}.items():
         assert np.allclose(stats[name], ndimage.mean(values, labels, index))
-    assert np.allclose(stats["yy"], ndimage.variance(y, labels, index))
+    assert np.allclose(stats["covariance_yy"], ndimage.variance(y, labels, index))
 
     sides = np.hstack([[a[1:].ravel(), a[:-1].ravel()] for a in (labels, labels.T)])
     sides = np.sort(sides[:, (sides[0] != sides[1]) & (sides.min(0) >= 0)], axis=0)
@@ -62,6 +62,15 @@ def test_tables_mask_and_preview(xaccel, device, photograph, tmp_path):
     preview = np.asarray(Image.open(tmp_path / "p.png"))
     assert not preview[~inside].any()
     assert np.abs(preview[inside].astype(int) - photograph[inside]).mean() < 25
+
+
+@pytest.mark.usefixtures("photograph")
+def test_an_empty_mask_gives_only_headers(xaccel, tmp_path):
+    Image.new("L", (481, 321)).save(tmp_path / "none.png")
+    options = "--mask none.png --stats s.csv --adjacency a.csv --preview p.png"
+    assert xaccel("superpixels", "in.png", "-o", "out.tif", *options.split())["count"] == 0
+    assert (tmp_path / "s.csv").read_text().endswith("red,green,blue\n")
+    assert (tmp_path / "a.csv").read_text() == "a,b,length\n"
 
 
 def test_depth_and_alpha_do_not_matter(xaccel, photograph, tmp_path):
@@ -80,7 +89,7 @@ def test_refusals(xaccel, tmp_path):
     assert "--count" in xaccel.fails(*start, "--size", 9, "--count", 9, status=2)
     assert "--size" in xaccel.fails(*start, "--size", 1, status=2)
     Image.new("L", (5, 5)).save(tmp_path / "small.png")
-    assert "small.png: the mask must be 481x321" in xaccel.fails(*start, "--mask", "small.png")
+    assert "small.png: must be 481x321" in xaccel.fails(*start, "--mask", "small.png")
     Image.new("L", (481, 321)).save(tmp_path / "none.png")
     assert ".tif" in xaccel.fails(*start, "--mask", "none.png", "--stats", "s.csv")
     tifffile.imwrite(tmp_path / "nan.tif", np.full((9, 9), np.nan, np.float32))

@@ -1,0 +1,89 @@
+#include "encode.hpp"
+
+#include <opencv2/imgcodecs.hpp>
+
+#include <charconv>
+#include <filesystem>
+#include <numeric>
+
+namespace command {
+namespace {
+
+// Unlike std::filesystem, this finds one in the name ".tif".
+std::string extensionOf(const std::string& path)
+{
+    const std::string name = std::filesystem::path(path).filename();
+    return cv::toLowerCase(name.substr(std::min(name.rfind('.'), name.size())));
+}
+
+bool isTiff(const std::string& extension)
+{
+    return extension == ".tif" || extension == ".tiff";
+}
+
+void appendField(Bytes& csv, const cv::Mat& table, int row, int column)
+{
+    char text[32];
+    char* const end = table.depth() == CV_32S
+                          ? std::to_chars(text, std::end(text), table.at<int>(row, column)).ptr
+                          : std::to_chars(text, std::end(text), table.at<double>(row, column)).ptr;
+    csv.insert(csv.end(), text, end);
+    csv.push_back(',');
+}
+
+} // namespace
+
+Format resultFormat(const std::string& path)
+{
+    const std::string extension = extensionOf(path);
+    if (extension != ".png" && !isTiff(extension))
+        throw FileError(path, "a result must be named .tif or .png");
+    return extension == ".png" ? Format::png : Format::tiff;
+}
+
+Bytes encodeImage(const std::string& path, const cv::Mat& image)
+{
+    const std::string extension = extensionOf(path);
+    if (!cv::haveImageWriter(extension))
+        throw FileError(path, "the name must end in a format that OpenCV writes, such as .png");
+    // OpenCV's default for TIFF is LZW, which many readers of 32-bit images cannot unpack.
+    constexpr int uncompressed = 1;
+    std::vector<int> options;
+    if (isTiff(extension))
+        options = {cv::IMWRITE_TIFF_COMPRESSION, uncompressed};
+    Bytes bytes;
+    if (!blaming(path, [&] { return cv::imencode(extension, image, bytes, options); }))
+        throw FileError(path, "OpenCV cannot encode this image in that format");
+    return bytes;
+}
+
+Bytes encodeLabels(const std::string& path, const cv::Mat& labels)
+{
+    if (resultFormat(path) == Format::tiff)
+        return encodeImage(path, labels);
+    if (!cv::checkRange(labels, true, nullptr, 0, UINT16_MAX + 1))
+        throw FileError(path, "the labels do not fit the 16 bits of a PNG; name a .tif");
+    return encodeImage(path, cv::Mat_<uint16_t>(labels));
+}
+
+Bytes encodeCsv(const std::string& header, const std::vector<cv::Mat>& tables, int firstRow)
+{
+    Bytes csv(header.begin(), header.end());
+    csv.push_back('\n');
+    for (int row = firstRow; row < tables.front().rows; row++) {
+        for (const cv::Mat& table : tables)
+            for (int column = 0; column < table.cols; column++)
+                appendField(csv, table, row, column);
+        csv.back() = '\n';
+    }
+    return csv;
+}
+
+cv::Mat rowNumbers(int rows)
+{
+    cv::Mat numbers(rows, 1, CV_32S);
+    std::iota(numbers.ptr<int>(), numbers.ptr<int>() + rows, 0);
+    return numbers;
+}
+
+} // namespace command

@@ -1,0 +1,24 @@
+// Reading images, whatever their name.
+#ifndef XACCEL_INPUT_HPP
+#define XACCEL_INPUT_HPP
+
+#include "error.hpp"
+
+namespace command {
+
+// Grey or BGR, at the file's depth. Alpha is dropped.
+cv::Mat readImage(const std::string& path);
+
+// As readImage, but a colour image whose channels are all equal becomes grey.
+cv::Mat readValues(const std::string& path);
+
+// CV_8UC1: 255 where a colour channel is not zero.
+cv::Mat readMask(const std::string& path);
+
+// Reads a file that accompanies `image`, and must have its size. No path gives an empty image.
+cv::Mat readBeside(const cv::Mat& image, const std::string& path,
+                   cv::Mat (*read)(const std::string&));
+
+} // namespace command
+
+#endif

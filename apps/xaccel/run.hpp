@@ -1,0 +1,35 @@
+// One run of an operation: what it has to say and to save.
+#ifndef XACCEL_RUN_HPP
+#define XACCEL_RUN_HPP
+
+#include "output.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include <functional>
+
+namespace command {
+
+using Json = nlohmann::ordered_json;
+
+struct Run {
+    // Runs the operation `repeat` times, and reports its device and its shortest time.
+    void compute(const std::function<void()>& operation);
+
+    // Each does nothing for an empty path, which is an output that was not asked for.
+    void save(const std::string& path, const std::function<Bytes()>& make);
+    void saveImage(const std::string& path, const std::function<cv::Mat()>& make);
+    void saveLabels(const std::string& path, const cv::Mat& labels);
+
+    void print() const;
+
+    std::string input, output, preview; // the paths of IN, -o and --preview
+    int device = 0, repeat = 1;
+    bool json = false;
+    Json report;
+    OutputFiles files;
+};
+
+} // namespace command
+
+#endif
