@@ -14,8 +14,8 @@ their defaults function, and other structs from a designated initialiser.
 
 #define XA_API __attribute__((visibility("default")))
 
-#define XA_VERSION_MAJOR 0
-#define XA_VERSION_MINOR 1
+#define XA_VERSION_MAJOR 1
+#define XA_VERSION_MINOR 0
 #define XA_VERSION_PATCH 0
 
 #ifdef __cplusplus
@@ -70,7 +70,8 @@ typedef enum xa_device {
 /** A view of an image or table that the caller owns. With null `data` it is absent.
 
 Any stride and alignment is right. A view whose rows run upwards or are not aligned to its type
-is copied first, and rows aligned to 16 bytes are the fastest.
+is copied first, and rows aligned to 16 bytes are the fastest. A call that does not wait reads
+pinned host memory only when its stream gets there.
 */
 typedef struct xa_image {
     void* data;       /**< a host or CUDA pointer, or a `cl_mem` */
@@ -115,8 +116,9 @@ typedef struct xa_context_options {
 
 /** Holds the device, stream or queue, thread count and scratch. One thread uses it at a time.
 
-Scratch grows to the largest call so far and is kept. A CUDA graph that captured a call stays valid
-until the context is destroyed or its scratch grows.
+Scratch grows to the largest call so far, and is kept until memory runs out. Make a call once before
+capturing it in a CUDA graph, as one that needs memory during a capture is refused. The graph stays
+valid until the context is destroyed.
 */
 typedef struct xa_context xa_context;
 
