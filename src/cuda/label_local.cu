@@ -146,7 +146,8 @@ __device__ void unite_runs(unsigned* parent, int run_count, const Cell& cell, co
 }
 
 // Gives each root its component's first pixel. That lies in the root's strip but, where a strip
-// has two rows, perhaps in a later run.
+// has two rows, perhaps in a later run. A root may be read while it is lowered, but only its flag,
+// which stays, is used.
 template <Mode mode>
 __device__ void place_roots(Shared<mode>& shared, const Cell& cell, const Tile& tile)
 {

@@ -26,12 +26,13 @@ __global__ void __launch_bounds__(threads)
     });
 }
 
-// The plain reads only spare atomics that could change nothing.
+// The reads race, but only spare atomics that could change nothing.
 __device__ void add_to_row(xa_intensity_sums& row, const xa_intensity_sums& more)
 {
-    if (more.min_key < row.min_key)
+    const volatile xa_intensity_sums& seen = row;
+    if (more.min_key < seen.min_key)
         atomicMin(reinterpret_cast<long long*>(&row.min_key), static_cast<long long>(more.min_key));
-    if (more.max_key > row.max_key)
+    if (more.max_key > seen.max_key)
         atomicMax(reinterpret_cast<long long*>(&row.max_key), static_cast<long long>(more.max_key));
     for (int i = 0; i < XA_DIGITS; i++)
         if (more.digits[i])

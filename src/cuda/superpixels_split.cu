@@ -65,13 +65,16 @@ __global__ void __launch_bounds__(warps* warp_size) propose_splits(const xa_sp_s
         row.add(s.colours[cell], column, lane, leaves);
         s.spare[cell] = leaves;
     }
-    Reduce reduce(storage[threadIdx.y]);
+    const auto sum_of_lanes = [&](int value) {
+        __syncwarp();
+        return Reduce(storage[threadIdx.y]).Sum(value);
+    };
     xa_sp_sums leaving = {};
     for (int i = 0; i <= XA_SP_Y; i++)
-        leaving.of[i] = reduce.Sum(row.of[i]);
+        leaving.of[i] = sum_of_lanes(row.of[i]);
     leaving.of[XA_SP_X] += leaving.of[XA_SP_N] * left;
     leaving.of[XA_SP_Y] += leaving.of[XA_SP_N] * top;
-    if (reduce.Sum(__popc(members)) == model.area && lane == 0)
+    if (sum_of_lanes(__popc(members)) == model.area && lane == 0)
         s.ranks[label] = xa_sp_split_proposal(&s, label, &leaving);
 }
 
