@@ -6,7 +6,8 @@
 // Tuned on Sapphire Rapids and Zen 3. A band of one channel is large, so that its streams each span
 // pages. A band of several is read once for each, so it must stay in the first-level cache.
 enum {
-    BAND_PIXELS = 64000,
+    MAX_BAND_PIXELS = 64000,
+    MIN_BANDS = 16, // the two winners are read again, so they should be a small share
     INTERLEAVED_BAND_BYTES = 16 << 10,
     LONG_PIECE = 2048, // pixels by which a winning row is searched
     SHORT_PIECE = 64,
@@ -26,7 +27,9 @@ static scan plan_scan(const xa_minmax_job* job, int threads)
     const xa_image* image = &job->image;
     const size_t pixel_size = xa_type_size(image->type) * (size_t)image->channels;
     const size_t interleaved = xa_align_up(INTERLEAVED_BAND_BYTES / pixel_size, SHORT_PIECE);
-    const int32_t pixels = image->channels == 1 ? BAND_PIXELS : (int32_t)interleaved;
+    const size_t share = xa_align_up((size_t)xa_pixel_count(image) / MIN_BANDS + 1, LONG_PIECE);
+    const int32_t pixels =
+        xa_min((int32_t)share, image->channels == 1 ? MAX_BAND_PIXELS : (int32_t)interleaved);
     const int32_t rows = xa_max(1, pixels / image->width);
     const size_t bytes = xa_row_bytes(image) * (size_t)image->height;
     return (scan){.job = job,

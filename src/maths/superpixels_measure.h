@@ -147,7 +147,7 @@ XA_INLINE void xa_sp_count_border(const xa_sp_survey* s, int32_t a, int32_t b)
     const int32_t hash = (int32_t)(pair * UINT64_C(0x9e3779b97f4a7c15) >> 34);
     for (int32_t probe = 0; probe < s->buckets; probe++) {
         const int32_t bucket = (hash + probe) & (s->buckets - 1);
-        uint64_t held = xa_atomic_load64(&s->pairs[bucket]);
+        uint64_t held = xa_atomic_peek64(&s->pairs[bucket]);
         if (held != pair && xa_atomic_load(&s->found->count) > s->edges.height)
             return;
         if (held == XA_SP_NO_PAIR)

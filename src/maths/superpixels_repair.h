@@ -18,7 +18,7 @@ enum { XA_SP_RUN = 16 }; // equal labels in a row start as one tree, in runs of 
 
 XA_INLINE int32_t xa_sp_root(const int32_t* parents, int32_t pixel)
 {
-    for (int32_t parent = 0; (parent = xa_atomic_load(&parents[pixel])) != pixel;)
+    for (int32_t parent = 0; (parent = xa_atomic_peek32(&parents[pixel])) != pixel;)
         pixel = parent;
     return pixel;
 }
