@@ -46,7 +46,7 @@ def label(
         connectivity: 8, or 4 to join only pixels that share an edge.
         by_value: Neighbours join only if they are equal.
         background: The value of the pixels that belong to no component, and get the label 0.
-            By value it may be None.
+            It may be NaN, and by value None.
         numbering: "consecutive" is 1 … count, in the raster order of the components' first pixels.
             "first_pixel" is that pixel's ``y * width + x``, plus 1 if there is a background.
         min_area: Smaller components become background, and are not counted.
@@ -120,30 +120,30 @@ def _view_image(call: Call, options: dict[str, Any]) -> tuple[_core.View, dict[s
     image, background = call.input("image", options["image"]), options["background"]
     if name_of(image.dtype) in NARROW_INTEGERS:
         return call.view(image), options
-    if background is None:
-        return call.view(_value_codes(call, image)), options
-    if not isinstance(background, numbers.Real):
+    if background is not None and not isinstance(background, numbers.Real):
         raise TypeError(f"background must be a number or None, not {background!r}")
-
-    foreground = image != background
-    if not options["by_value"]:
-        return call.view(foreground), options | {"background": 0}
-    narrow = call.as_int32(image) if background == 0 else None
-    codes = narrow if narrow is not None else (_ranks(call, image) + 1) * foreground
-    return call.view(codes, "int32"), options | {"background": 0}
-
-
-def _value_codes(call: Call, image: Array) -> Array:
-    narrow = call.as_int32(image)
-    return _ranks(call, image) if narrow is None else narrow
+    codes = (
+        _value_codes(call, image, background)
+        if options["by_value"]
+        else _differs(image, background)
+    )
+    return call.view(codes), options | {"background": None if background is None else 0}
 
 
-def _ranks(call: Call, image: Array) -> Array:
-    """Replaces each value by its place among the image's distinct values."""
-    if (image != image).any():
-        raise ValueError("to be labelled by value, image must not hold NaN")
+def _differs(image: Array, background: Any) -> Array:
+    """Unlike ``!=``, takes NaN to equal NaN."""
+    return image == image if background != background else image != (background or 0)
+
+
+def _value_codes(call: Call, image: Array, background: Any) -> Array:
+    """Gives each of the image's values an int32 of its own, and the background 0."""
+    if not background and (narrow := call.as_int32(image)) is not None:
+        return narrow
+    foreground = True if background is None else _differs(image, background)
+    if ((image != image) & foreground).any():
+        raise ValueError("to be labelled by value, image may hold NaN only as its background")
     _, ranks = call.library.module.unique(image, return_inverse=True)
-    return call.library.packed_copy(ranks.reshape(image.shape), "int32")
+    return call.library.packed_copy((ranks.reshape(image.shape) + 1) * foreground, "int32")
 
 
 def _view_values(call: Call, given: Array) -> _core.View | None:

@@ -19,6 +19,7 @@ VALUE_ERRORS = [
     (lambda: label(GREY, numbering="random"), "numbering must be one of 'consecutive', 'first_"),
     (lambda: label(GREY, min_area=2**40), "min_area must be within 32 bits"),
     (lambda: label(GREY, background=None), "background.*by_value"),
+    (lambda: label(GREY * 1.0, background=None), "background.*by_value"),
     (lambda: label(GREY, background=300), "background must be .*uint8"),
     (lambda: label(GREY, numbering="first_pixel", dtype="uint16"), "int32"),
     (lambda: label(GREY, method="uf"), "named method"),

@@ -58,6 +58,14 @@ def test_background(kind, mask, dtype, background):
     assert_array_equal(kind.get(labels), ndimage.label(mask, EIGHT)[0])
 
 
+@pytest.mark.parametrize("by_value", [False, True])
+def test_nan_as_the_background(kind, rng, by_value):
+    image = rng.integers(0, 3, (17, 23))
+    holed = kind.put(np.where(image == 2, np.nan, image))
+    labels, _ = xaccel.label(holed, background=np.nan, by_value=by_value)
+    assert_array_equal(kind.get(labels), label_by_value(image if by_value else image // 2 * 2, 2))
+
+
 def test_area_range(kind, mask):
     plain, _ = ndimage.label(mask, EIGHT)
     areas = np.bincount(plain.ravel())[plain]
