@@ -44,6 +44,8 @@ xa_image xa_rows_of(const xa_image* image, int32_t first, int32_t count)
 {
     xa_image rows = *image;
     rows.height = count;
+    if (count == 1)
+        rows.stride = (ptrdiff_t)xa_row_bytes(image);
     if (image->memory == XA_MEMORY_OPENCL)
         rows.offset += (size_t)(first * image->stride);
     else

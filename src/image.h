@@ -28,7 +28,7 @@ static inline bool xa_is_aligned(const xa_image* image, size_t bytes)
     return ((base + image->offset) | (uintptr_t)image->stride) % bytes == 0;
 }
 
-// A view of `count` rows from row `first`.
+// A view of `count` rows from row `first`. A single row comes without a gap after it.
 xa_image xa_rows_of(const xa_image* image, int32_t first, int32_t count);
 
 // Whether two views share a byte. Exact for equal strides, so two parts of one image pass.

@@ -72,9 +72,7 @@ static xa_status copy(xa_engine* engine, const xa_image* to, const xa_image* fro
 {
     const int32_t step = has_plain_stride(to) && has_plain_stride(from) ? rows : 1;
     for (int32_t y = 0; y < rows; y += step) {
-        xa_image to_rows = xa_rows_of(to, y, step), from_rows = xa_rows_of(from, y, step);
-        if (step == 1)
-            to_rows.stride = from_rows.stride = (ptrdiff_t)xa_row_bytes(to);
+        const xa_image to_rows = xa_rows_of(to, y, step), from_rows = xa_rows_of(from, y, step);
         XA_TRY(engine->backend->copy(engine, &to_rows, &from_rows));
     }
     return XA_OK;

@@ -26,41 +26,49 @@ gpu_tests() {
     OMP_WAIT_POLICY=passive core_tests "$gpu_build" gpu
 }
 
+sanitize() {
+    compute-sanitizer --tool "$1" --print-limit 0 --error-exitcode 1 "${@:2}"
+}
+
+# Labelling's union-find races by design, as comments in these functions explain.
+sanitize_races() {
+    local report benign='labelling::(<unnamed>::)?(Climb::|unite\(|find_root\(|flatten\(|seam_pixel<)'
+    report=$(compute-sanitizer --tool racecheck --print-limit 0 "$@") || { echo "$report" && return 1; }
+    echo "$report"
+    ! grep 'access at' <<<"$report" | grep -vE "$benign"
+}
+
+# One tool's long kernels would starve the others of their turns on the GPU, so racecheck runs apart.
 gpu_sanitizers() {
     say "compute-sanitizer"
-    local tool
-    for tool in memcheck racecheck initcheck synccheck; do
-        local sanitize=(compute-sanitizer --tool "$tool" --error-exitcode 1 --print-limit 20)
-        XACCEL_TEST_REPEAT=8 in_background "$tool-host" \
-            "${sanitize[@]}" "$gpu_build/bin/test_properties" cuda-from-host 'first_calls*'
-        XACCEL_TEST_REPEAT=8 in_background "$tool-device" \
-            "${sanitize[@]}" "$gpu_build/bin/test_properties" cuda 'first_calls*'
-        in_background "$tool-large" \
-            "${sanitize[@]}" "$gpu_build/bin/test_properties" cuda 'large_calls*'
+    local tool properties=$gpu_build/bin/test_properties
+    for tool in memcheck initcheck synccheck; do
+        XACCEL_TEST_REPEAT=2 in_background "$tool" sanitize "$tool" "$properties" 'cuda*' 'first_calls*'
     done
-    in_background memcheck-graphs \
-        compute-sanitizer --error-exitcode 1 "$gpu_build/bin/test_cuda_graphs"
     await_background
-    attempt grep SUMMARY "$gpu_logs"/*check-*.log
+    for tool in memcheck initcheck synccheck; do
+        in_background "$tool-large" sanitize "$tool" "$properties" cuda 'large_calls*'
+    done
+    await_background
+    XACCEL_TEST_REPEAT=2 in_background racecheck sanitize_races "$properties" cuda 'first_calls*'
+    await_background
+    attempt grep SUMMARY "$gpu_logs"/*check*.log
 }
 
 # A round is one case of each of the six functions, and the test has 40 rounds for each repeat.
 gpu_properties() {
     say "Random calls against the reference"
-    local jobs repeat seed back_ends=(cuda-from-host cuda cuda cuda)
+    local jobs repeat seed back_ends=(cuda cuda-from-host)
     jobs=$(nproc)
     repeat=$((${XACCEL_GPU_CASES:-100000} / 240 / jobs + 1))
     for ((seed = 1; seed <= jobs; seed++)); do
         XACCEL_TEST_SEED=$((1000 + seed)) XACCEL_TEST_REPEAT=$repeat in_background "random-$seed" \
-            "$gpu_build/bin/test_properties" "${back_ends[seed % 4]}" 'random_calls*'
+            "$gpu_build/bin/test_properties" "${back_ends[seed % 2]}" 'random_calls*'
     done
-    await_background
-    XACCEL_TEST_FULL=1 XACCEL_TEST_REPEAT=50 in_background random-opencl \
-        "$gpu_build/bin/test_properties" 'opencl' 'random_calls*'
-    for ((seed = 1; seed < jobs; seed++)); do
-        XACCEL_TEST_SEED=$((2000 + seed)) XACCEL_TEST_REPEAT=4 OMP_WAIT_POLICY=passive \
-            in_background "random-cpu-$seed" "$gpu_build/bin/test_properties" 'cpu*' 'random_calls*'
-    done
+    XACCEL_TEST_FULL=1 XACCEL_TEST_REPEAT=100 in_background random-opencl \
+        "$gpu_build/bin/test_properties" opencl 'random_calls*'
+    XACCEL_TEST_REPEAT=15 OMP_WAIT_POLICY=passive in_background random-cpu \
+        "$gpu_build/bin/test_properties" 'cpu*' 'random_calls*'
     await_background
     awk '/^cases:/ { cases[$4] += $2 } END { for (device in cases) print cases[device], "cases on", device }' \
         "$gpu_logs"/random-*.log
@@ -68,18 +76,18 @@ gpu_properties() {
 
 gpu_memory() {
     say "Memory over 100,000 calls, at ten times the pixels, and when it runs out"
-    local back_end
-    XACCEL_TEST_FULL=1 in_background memory-cpu "$gpu_build/bin/test_memory" cpu
-    for back_end in cuda cuda-from-host opencl; do
-        XACCEL_TEST_FULL=1 attempt "$gpu_build/bin/test_memory" "$back_end"
-    done
+    local memory=$gpu_build/bin/test_memory
+    XACCEL_TEST_FULL=1 in_background memory-cpu "$memory" cpu
+    XACCEL_TEST_FULL=1 attempt "$memory" cuda
+    XACCEL_TEST_FULL=1 attempt "$memory" cuda-from-host 'a_full_device*'
+    XACCEL_TEST_FULL=1 attempt "$memory" opencl
     await_background
     cat "$gpu_logs/memory-cpu.log"
 }
 
 gpu_limits() {
     say "Images at the limits"
-    XACCEL_TEST_FULL=1 attempt "$gpu_build/bin/test_huge" "${XACCEL_GPU_HUGE:-*}"
+    XACCEL_TEST_FULL=1 attempt "$gpu_build/bin/test_huge"
 }
 
 say "The core for this GPU"

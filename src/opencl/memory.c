@@ -64,7 +64,7 @@ xa_status xa_opencl_check_view(xa_engine* engine, const char* name, const xa_ima
 }
 
 // Copies with the host block, since the caller may free its memory as soon as the call returns.
-xa_status xa_opencl_copy(xa_engine* engine, const xa_image* to, const xa_image* from)
+static xa_status copy_rectangle(xa_engine* engine, const xa_image* to, const xa_image* from)
 {
     const xa_opencl* opencl = xa_opencl_of(engine);
     const size_t region[] = {xa_row_bytes(to), (size_t)to->height, 1};
@@ -84,4 +84,18 @@ xa_status xa_opencl_copy(xa_engine* engine, const xa_image* to, const xa_image* 
                                                   to_origin, region, from_stride, 0, to_stride, 0,
                                                   0, NULL, NULL);
     return xa_opencl_check(engine, result, "copying an image");
+}
+
+// NVIDIA's driver wants a whole stride of room for the last row too, which a caller's view need
+// not have. So that row is copied on its own.
+xa_status xa_opencl_copy(xa_engine* engine, const xa_image* to, const xa_image* from)
+{
+    if (from->memory == XA_MEMORY_HOST || (size_t)from->stride == xa_row_bytes(from))
+        return copy_rectangle(engine, to, from);
+    const int32_t last = to->height - 1;
+    const xa_image to_rest = xa_rows_of(to, 0, last), from_rest = xa_rows_of(from, 0, last);
+    if (last > 0)
+        XA_TRY(copy_rectangle(engine, &to_rest, &from_rest));
+    const xa_image to_last = xa_rows_of(to, last, 1), from_last = xa_rows_of(from, last, 1);
+    return copy_rectangle(engine, &to_last, &from_last);
 }

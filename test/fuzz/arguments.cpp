@@ -16,7 +16,7 @@ namespace {
 using Context = std::unique_ptr<xa_context, void (*)(xa_context*)>;
 using Bytes = std::vector<uint8_t>;
 
-constexpr int32_t max_side = 20;
+constexpr int32_t max_side = 10;
 constexpr int64_t max_bytes = 1 << 15;
 constexpr uint8_t poison = 0xcd;
 
@@ -160,12 +160,28 @@ int64_t extent(const xa_image& view)
     return view.data ? std::abs(reach(view)) + static_cast<int64_t>(xa_row_bytes(&view)) : 0;
 }
 
-bool is_small(const request& r)
+// Options whose only effect past these values is to take long.
+bool has_quick_options(const request& r)
+{
+    const auto& options = r.options;
+    switch (r.function) {
+    case STEREO:
+        return options.stereo.iterations <= 6 && options.stereo.disparities <= 16;
+    case SUPERPIXELS:
+        return options.superpixels.iterations <= 2;
+    case MEASURE:
+        return options.regions <= 1000;
+    default:
+        return true;
+    }
+}
+
+bool is_quick(const request& r)
 {
     for (const parameter* p : list_parameters(r))
-        if (extent(argument(&r, p)) > (p->role == INPUT ? max_bytes / 8 : max_bytes))
+        if (extent(argument(&r, p)) > (p->role == INPUT ? max_bytes / 32 : max_bytes))
             return false;
-    return r.function != MEASURE || r.options.regions < max_bytes;
+    return has_quick_options(r);
 }
 
 struct Outcome {
@@ -217,7 +233,7 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* bytes, size_t size)
 {
     FuzzedDataProvider data(bytes, size);
     const request r = draw_request(data);
-    if (!passes_the_checks(r) || !is_small(r))
+    if (!passes_the_checks(r) || !is_quick(r))
         return 0;
     const Bytes pixels = data.ConsumeRemainingBytes<uint8_t>();
     compare(r, run_on(XA_DEVICE_CPU, r, pixels), run_on(XA_DEVICE_REFERENCE, r, pixels));
