@@ -21,6 +21,12 @@ static inline int64_t xa_pixel_count(const xa_image* image)
     return (int64_t)image->width * image->height;
 }
 
+// Whether each row follows the one before without a gap.
+static inline bool xa_is_packed(const xa_image* image)
+{
+    return (size_t)image->stride == xa_row_bytes(image);
+}
+
 // Whether every row starts at a multiple of `bytes`.
 static inline bool xa_is_aligned(const xa_image* image, size_t bytes)
 {

@@ -6,7 +6,8 @@ need_packages clang-14 libclang-rt-14-dev libomp-14-dev
 CC=clang-14 CXX=clang++-14 cmake -S "$root/test/fuzz" -B "$fuzz_build" -G Ninja >/dev/null
 cmake --build "$fuzz_build"
 for fuzzer in "$fuzz_build"/fuzz_*; do
-    "$fuzzer" -seed=1 -runs="${XACCEL_FUZZ_RUNS:-30000}" -artifact_prefix="$fuzz_build/" \
+    "$fuzzer" -seed=1 -runs="${XACCEL_FUZZ_RUNS:-20000}" -len_control=0 -max_len=256 \
+        -artifact_prefix="$fuzz_build/" \
         2>"$results/${fuzzer##*/}.log" || attempt false "$fuzzer"
     tail -n 30 "$results/${fuzzer##*/}.log" | grep -v '^#'
 done

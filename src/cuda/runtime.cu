@@ -159,7 +159,7 @@ xa_status xa_cuda_copy(xa_engine* engine, const xa_image* to, const xa_image* fr
     const size_t row = xa_row_bytes(to), rows = to->height;
     const size_t to_stride = to->stride, from_stride = from->stride;
     const cudaError_t result =
-        to_stride == row && from_stride == row
+        xa_is_packed(to) && xa_is_packed(from)
             ? cudaMemcpyAsync(to->data, from->data, row * rows, cudaMemcpyDefault,
                               stream_of(engine))
             : cudaMemcpy2DAsync(to->data, to_stride, from->data, from_stride, row, rows,

@@ -1,4 +1,4 @@
-// OpenCL buffers, and copies to and from them.
+// OpenCL buffers: our own, and the checks of the caller's.
 #include "opencl/runtime.h"
 
 #include <string.h>
@@ -61,41 +61,4 @@ xa_status xa_opencl_check_view(xa_engine* engine, const char* name, const xa_ima
         return XA_FAIL(engine->error, XA_ERROR_ARGUMENT,
                        "%s must lie within its buffer of %zu bytes", name, buffer.size);
     return XA_OK;
-}
-
-// Copies with the host block, since the caller may free its memory as soon as the call returns.
-static xa_status copy_rectangle(xa_engine* engine, const xa_image* to, const xa_image* from)
-{
-    const xa_opencl* opencl = xa_opencl_of(engine);
-    const size_t region[] = {xa_row_bytes(to), (size_t)to->height, 1};
-    const size_t to_origin[] = {to->offset, 0, 0}, from_origin[] = {from->offset, 0, 0};
-    const size_t to_stride = (size_t)to->stride, from_stride = (size_t)from->stride;
-    cl_int result;
-    if (to->memory == XA_MEMORY_HOST)
-        result = opencl->cl.EnqueueReadBufferRect(opencl->queue, from->data, CL_TRUE, from_origin,
-                                                  to_origin, region, from_stride, 0, to_stride, 0,
-                                                  to->data, 0, NULL, NULL);
-    else if (from->memory == XA_MEMORY_HOST)
-        result = opencl->cl.EnqueueWriteBufferRect(opencl->queue, to->data, CL_TRUE, to_origin,
-                                                   from_origin, region, to_stride, 0, from_stride,
-                                                   0, from->data, 0, NULL, NULL);
-    else
-        result = opencl->cl.EnqueueCopyBufferRect(opencl->queue, from->data, to->data, from_origin,
-                                                  to_origin, region, from_stride, 0, to_stride, 0,
-                                                  0, NULL, NULL);
-    return xa_opencl_check(engine, result, "copying an image");
-}
-
-// NVIDIA's driver wants a whole stride of room for the last row too, which a caller's view need
-// not have. So that row is copied on its own.
-xa_status xa_opencl_copy(xa_engine* engine, const xa_image* to, const xa_image* from)
-{
-    if (from->memory == XA_MEMORY_HOST || (size_t)from->stride == xa_row_bytes(from))
-        return copy_rectangle(engine, to, from);
-    const int32_t last = to->height - 1;
-    const xa_image to_rest = xa_rows_of(to, 0, last), from_rest = xa_rows_of(from, 0, last);
-    if (last > 0)
-        XA_TRY(copy_rectangle(engine, &to_rest, &from_rest));
-    const xa_image to_last = xa_rows_of(to, last, 1), from_last = xa_rows_of(from, last, 1);
-    return copy_rectangle(engine, &to_last, &from_last);
 }
