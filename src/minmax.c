@@ -46,7 +46,7 @@ static xa_status check_outputs(xa_call* call, const xa_minmax_outputs* outputs, 
 
 static bool has_gaps(const xa_image* image)
 {
-    return image->data && (size_t)image->stride != xa_row_bytes(image);
+    return image->data && !xa_is_packed(image);
 }
 
 static void join_rows(xa_image* image)

@@ -1,5 +1,5 @@
 # What only a GPU shows. Needs CUDA's toolkit, with nvcc and compute-sanitizer on PATH, and the GPU
-# to itself. XACCEL_GPU_STEPS chooses among the steps below; `limits` takes about 50 GB on the host
+# to itself. XACCEL_GPU_STEPS chooses among the steps below; `limits` takes about 70 GB on the host
 # and as much on the GPU.
 # shellcheck shell=bash disable=SC2154
 gpu_build=$root/build/test-gpu

@@ -1,14 +1,11 @@
 // Distances and nearest sites against their definition.
+#include "distance_oracle.h"
 #include "scenes.h"
 #include "trial.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-
-typedef struct result {
-    xa_image distance, nearest;
-} result;
 
 // Most tests draw sites as non-zero pixels.
 static xa_distance_options to_nonzero(void)
@@ -30,8 +27,8 @@ static xa_image draw_any(fixture* f, int32_t longest_side)
     return draw_sites(f, width, height, (site_pattern)random_between(f, 0, PATTERNS - 1));
 }
 
-static result transform(fixture* f, const xa_image* image, const xa_distance_options* options,
-                        xa_type type, bool with_nearest)
+static distance_maps transform(fixture* f, const xa_image* image,
+                               const xa_distance_options* options, xa_type type, bool with_nearest)
 {
     const xa_image input = place_input(f, image);
     xa_distance_outputs outputs = {.distance =
@@ -39,22 +36,17 @@ static result transform(fixture* f, const xa_image* image, const xa_distance_opt
     if (with_nearest)
         outputs.nearest = place_output(f, image->width, image->height, XA_I32, 1);
     assert_ok(f, xa_distance(f->context, &input, options, &outputs));
-    return (result){fetch(f, &outputs.distance),
-                    with_nearest ? fetch(f, &outputs.nearest) : (xa_image){0}};
-}
-
-static result new_result(fixture* f, const xa_image* image, xa_type type)
-{
-    return (result){new_image(f, image->width, image->height, type, 1),
-                    new_image(f, image->width, image->height, XA_I32, 1)};
+    return (distance_maps){fetch(f, &outputs.distance),
+                           with_nearest ? fetch(f, &outputs.nearest) : (xa_image){0}};
 }
 
 // Checks the back end with and without the nearest sites, which take different paths.
 static void assert_gives(fixture* f, const xa_image* image, const xa_distance_options* options,
-                         const result* expected)
+                         const distance_maps* expected)
 {
     for (int with_nearest = 0; with_nearest < 2; with_nearest++) {
-        const result actual = transform(f, image, options, expected->distance.type, with_nearest);
+        const distance_maps actual =
+            transform(f, image, options, expected->distance.type, with_nearest);
         assert_same_image(&actual.distance, &expected->distance,
                           "distance: metric %d, spacing %g by %g, at most %g, signed %d",
                           options->metric, options->spacing_x, options->spacing_y,
@@ -65,61 +57,9 @@ static void assert_gives(fixture* f, const xa_image* image, const xa_distance_op
     }
 }
 
-// The header's definition in doubles, sharing no code with the library.
-static double length(const xa_distance_options* options, double dx, double dy)
-{
-    dx = fabs(dx) * options->spacing_x;
-    dy = fabs(dy) * options->spacing_y;
-    return options->metric == XA_METRIC_EUCLIDEAN ? sqrt(dx * dx + dy * dy)
-           : options->metric == XA_METRIC_L1      ? dx + dy
-                                                  : fmax(dx, dy);
-}
-
-// Lowers `best` wherever the site is nearer. Sites must come in raster order.
-static void try_site(const xa_image* mask, const xa_distance_options* options, int32_t u, int32_t v,
-                     const result* best)
-{
-    for (int32_t y = 0; y < mask->height; y++)
-        for (int32_t x = 0; x < mask->width; x++) {
-            if (options->is_signed && AT(uint8_t, *mask, x, y) == AT(uint8_t, *mask, u, v))
-                continue;
-            const double tried = length(options, x - u, y - v);
-            double* distance = &AT(double, best->distance, x, y);
-            int32_t* site = &AT(int32_t, best->nearest, x, y);
-            const bool wins_tie = tried == *distance && options->metric == XA_METRIC_CHESSBOARD &&
-                                  abs(x - u) + abs(y - v) <
-                                      abs(x - *site % mask->width) + abs(y - *site / mask->width);
-            if ((tried < *distance || wins_tie) && (float)tried <= (float)options->max_distance) {
-                *distance = tried;
-                *site = v * mask->width + u;
-            }
-        }
-}
-
-// For a mask of 0 and 1, to its non-zero pixels.
-static result by_definition(fixture* f, const xa_image* mask, const xa_distance_options* options)
-{
-    const int32_t pixels = mask->width * mask->height;
-    const uint8_t* is_site = mask->data;
-    const result best = new_result(f, mask, XA_F64);
-    double* exact = best.distance.data;
-    memset(best.nearest.data, -1, pixels * sizeof(int32_t));
-    for (int32_t i = 0; i < pixels; i++)
-        exact[i] = INFINITY;
-    for (int32_t i = 0; i < pixels; i++)
-        if (is_site[i] || options->is_signed)
-            try_site(mask, options, i % mask->width, i / mask->width, &best);
-
-    const xa_image rounded = new_image(f, mask->width, mask->height, XA_F32, 1);
-    for (int32_t i = 0; i < pixels; i++)
-        ((float*)rounded.data)[i] =
-            (float)(options->is_signed && is_site[i] ? -exact[i] : exact[i]);
-    return (result){rounded, best.nearest};
-}
-
 static void assert_as_defined(fixture* f, const xa_image* mask, const xa_distance_options* options)
 {
-    const result expected = by_definition(f, mask, options);
+    const distance_maps expected = distance_by_definition(f, mask, options);
     assert_gives(f, mask, options, &expected);
     free_images(f);
 }
@@ -153,7 +93,7 @@ static void every_shape_across_many_tiles(void** state)
     for (int kind = 0; kind < PATTERNS; kind++)
         for (int i = 0; i < 3; i++) {
             r.image = draw_sites(f, sizes[i][0], sizes[i][1], (site_pattern)kind);
-            const result outputs = new_result(f, &r.image, XA_F32);
+            const distance_maps outputs = new_distance_maps(f, &r.image, XA_F32);
             r.outputs.distance = (xa_distance_outputs){.distance = outputs.distance};
             check_request(f, r);
             r.outputs.distance.nearest = outputs.nearest;
@@ -172,7 +112,7 @@ static void a_site_on_every_even_column(void** state)
             AT(uint8_t, mask, x, y) = 255;
             AT(float, expected, x, y) = 1;
         }
-    const result actual = transform(f, &mask, NULL, XA_F32, false);
+    const distance_maps actual = transform(f, &mask, NULL, XA_F32, false);
     assert_same_image(&actual.distance, &expected, "even columns");
 }
 
@@ -182,7 +122,7 @@ static void sites_along_one_border(void** state)
     const xa_distance_options options = to_nonzero();
     for (int side = 0; side < 4; side++) {
         const xa_image mask = new_mask(f, 97, 130);
-        const result expected = new_result(f, &mask, XA_F32);
+        const distance_maps expected = new_distance_maps(f, &mask, XA_F32);
         for (int32_t y = 0; y < mask.height; y++)
             for (int32_t x = 0; x < mask.width; x++) {
                 const int32_t u = side == 0 ? 0 : side == 1 ? mask.width - 1 : x;
@@ -242,11 +182,11 @@ static void squares_past_32_bits(void** state)
     const xa_image mask = new_mask(f, 2, 70001);
     AT(uint8_t, mask, 1, 0) = 1;
     xa_distance_options options = to_nonzero();
-    const result wide = transform(f, &mask, &options, XA_I64, false);
+    const distance_maps wide = transform(f, &mask, &options, XA_I64, false);
     assert_int_equal(AT(int64_t, wide.distance, 0, 70000), INT64_C(4900000001));
 
     options.max_distance = 46000;
-    const result capped = transform(f, &mask, &options, XA_I32, false);
+    const distance_maps capped = transform(f, &mask, &options, XA_I32, false);
     assert_int_equal(AT(int32_t, capped.distance, 1, 46000), 46000 * 46000);
     assert_int_equal(AT(int32_t, capped.distance, 1, 46001), INT32_MAX);
 }
@@ -264,7 +204,7 @@ static void no_sites_and_only_sites(void** state)
     const xa_image mask = new_mask(f, 40, 3);
     xa_distance_options options = to_nonzero();
     options.naming = XA_SITE_COMPONENT;
-    const result none = transform(f, &mask, &options, XA_I64, true);
+    const distance_maps none = transform(f, &mask, &options, XA_I64, true);
     assert_int_equal(AT(int64_t, none.distance, 39, 2), INT64_MAX);
     assert_int_equal(AT(int32_t, none.nearest, 39, 2), 0);
 }
@@ -278,11 +218,11 @@ static void integers_are_squares_or_steps(void** state)
     for (int metric = 0; metric < 3; metric++) {
         xa_distance_options options = to_nonzero();
         options.metric = (xa_metric)metric;
-        const result bytes = transform(f, &mask, &options, XA_U8, false);
+        const distance_maps bytes = transform(f, &mask, &options, XA_U8, false);
         assert_int_equal(AT(uint8_t, bytes.distance, 3, 4), at_3_4[metric]);
         assert_int_equal(AT(uint8_t, bytes.distance, 299, 4), 255);
         options.is_signed = true;
-        const result words = transform(f, &mask, &options, XA_I32, false);
+        const distance_maps words = transform(f, &mask, &options, XA_I32, false);
         assert_int_equal(AT(int32_t, words.distance, 3, 4), at_3_4[metric]);
         assert_int_equal(AT(int32_t, words.distance, 0, 0), -1);
     }
@@ -310,7 +250,7 @@ static void any_spacing_is_right_to_the_last_place(void** state)
         xa_distance_options options = to_nonzero();
         options.spacing_x = spacings[i][0];
         options.spacing_y = spacings[i][1];
-        const int32_t* expected = by_definition(f, &mask, &options).distance.data;
+        const int32_t* expected = distance_by_definition(f, &mask, &options).distance.data;
         const int32_t* actual = transform(f, &mask, &options, XA_F32, false).distance.data;
         for (int32_t k = 0; k < mask.width * mask.height; k++)
             assert_true(abs(actual[k] - expected[k]) <= 1); // neighbouring floats
@@ -324,7 +264,7 @@ static void any_bit_of_a_wide_pixel_counts(void** state)
     for (int type = XA_U8; type <= XA_I32; type++) {
         const xa_image mask = scatter(f, 70, 45, 40);
         const xa_image image = widen_mask(f, &mask, (xa_type)type);
-        const result expected = by_definition(f, &mask, &options);
+        const distance_maps expected = distance_by_definition(f, &mask, &options);
         assert_gives(f, &image, &options, &expected);
     }
 }
@@ -340,7 +280,7 @@ static void sites_are_named_by_rank_or_component(void** state)
     for (int naming = 0; naming < 3; naming++) {
         xa_distance_options options = to_nonzero();
         options.naming = (xa_site_naming)naming;
-        const result actual = transform(f, &mask, &options, XA_F32, true);
+        const distance_maps actual = transform(f, &mask, &options, XA_F32, true);
         assert_memory_equal(actual.nearest.data, names[naming], sizeof names[naming]);
     }
 }

@@ -1,125 +1,18 @@
 // Images at the limits, in patterns whose results are known in closed form. A full run takes about
-// 50 GB on the host and as much on the GPU; any other tries the same patterns on small images.
-#include "cpu/parallel.h"
-#include "trial.h"
+// 70 GB on the host and as much on the GPU; any other tries the same patterns on small images.
+#include "huge.h"
 
 #include <math.h>
-#include <stdatomic.h>
-#include <stdio.h>
-#include <string.h>
-#include <sys/mman.h>
 
-enum { PERIOD = 1001, SHIFT = 5, BUFFERS = 3 };
-
-typedef struct scene scene;
-typedef uint8_t (*painter)(const scene* s, int32_t x, int32_t y);
-
-// Packed images, and what a call on them found.
-struct scene {
-    painter paint;
-    int32_t width, height;
-    uint8_t* image;
-    void *first, *second;
-    int32_t count;
-};
-
-// Most tell whether the `i`-th pixel's output is wrong.
-typedef bool (*visitor)(const scene* s, int32_t x, int32_t y, int64_t i);
-
-typedef struct sweep {
-    const scene* scene;
-    visitor visit;
-    _Atomic int64_t hits;
-} sweep;
-
-enum { SWEEP_PARTS = 256 };
-
-static void sweep_part(void* work, int part)
-{
-    sweep* all = work;
-    const scene s = *all->scene;
-    const visitor visit = all->visit;
-    const int64_t pixels = (int64_t)s.width * s.height, first = pixels * part / SWEEP_PARTS;
-    int32_t x = (int32_t)(first % s.width), y = (int32_t)(first / s.width);
-    int64_t hits = 0;
-    for (int64_t i = first; i < pixels * (part + 1) / SWEEP_PARTS; i++) {
-        hits += visit(&s, x, y, i);
-        x = x + 1 < s.width ? x + 1 : 0;
-        y += x == 0;
-    }
-    all->hits += hits;
-}
-
-// The number of pixels for which `visit` returns true.
-static int64_t visit_pixels(const scene* s, visitor visit)
-{
-    const xa_context_options every_thread = xa_context_defaults();
-    sweep all = {s, visit, 0};
-    xa_run_tasks(&every_thread, SWEEP_PARTS, sweep_part, &all);
-    return all.hits;
-}
-
-static bool paint_and_poison(const scene* s, int32_t x, int32_t y, int64_t i)
-{
-    s->image[i] = s->paint(s, x, y);
-    ((int32_t*)s->first)[i] = ((int32_t*)s->second)[i] = -7;
-    return false;
-}
-
-// The buffers are mapped once, as faulting their pages in takes longer than the calls do.
-static scene draw(const int32_t size[2], painter paint)
-{
-    static void* buffers[BUFFERS];
-    for (int i = 0; i < BUFFERS && !buffers[BUFFERS - 1]; i++) {
-        const size_t bytes = (size_t)4 << (is_full_run() ? 31 : 20);
-        buffers[i] = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-        assert_ptr_not_equal(buffers[i], MAP_FAILED);
-        madvise(buffers[i], bytes, MADV_HUGEPAGE);
-    }
-    const int64_t most = is_full_run() ? INT32_MAX : 30000;
-    int32_t width = size[0], height = size[1];
-    while ((int64_t)width * height > most)
-        *(width > height ? &width : &height) /= 2;
-    const scene s = {paint, width, height, buffers[0], buffers[1], buffers[2], 0};
-    visit_pixels(&s, paint_and_poison);
-    return s;
-}
-
-static xa_image view(const scene* s, void* data, xa_type type)
-{
-    return xa_packed_image(data, s->width, s->height, type, 1, XA_MEMORY_HOST);
-}
-
-static fixture* begin_huge(void** state, function which)
-{
-    fixture* f = begin_test(state);
-    const bool is_one_thread = f->device == XA_DEVICE_CPU && f->context->options.threads == 1;
-    if (f->memory != XA_MEMORY_HOST || f->device == XA_DEVICE_REFERENCE || is_one_thread ||
-        !offers(f, which))
-        skip();
-    xa_context_set_threads(f->context, 0);
-    return f;
-}
-
-static void run(fixture* f, const scene* s, request r)
-{
-    xa_release_all_buffers(f->engine);
-    const double start = seconds_now();
-    const xa_status status = submit(f->context, &r);
-    printf("%s, %dx%d: %.2f s, %.2f bytes of scratch a pixel\n", name_of(r.function), s->width,
-           s->height, seconds_now() - start,
-           (double)f->engine->scratch.size / s->width / s->height);
-    fflush(stdout);
-    assert_ok(f, status);
-}
+enum { PERIOD = 1001, SHIFT = 5 };
 
 static request labelling(const scene* s, xa_count* count)
 {
     return (request){
         .function = LABEL,
-        .image = view(s, s->image, XA_U8),
+        .image = view_of(s, s->image, XA_U8),
         .options.label = xa_label_defaults(),
-        .outputs.label = {.labels = view(s, s->first, XA_I32), .count = xa_on_host(count)}};
+        .outputs.label = {.labels = view_of(s, s->first, XA_I32), .count = xa_on_host(count)}};
 }
 
 static bool is_in_a_square(int32_t x, int32_t y)
@@ -146,12 +39,12 @@ static bool is_not_its_square(const scene* s, int32_t x, int32_t y, int64_t i)
 
 static void label_squares(fixture* f, const int32_t size[2])
 {
-    const scene s = draw(size, paint_squares);
+    const scene s = draw_huge(size, paint_squares);
     const int32_t columns = squares_along(s.width), squares = columns * squares_along(s.height);
     xa_count count;
     request r = labelling(&s, &count);
     r.outputs.label.stats = new_image(f, XA_STAT_COLUMNS, squares + 1, XA_I32, 1);
-    run(f, &s, r);
+    run_huge(f, &s, r);
     assert_int_equal(count.count, squares);
     assert_int_equal(visit_pixels(&s, is_not_its_square), 0);
     for (int32_t i = 0; i < squares; i++) {
@@ -179,13 +72,13 @@ static bool is_not_its_rank(const scene* s, int32_t x, int32_t y, int64_t i)
 // The most components, and then the largest: with the background 2, all pixels are one.
 static void label_checkerboard(fixture* f, const int32_t size[2])
 {
-    const scene s = draw(size, paint_checkerboard);
+    const scene s = draw_huge(size, paint_checkerboard);
     xa_count count;
     request r = labelling(&s, &count);
     r.options.label.connectivity = 4;
     r.options.label.background = 2;
     r.options.label.by_value = true;
-    run(f, &s, r);
+    run_huge(f, &s, r);
     assert_int_equal(count.count, s.width * s.height);
     assert_int_equal(visit_pixels(&s, is_not_its_rank), 0);
 
@@ -194,7 +87,7 @@ static void label_checkerboard(fixture* f, const int32_t size[2])
     double centroids[2][2];
     r.outputs.label.stats = xa_packed_image(stats, XA_STAT_COLUMNS, 2, XA_I32, 1, XA_MEMORY_HOST);
     r.outputs.label.centroids = xa_packed_image(centroids, 2, 2, XA_F64, 1, XA_MEMORY_HOST);
-    run(f, &s, r);
+    run_huge(f, &s, r);
     assert_int_equal(count.count, 1);
     assert_memory_equal(stats[1], ((int32_t[]){0, 0, s.width, s.height, s.width * s.height}),
                         sizeof *stats);
@@ -247,13 +140,13 @@ static void check_distance(fixture* f, const int32_t size[2])
     const painter painters[] = {paint_lattice, paint_last_pixel};
     const visitor judges[] = {misses_the_lattice, misses_the_last_pixel};
     for (int i = 0; i < 2; i++) {
-        const scene s = draw(size, painters[i]);
-        run(f, &s,
-            (request){.function = DISTANCE,
-                      .image = view(&s, s.image, XA_U8),
-                      .options.distance = xa_distance_defaults(),
-                      .outputs.distance = {.distance = view(&s, s.first, XA_F32),
-                                           .nearest = view(&s, s.second, XA_I32)}});
+        const scene s = draw_huge(size, painters[i]);
+        run_huge(f, &s,
+                 (request){.function = DISTANCE,
+                           .image = view_of(&s, s.image, XA_U8),
+                           .options.distance = xa_distance_defaults(),
+                           .outputs.distance = {.distance = view_of(&s, s.first, XA_F32),
+                                                .nearest = view_of(&s, s.second, XA_I32)}});
         assert_int_equal(visit_pixels(&s, judges[i]), 0);
     }
 }
@@ -261,20 +154,20 @@ static void check_distance(fixture* f, const int32_t size[2])
 // The outputs' poison serves as an image of 32 bits, and the checkerboard as a mask.
 static void check_minmax(fixture* f, const int32_t size[2])
 {
-    const scene s = draw(size, paint_checkerboard);
+    const scene s = draw_huge(size, paint_checkerboard);
     const int32_t last = s.width * s.height - 1;
     s.image[last - 1] = s.image[last] = 2;
     ((int32_t*)s.first)[last - 1] = INT32_MAX;
     ((int32_t*)s.first)[last] = INT32_MIN;
     xa_minmax_result found;
     request r = {.function = MINMAX,
-                 .image = view(&s, s.image, XA_U8),
+                 .image = view_of(&s, s.image, XA_U8),
                  .outputs.minmax.results = xa_on_host(&found)};
-    run(f, &s, r);
+    run_huge(f, &s, r);
     assert_int_equal(found.max.y * s.width + found.max.x, last - 1);
     r.mask = r.image;
-    r.image = view(&s, s.first, XA_I32);
-    run(f, &s, r);
+    r.image = view_of(&s, s.first, XA_I32);
+    run_huge(f, &s, r);
     assert_int_equal(found.max.y * s.width + found.max.x, last - 1);
     assert_true(found.min.x == s.width - 1 && found.min.y == s.height - 1);
 }
@@ -293,15 +186,15 @@ static bool is_not_the_shift(const scene* s, int32_t x, int32_t y, int64_t i)
 
 static void check_stereo(fixture* f, const int32_t size[2])
 {
-    const scene s = draw(size, paint_noise);
+    const scene s = draw_huge(size, paint_noise);
     const int64_t pixels = (int64_t)s.width * s.height;
     request r = {.function = STEREO,
-                 .image = view(&s, s.image, XA_U8),
-                 .right = view(&s, s.image + SHIFT, XA_U8),
+                 .image = view_of(&s, s.image, XA_U8),
+                 .right = view_of(&s, s.image + SHIFT, XA_U8),
                  .options.stereo = xa_stereo_defaults(),
-                 .outputs.stereo.disparity = view(&s, s.first, XA_F32)};
+                 .outputs.stereo.disparity = view_of(&s, s.first, XA_F32)};
     r.options.stereo.disparities = is_full_run() && f->device == XA_DEVICE_CUDA ? 1024 : 16;
-    run(f, &s, r);
+    run_huge(f, &s, r);
     assert_in_range(visit_pixels(&s, is_not_the_shift), 0, pixels / 1000);
 }
 
@@ -326,24 +219,25 @@ static bool differs_from_its_mean(const scene* s, int32_t x, int32_t y, int64_t 
 // Each label is used, is one piece, and keeps to one patch.
 static void check_superpixels(fixture* f, const int32_t size[2])
 {
-    scene s = draw(size, paint_patches);
-    const xa_image image = view(&s, s.image, XA_U8), labels = view(&s, s.first, XA_I32);
+    scene s = draw_huge(size, paint_patches);
+    const xa_image image = view_of(&s, s.image, XA_U8), labels = view_of(&s, s.first, XA_I32);
     xa_count count;
-    run(f, &s,
-        (request){.function = SUPERPIXELS,
-                  .image = image,
-                  .options.superpixels = xa_superpixels_defaults(),
-                  .outputs.superpixels = {.labels = labels, .count = xa_on_host(&count)}});
+    run_huge(f, &s,
+             (request){.function = SUPERPIXELS,
+                       .image = image,
+                       .options.superpixels = xa_superpixels_defaults(),
+                       .outputs.superpixels = {.labels = labels, .count = xa_on_host(&count)}});
     s.count = count.count;
     assert_int_equal(visit_pixels(&s, is_out_of_range), 0);
 
     const xa_image areas = new_image(f, 1, s.count, XA_I32, 1);
-    run(f, &s,
-        (request){.function = MEASURE,
-                  .image = image,
-                  .labels = labels,
-                  .options.regions = s.count,
-                  .outputs.measures = {.areas = areas, .mean_image = view(&s, s.second, XA_U8)}});
+    run_huge(f, &s,
+             (request){
+                 .function = MEASURE,
+                 .image = image,
+                 .labels = labels,
+                 .options.regions = s.count,
+                 .outputs.measures = {.areas = areas, .mean_image = view_of(&s, s.second, XA_U8)}});
     int64_t covered = 0;
     for (int32_t label = 0; label < s.count; label++) {
         assert_true(AT(int32_t, areas, 0, label) > 0);
@@ -355,8 +249,8 @@ static void check_superpixels(fixture* f, const int32_t size[2])
     request pieces = labelling(&s, &count);
     pieces.image = labels;
     pieces.options.label = named_method(XA_LABEL_AUTO);
-    pieces.outputs.label.labels = view(&s, s.second, XA_I32);
-    run(f, &s, pieces);
+    pieces.outputs.label.labels = view_of(&s, s.second, XA_I32);
+    run_huge(f, &s, pieces);
     assert_int_equal(count.count, s.count);
 }
 

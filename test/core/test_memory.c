@@ -89,7 +89,7 @@ typedef struct cost {
     double seconds; // the least of several calls
 } cost;
 
-// Of the first output, from the first input; both are packed.
+// Of a call without optional inputs and with one output, all packed.
 static cost cost_of(fixture* f, function which, int32_t width, int32_t height)
 {
     request r = usual_request(f, which, width, height);

@@ -1,0 +1,65 @@
+// The harness's checks of a call's outcome.
+#include "harness.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static void poison(fixture* f, xa_buffer buffer)
+{
+    const int32_t size = buffer.size < 64 << 20 ? (int32_t)buffer.size : 64 << 20;
+    if (!size)
+        return;
+    void* bytes = memset(malloc((size_t)size), random_between(f, 1, 255), (size_t)size);
+    const xa_image from = xa_packed_image(bytes, size, 1, XA_U8, 1, XA_MEMORY_HOST);
+    const xa_image to = xa_packed_image(buffer.data, size, 1, XA_U8, 1, f->engine->backend->memory);
+    assert_int_equal(f->engine->backend->copy(f->engine, &to, &from), XA_OK);
+    assert_int_equal(f->engine->backend->wait(f->engine), XA_OK);
+    free(bytes);
+}
+
+void poison_scratch(fixture* f)
+{
+    poison(f, f->engine->scratch);
+    poison(f, f->engine->staging);
+}
+
+void assert_ok(fixture* f, xa_status status)
+{
+    if (status != XA_OK)
+        fail_msg("status %d: %s%s", (int)status, xa_context_message(f->context),
+                 xa_context_message(f->reference));
+    poison_scratch(f);
+}
+
+void assert_refused(fixture* f, xa_status status, xa_status expected, const char* words)
+{
+    const char* message = xa_context_message(f->context);
+    if (status != expected || !strstr(message, words))
+        fail_msg("expected status %d with \"%s\", got %d with \"%s\"", (int)expected, words,
+                 (int)status, message);
+}
+
+void assert_same_image(const xa_image* actual, const xa_image* expected, const char* format, ...)
+{
+    assert_int_equal(actual->type, expected->type);
+    assert_int_equal(xa_row_bytes(actual), xa_row_bytes(expected));
+    assert_int_equal(actual->height, expected->height);
+    const size_t size = xa_type_size(actual->type);
+    for (int32_t y = 0; y < actual->height; y++) {
+        const char *got = XA_ROW(char, *actual, y), *wanted = XA_ROW(char, *expected, y);
+        if (memcmp(got, wanted, xa_row_bytes(actual)) == 0)
+            continue;
+        size_t i = 0;
+        while (memcmp(got + i * size, wanted + i * size, size) == 0)
+            i++;
+        unsigned long long got_bits = 0, wanted_bits = 0;
+        memcpy(&got_bits, got + i * size, size);
+        memcpy(&wanted_bits, wanted + i * size, size);
+        va_list arguments;
+        va_start(arguments, format);
+        vprint_error(format, arguments);
+        va_end(arguments);
+        fail_msg(": at (%zu, %d) of %dx%d, got %#llx, expected %#llx", i / (size_t)actual->channels,
+                 y, actual->width, actual->height, got_bits, wanted_bits);
+    }
+}

@@ -1,0 +1,92 @@
+#include "huge.h"
+
+#include "cpu/parallel.h"
+
+#include <stdio.h>
+#include <sys/mman.h>
+
+typedef struct sweep {
+    const scene* scene;
+    visitor visit;
+    _Atomic int64_t hits;
+} sweep;
+
+enum { BUFFERS = 3, SWEEP_PARTS = 256 };
+
+static void sweep_part(void* work, int part)
+{
+    sweep* all = work;
+    const scene s = *all->scene;
+    const visitor visit = all->visit;
+    const int64_t pixels = (int64_t)s.width * s.height, first = pixels * part / SWEEP_PARTS;
+    int32_t x = (int32_t)(first % s.width), y = (int32_t)(first / s.width);
+    int64_t hits = 0;
+    for (int64_t i = first; i < pixels * (part + 1) / SWEEP_PARTS; i++) {
+        hits += visit(&s, x, y, i);
+        x = x + 1 < s.width ? x + 1 : 0;
+        y += x == 0;
+    }
+    all->hits += hits;
+}
+
+int64_t visit_pixels(const scene* s, visitor visit)
+{
+    const xa_context_options every_thread = xa_context_defaults();
+    sweep all = {s, visit, 0};
+    xa_run_tasks(&every_thread, SWEEP_PARTS, sweep_part, &all);
+    return all.hits;
+}
+
+static bool paint_and_poison(const scene* s, int32_t x, int32_t y, int64_t i)
+{
+    s->image[i] = s->paint(s, x, y);
+    ((int32_t*)s->first)[i] = ((int32_t*)s->second)[i] = -7;
+    return false;
+}
+
+// The buffers are mapped once, as faulting their pages in takes longer than the calls do.
+scene draw_huge(const int32_t size[2], painter paint)
+{
+    static void* buffers[BUFFERS];
+    for (int i = 0; i < BUFFERS && !buffers[BUFFERS - 1]; i++) {
+        const size_t bytes = (size_t)4 << (is_full_run() ? 31 : 20);
+        buffers[i] = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+        assert_ptr_not_equal(buffers[i], MAP_FAILED);
+        madvise(buffers[i], bytes, MADV_HUGEPAGE);
+    }
+    const int64_t most = is_full_run() ? INT32_MAX : 30000;
+    int32_t width = size[0], height = size[1];
+    while ((int64_t)width * height > most)
+        *(width > height ? &width : &height) /= 2;
+    const scene s = {paint, width, height, buffers[0], buffers[1], buffers[2], 0};
+    visit_pixels(&s, paint_and_poison);
+    return s;
+}
+
+xa_image view_of(const scene* s, void* data, xa_type type)
+{
+    return xa_packed_image(data, s->width, s->height, type, 1, XA_MEMORY_HOST);
+}
+
+fixture* begin_huge(void** state, function which)
+{
+    fixture* f = begin_test(state);
+    const bool is_one_thread = f->device == XA_DEVICE_CPU && f->context->options.threads == 1;
+    if (f->memory != XA_MEMORY_HOST || f->device == XA_DEVICE_REFERENCE || is_one_thread ||
+        !offers(f, which))
+        skip();
+    xa_context_set_threads(f->context, 0);
+    return f;
+}
+
+void run_huge(fixture* f, const scene* s, request r)
+{
+    xa_release_all_buffers(f->engine);
+    const double start = seconds_now();
+    const xa_status status = submit(f->context, &r);
+    printf("%s, %dx%d: %.2f s, %.2f bytes of scratch a pixel\n", name_of(r.function), s->width,
+           s->height, seconds_now() - start,
+           (double)f->engine->scratch.size / s->width / s->height);
+    fflush(stdout);
+    assert_ok(f, status);
+}
