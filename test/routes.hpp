@@ -78,6 +78,19 @@ public:
             content.copyTo(get());
     }
 
+    // A view of a part.
+    Array operator()(cv::Rect part) const
+    {
+        Array view = *this;
+        if (kind_ == Route::mat)
+            view.mat_ = mat_(part);
+        else if (kind_ == Route::umat)
+            view.umat_ = umat_(part);
+        else
+            view.gpuMat_ = gpuMat_(part);
+        return view;
+    }
+
     // Where the pixels lie, to tell whether they were reallocated.
     const void* storage() const
     {

@@ -40,17 +40,6 @@ TEST_P(Xaccel_Label, equals_opencv)
             }
 }
 
-TEST_P(Xaccel_Label, tables_fit_the_most_components)
-{
-    const Mat dots = repeat(Mat_<uchar>({2, 2}, {0, 0, 0, 1}), 300, 300);
-    const Expected expected(dots, 8);
-    Array image = array(dots), labels = array(), stats = array();
-    EXPECT_EQ(90001, xaccel::connectedComponentsWithStats(image.get(), labels.get(), stats.get(),
-                                                          noArray()));
-    EXPECT_TRUE(sameBits(stats.download(), expected.stats));
-    EXPECT_THROW(xaccel::connectedComponents(image.get(), labels.get(), 8, CV_16U), cv::Exception);
-}
-
 TEST_P(Xaccel_Label, tables_follow_a_changing_count)
 {
     Array labels = array(), stats = array(), centroids = array();

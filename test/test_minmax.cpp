@@ -78,10 +78,21 @@ TEST_P(Xaccel_Minmax, limits_are_values_and_nothing_is_nowhere)
 {
     Array white = array(Mat(300, 300, CV_8U, Scalar(255)));
     EXPECT_EQ(ours(white.get()), Answer(255, 255, {0, 0}, {0, 0}));
+    EXPECT_EQ(ours(array(Mat1i(1, 2, INT_MAX)).get(), array(Mat1b({1, 2}, {0, 1})).get()),
+              Answer(INT_MAX, INT_MAX, {1, 0}, {1, 0}));
+    EXPECT_EQ(ours(array(Mat1f({1, 3}, {NAN, NAN, INFINITY})).get()),
+              Answer(INFINITY, INFINITY, {2, 0}, {2, 0}));
     const Answer nowhere(0, 0, {-1, -1}, {-1, -1});
     EXPECT_EQ(ours(white.get(), array(Mat::zeros(300, 300, CV_8U)).get()), nowhere);
     EXPECT_EQ(ours(array(Mat(9, 9, CV_32F, Scalar(NAN))).get()), nowhere);
     EXPECT_EQ(ours(array().get()), nowhere);
+}
+
+TEST_P(Xaccel_Minmax, a_part_equals_its_copy)
+{
+    const Mat image = randomValues({97, 131}, CV_16S);
+    for (const Rect part : {Rect(0, 40, 131, 1), Rect(77, 0, 1, 97), Rect(3, 5, 101, 77)})
+        EXPECT_EQ(ours(array(image)(part).get()), openCvs(image(part).clone())) << part;
 }
 
 TEST_P(Xaccel_Minmax, channels_together_apart_and_alone)

@@ -32,8 +32,11 @@ struct ThreadState {
 
 thread_local ThreadState state;
 
-// OpenCV's pool throws when it lacks memory or threads, which must not cross the core's C frames.
-// This thread then does the work that is left.
+// OpenCV's pool throws when memory runs out, which must not cross the core's C frames. It then
+// still holds its lock, and would hang the next caller. So from then on each thread does its own
+// work.
+std::atomic<bool> poolHasFailed = false;
+
 void runOnOpenCvThreads(void*, int count, xa_task task, void* work) noexcept
 {
     std::atomic<int> next = 0;
@@ -42,10 +45,12 @@ void runOnOpenCvThreads(void*, int count, xa_task task, void* work) noexcept
             task(work, i);
     };
     try {
-        cv::parallel_for_(cv::Range(0, count), takeTasks);
+        if (!poolHasFailed)
+            cv::parallel_for_(cv::Range(0, count), takeTasks);
     } catch (...) {
-        takeTasks({});
+        poolHasFailed = true;
     }
+    takeTasks({});
 }
 
 int openCvThreads() noexcept

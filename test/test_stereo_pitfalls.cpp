@@ -1,0 +1,70 @@
+// Inputs on which other libraries' stereo matchers have failed.
+#include "test_precomp.hpp"
+
+#include <future>
+
+namespace opencv_test {
+namespace {
+
+class Xaccel_StereoPitfalls : public RouteTest {
+protected:
+    static Ptr<StereoMatcher> matcherFor(int minimum, int range)
+    {
+        Ptr<StereoMatcher> matcher = xaccel::createStereoConstantSpaceBP(range);
+        matcher->setMinDisparity(minimum);
+        return matcher;
+    }
+
+    // A wall at one disparity.
+    Mat match(StereoMatcher& matcher, Size size, int shift) const
+    {
+        Array disparity = array();
+        matcher.compute(array(texture(Rect({20, 0}, size))).get(),
+                        array(texture(Rect({20 + shift, 0}, size))).get(), disparity.get());
+        return disparity.download();
+    }
+
+    const Mat texture = noise({1000, 120}, 256);
+};
+
+TEST_P(Xaccel_StereoPitfalls, odd_negative_and_wide_ranges)
+{
+    const int cases[][4] = {{160, 5, 0, 48}, {160, -6, -16, 48}, {600, 300, 0, 320}};
+    for (const auto& [width, shift, minimum, range] : cases) {
+        const Mat found = match(*matcherFor(minimum, range), {width, 120}, shift);
+        const Mat seenByBoth = found.colRange(std::max(shift, 0), width + std::min(shift, 0));
+        EXPECT_EQ(0, countNonZero(abs(seenByBoth - 16 * shift) >= 8)) << shift;
+    }
+}
+
+TEST_P(Xaccel_StereoPitfalls, a_matcher_forgets_the_last_size)
+{
+    const Ptr<StereoMatcher> used = matcherFor(0, 16);
+    for (const Size size : {Size(65, 33), Size(70, 37)}) {
+        const Mat again = match(*used, size, 3);
+        xaccel::releaseContexts();
+        EXPECT_TRUE(sameBits(again, match(*matcherFor(0, 16), size, 3)));
+    }
+}
+
+TEST_P(Xaccel_StereoPitfalls, matchers_on_two_threads_equal_their_solo_runs)
+{
+    const Ptr<StereoMatcher> matchers[] = {matcherFor(0, 48), matcherFor(-9, 20)};
+    const auto run = [&](int i) { return match(*matchers[i], {160 + i, 120}, 5); };
+    const Mat solo[] = {run(0), run(1)};
+    const auto differences = [&](int i) {
+        xaccel::setDevice(GetParam().device);
+        int different = 0;
+        for (int turn = 0; turn < 10; turn++)
+            different += !sameBits(run(i), solo[i]);
+        return different;
+    };
+    std::future<int> other = std::async(std::launch::async, differences, 1);
+    EXPECT_EQ(0, differences(0));
+    EXPECT_EQ(0, other.get());
+}
+
+INSTANTIATE_TEST_CASE_P(, Xaccel_StereoPitfalls, testing::ValuesIn(allRoutes()));
+
+} // namespace
+} // namespace opencv_test
