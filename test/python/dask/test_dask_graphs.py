@@ -165,7 +165,8 @@ def test_zarr_to_zarr_on_a_cluster(tmp_path):
     distributed, zarr = pytest.importorskip("distributed"), pytest.importorskip("zarr")
     da.from_array(MASK, 8).to_zarr(tmp_path / "mask")
     options = {"host": "127.0.0.1", "dashboard_address": None, "threads_per_worker": 1}
-    with distributed.Client(n_workers=2, **options):
+    any_free_port = {"dashboard_address": "127.0.0.1:0"}  # for the scheduler's status pages
+    with distributed.Client(n_workers=2, scheduler_kwargs=any_free_port, **options):
         mask = da.from_zarr(tmp_path / "mask")
         labels, count, stats = xaccel.dask.label_with_stats(mask)
         stored = labels.to_zarr(tmp_path / "labels", compute=False)
