@@ -40,10 +40,8 @@ static const step from_previous[] = {
 
 enum {
     PEAK_PERCENT = 240,
-    MIN_CELLS_ACROSS = 3, // a typical region, at the coarsest level
     MAX_LEVELS = 16,
     MAX_PEAK = 1 << 28 // keeps the labels of a grid, a previous frame and the splits below 2^31
-
 };
 
 static const double spatial_weight = 0.05; // w, at compactness 1
@@ -93,6 +91,13 @@ static xa_sp_grid plan_grid(const xa_superpixels_job* job, double regions)
     return grid;
 }
 
+// A typical region is at least three cells across. The two levels that the schedule descends by
+// itself make do with less: each saves a third of the time, and costs no quality.
+static double min_side_for_level(int level)
+{
+    return ldexp(level <= 2 ? 2.5 : 3, level);
+}
+
 static plan make_plan(const xa_superpixels_job* job)
 {
     const xa_superpixels_options* options = &job->options;
@@ -102,7 +107,7 @@ static plan make_plan(const xa_superpixels_job* job)
         options->count ? fmin(options->count, pixels) : pixels / options->size / options->size;
     p.area = pixels / fmax(p.regions, 1);
     p.grid = plan_grid(job, p.regions);
-    while (ldexp(MIN_CELLS_ACROSS, p.coarsest + 1) <= sqrt(p.area))
+    while (min_side_for_level(p.coarsest + 1) <= sqrt(p.area))
         p.coarsest++;
 
     const int32_t peak = rounded(p.regions * PEAK_PERCENT / 100, p.grid.count,

@@ -134,7 +134,8 @@ XA_INLINE xa_key_range range_by_step(const xa_image* image, const streams* in, b
     }
 }
 
-XA_VECTORISED static xa_key_range range_of_streams(const xa_image* image, const streams* in)
+// Only AVX-512 has a minimum of 64-bit integers.
+XA_VECTORISED_TO_512 static xa_key_range range_of_streams(const xa_image* image, const streams* in)
 {
     return in->masks[0] ? range_by_step(image, in, true) : range_by_step(image, in, false);
 }

@@ -31,7 +31,7 @@ static xa_status run_isolated(xa_engine* engine, const xa_superpixels_job* job)
     return xa_sp_segment(engine, job, &isolated);
 }
 
-// `count` must suggest regions of under 144 pixels, so that the cells are pixels.
+// `count` must suggest regions of under 100 pixels, so that the cells are pixels.
 static segmentation run_rounds(fixture* f, bool splits, xa_image image, xa_image regions,
                                int32_t count)
 {
@@ -58,19 +58,19 @@ static segmentation run_rounds(fixture* f, bool splits, xa_image image, xa_image
 static void a_split_reaches_behind_a_neck(void** state)
 {
     fixture* f = begin_test(state);
-    const xa_image image = new_image(f, 29, 13, XA_U8, 1),
-                   regions = new_image(f, 29, 13, XA_I32, 1);
-    for (int32_t y = 2; y < 11; y++)
-        for (int32_t x = 2; x < 27; x++) {
-            LABEL_AT(regions, x, y) = x < 11 || x > 17 || y == 9;
-            XA_ROW(uint8_t, image, y)[x] = LABEL_AT(regions, x, y) * (x < 15 ? 80 : 240);
+    const xa_image image = new_image(f, 27, 11, XA_U8, 1),
+                   regions = new_image(f, 27, 11, XA_I32, 1);
+    for (int32_t y = 1; y < 10; y++)
+        for (int32_t x = 1; x < 26; x++) {
+            LABEL_AT(regions, x, y) = x < 10 || x > 16 || y == 8;
+            XA_ROW(uint8_t, image, y)[x] = LABEL_AT(regions, x, y) * (x < 14 ? 80 : 240);
         }
     const segmentation result = run_rounds(f, true, image, regions, 3);
     assert_int_equal(result.count, 3);
-    const int32_t left = LABEL_AT(result.labels, 2, 2), right = LABEL_AT(result.labels, 26, 2);
+    const int32_t left = LABEL_AT(result.labels, 1, 1), right = LABEL_AT(result.labels, 25, 1);
     assert_int_not_equal(left, right);
-    for (int32_t y = 2; y < 11; y++)
-        for (int32_t x = 2; x < 11; x++) {
+    for (int32_t y = 1; y < 10; y++)
+        for (int32_t x = 1; x < 10; x++) {
             assert_int_equal(LABEL_AT(result.labels, x, y), left);
             assert_int_equal(LABEL_AT(result.labels, x + 16, y), right);
         }
@@ -102,7 +102,7 @@ static void merges_join_only_neighbours_whatever_the_shape(void** state)
     fixture* f = begin_test(state);
     enum { STRIPES = 12 };
     for (int i = 0; i < 4; i++) {
-        const int32_t width = i % 2 ? 24 : 60, height = i % 2 ? 60 : 24;
+        const int32_t width = i % 2 ? 24 : 36, height = i % 2 ? 36 : 24;
         const xa_image image = new_image(f, width, height, XA_U8, 1),
                        regions = new_image(f, width, height, XA_I32, 1);
         for (int32_t y = 0; y < height; y++)
