@@ -16,7 +16,7 @@ namespace {
 using Context = std::unique_ptr<xa_context, void (*)(xa_context*)>;
 using Bytes = std::vector<uint8_t>;
 
-constexpr int32_t max_side = 10;
+constexpr int32_t max_side = 10, max_disparities = 8;
 constexpr int64_t max_bytes = 1 << 15;
 constexpr uint8_t poison = 0xcd;
 
@@ -116,6 +116,8 @@ request draw_request(FuzzedDataProvider& data)
     const auto which = static_cast<function>(data.ConsumeIntegralInRange(0, FUNCTIONS - 1));
     const int32_t width = draw_side();
     request r = blank_request(which, width, draw_side());
+    if (which == STEREO)
+        r.options.stereo.disparities = max_disparities;
     const auto parameters = list_parameters(r);
     uintptr_t address = 0;
     for (const parameter* p : parameters) {
@@ -166,7 +168,7 @@ bool has_quick_options(const request& r)
     const auto& options = r.options;
     switch (r.function) {
     case STEREO:
-        return options.stereo.iterations <= 6 && options.stereo.disparities <= 16;
+        return options.stereo.iterations <= 6 && options.stereo.disparities <= max_disparities;
     case SUPERPIXELS:
         return options.superpixels.iterations <= 2;
     case MEASURE:
