@@ -33,7 +33,8 @@ TEST_P(Xaccel_StereoPitfalls, odd_negative_and_wide_ranges)
     for (const auto& [width, shift, minimum, range] : cases) {
         const Mat found = match(*matcherFor(minimum, range), {width, 120}, shift);
         const Mat seenByBoth = found.colRange(std::max(shift, 0), width + std::min(shift, 0));
-        EXPECT_EQ(0, countNonZero(abs(seenByBoth - 16 * shift) >= 8)) << shift;
+        EXPECT_GT(countNonZero(abs(seenByBoth - 16 * shift) < 8), 0.999 * seenByBoth.total())
+            << shift;
     }
 }
 

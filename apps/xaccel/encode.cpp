@@ -21,6 +21,16 @@ bool isTiff(const std::string& extension)
     return extension == ".tif" || extension == ".tiff";
 }
 
+// OpenCV's default is LZW, which many readers of 32-bit images cannot unpack.
+std::vector<int> tiffOptions(const std::string& path, const cv::Mat& image)
+{
+    constexpr int uncompressed = 1;
+    constexpr size_t tags = 1024, indexPerRow = 8;
+    if (tags + image.rows * (image.cols * image.elemSize() + indexPerRow) > UINT32_MAX)
+        throw FileError(path, "the result is past the 4 GiB that a TIFF holds");
+    return {cv::IMWRITE_TIFF_COMPRESSION, uncompressed};
+}
+
 void appendField(Bytes& csv, const cv::Mat& table, int row, int column)
 {
     char text[32];
@@ -46,11 +56,8 @@ Bytes encodeImage(const std::string& path, const cv::Mat& image)
     const std::string extension = extensionOf(path);
     if (!cv::haveImageWriter(extension))
         throw FileError(path, "the name must end in a format that OpenCV writes, such as .png");
-    // OpenCV's default for TIFF is LZW, which many readers of 32-bit images cannot unpack.
-    constexpr int uncompressed = 1;
-    std::vector<int> options;
-    if (isTiff(extension))
-        options = {cv::IMWRITE_TIFF_COMPRESSION, uncompressed};
+    const std::vector<int> options =
+        isTiff(extension) ? tiffOptions(path, image) : std::vector<int>();
     Bytes bytes;
     if (!blaming(path, [&] { return cv::imencode(extension, image, bytes, options); }))
         throw FileError(path, "OpenCV cannot encode this image in that format");
