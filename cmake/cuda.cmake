@@ -1,15 +1,4 @@
 # Adds the CUDA back end to the standalone build's core, as XACCEL_CUDA asks.
-if(XACCEL_CUDA AND NOT XACCEL_CUDA STREQUAL "EMULATED")
-  include(CheckLanguage)
-  check_language(CUDA)
-  if(CMAKE_CUDA_COMPILER)
-    enable_language(CUDA)
-  else()
-    unset(CMAKE_CUDA_COMPILER CACHE) # to look again next time
-  endif()
-  xaccel_settle(XACCEL_CUDA "nvcc 12 or later, on PATH or in CMAKE_CUDA_COMPILER"
-    CMAKE_CUDA_COMPILER_VERSION VERSION_GREATER_EQUAL 12)
-endif()
 if(NOT XACCEL_CUDA)
   return()
 endif()

@@ -38,6 +38,12 @@ endif()
 # OpenMP's runtime goes by name, so that a project which has not enabled C can link it too.
 find_package(OpenMP REQUIRED COMPONENTS C)
 set(XACCEL_CORE_LIBRARIES ${OpenMP_C_LIB_NAMES} m ${CMAKE_DL_LIBS})
+foreach(library IN LISTS OpenMP_C_LIBRARIES)
+  get_filename_component(directory ${library} DIRECTORY)
+  if(NOT directory IN_LIST CMAKE_C_IMPLICIT_LINK_DIRECTORIES)
+    list(PREPEND XACCEL_CORE_LIBRARIES -L${directory})
+  endif()
+endforeach()
 
 # Compiles the core, with its CPU back ends, into a target.
 function(xaccel_add_core target)

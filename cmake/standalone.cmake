@@ -17,6 +17,19 @@ if(XACCEL_SANITIZE)
   add_link_options(-fsanitize=${sanitizers})
 endif()
 
+# A target takes its defaults from the languages that are enabled before it.
+if(XACCEL_CUDA AND NOT XACCEL_CUDA STREQUAL "EMULATED")
+  include(CheckLanguage)
+  check_language(CUDA)
+  if(CMAKE_CUDA_COMPILER)
+    enable_language(CUDA)
+  else()
+    unset(CMAKE_CUDA_COMPILER CACHE) # to look again next time
+  endif()
+  xaccel_settle(XACCEL_CUDA "nvcc 12 or later, on PATH or in CMAKE_CUDA_COMPILER"
+    CMAKE_CUDA_COMPILER_VERSION VERSION_GREATER_EQUAL 12)
+endif()
+
 # What a C program must link, for the C++ that is inside a static library.
 set(XACCEL_CXX_RUNTIME ${CMAKE_CXX_IMPLICIT_LINK_LIBRARIES})
 list(REMOVE_ITEM XACCEL_CXX_RUNTIME ${CMAKE_C_IMPLICIT_LINK_LIBRARIES})
