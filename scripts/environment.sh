@@ -9,6 +9,7 @@ opencv_source=$cache/opencv-$opencv_release
 cuda_toolkit=$cache/cuda-13.0
 python_tools=$cache/tools
 checked_build=$root/build/test-core
+standalone_build=$root/build/test-standalone
 
 say() { printf '\n== %s\n' "$*"; }
 
@@ -79,32 +80,66 @@ configure_checked() {
         -DCMAKE_BUILD_TYPE=None -DCMAKE_C_FLAGS='-O1 -g1' -DCMAKE_CXX_FLAGS='-O1 -g1' >/dev/null
 }
 
-# configure_opencv cuda|plain: sets $opencv_build to a static OpenCV with this module inside.
-# The CUDA tree also lists the benchmark's peers, which are compiled only when it asks for them.
+configure_standalone() {
+    need_cuda_toolkit
+    CUDAARCHS=${CUDAARCHS:-75;120-real} cmake -S "$root" -B "$standalone_build" -G Ninja \
+        -DXACCEL_{CUDA,OPENCL,OPENCV,PROGRAMS,TESTS,WERROR}=ON -DBUILD_SHARED_LIBS=OFF \
+        -DCMAKE_CUDA_COMPILER="$cuda_toolkit/bin/nvcc" -DCUDAToolkit_ROOT="$cuda_toolkit" >/dev/null
+}
+
+# need_conda_opencv RELEASE BUILD
+need_conda_opencv() {
+    local prefix=$cache/conda-opencv-$1
+    [[ -d $prefix/include/opencv${1%.*} ]] && return
+    say "Downloading conda-forge's OpenCV $1 into $prefix"
+    micromamba create --yes --prefix "$prefix" --channel conda-forge "libopencv=$1=$2" >/dev/null
+}
+
+# configure_opencv KIND: sets $opencv_build to a tree of OpenCV with this module inside.
+#   cuda    static, with the tests, and the benchmark's peers, which are compiled only on demand
+#   plain   static, with the tests, without CUDA and OpenCL
+#   shared  shared, with cv2
+#   world   opencv_world, with CUDA as a language of CMake's
 configure_opencv() {
-    local contrib=$opencv_source/opencv_contrib/modules
-    local modules=xaccel,ts,imgcodecs paths=$root options=() name
+    local modules=xaccel contrib=(cudev) paths=$root options name
     opencv_build=$cache/opencv-$opencv_release-$1
+    local gpu=(-DWITH_{CUDA,OPENCL}"=ON" -DCUDA_TOOLKIT_ROOT_DIR="$cuda_toolkit"
+        -DCUDA_ARCH_BIN="${XACCEL_CUDA_ARCH:-9.0}" -DCUDA_ARCH_PTX=)
+    local quick=(-DCPU_DISPATCH= -DCMAKE_CXX_FLAGS_RELEASE=-O0)
+    local static=(-DBUILD_SHARED_LIBS=OFF -DBUILD_{ZLIB,PNG,JPEG,TIFF}"=ON" -DXACCEL_PROGRAMS=ON
+        -DOPENCV_PYTHON_SKIP_DETECTION=ON)
+    local installed=("${gpu[@]}" "${quick[@]}" -DCMAKE_C_FLAGS_RELEASE=-O0 -DBUILD_SHARED_LIBS=ON
+        -DCV_ENABLE_INTRINSICS=OFF -DCMAKE_INSTALL_PREFIX="$opencv_build/installed")
+    case $1 in
+    cuda)
+        modules+=,ts,imgcodecs contrib+=(cudaimgproc cudastereo ximgproc)
+        options=("${static[@]}" "${gpu[@]}" -DCPU_DISPATCH=AVX2)
+        ;;
+    plain)
+        modules+=,ts,imgcodecs contrib=()
+        options=("${static[@]}" "${quick[@]}" -DWITH_{CUDA,OPENCL}"=OFF")
+        ;;
+    shared) # without imgcodecs, cv2 would get no type stubs
+        modules+=,python3,imgcodecs
+        options=("${installed[@]}" -DPYTHON3_EXECUTABLE=/usr/bin/python3 -DPYTHON3_LIMITED_API=ON)
+        ;;
+    world) # which looks for these two modules even if BUILD_LIST leaves them out
+        options=("${installed[@]}" -DBUILD_opencv_world=ON -DBUILD_opencv_{imgcodecs,highgui}"=OFF"
+            -DENABLE_CUDA_FIRST_CLASS_LANGUAGE=ON -DCMAKE_CUDA_COMPILER="$cuda_toolkit/bin/nvcc")
+        ;;
+    esac
     need_opencv_source
-    if [[ $1 == cuda ]]; then
-        need_cuda_toolkit
-        for name in cudev cudaimgproc cudastereo ximgproc; do
-            modules+=,$name paths+=";$contrib/$name"
-        done
-        options=(-DWITH_CUDA=ON -DCUDA_TOOLKIT_ROOT_DIR="$cuda_toolkit" -DWITH_OPENCL=ON
-            -DCUDA_ARCH_BIN="${XACCEL_CUDA_ARCH:-9.0}" -DCUDA_ARCH_PTX= -DCPU_DISPATCH=AVX2)
-    else
-        options=(-DWITH_CUDA=OFF -DWITH_OPENCL=OFF -DCPU_DISPATCH= -DCMAKE_CXX_FLAGS_RELEASE=-O0)
-    fi
+    [[ $1 == plain ]] || need_cuda_toolkit
+    for name in "${contrib[@]}"; do
+        modules+=,$name paths+=";$opencv_source/opencv_contrib/modules/$name"
+    done
     for name in CUFFT CUBLAS CUDNN NVCUVID NVCUVENC IPP ITT ADE PROTOBUF FLATBUFFERS QUIRC WEBP \
         AVIF OPENJPEG JASPER OPENEXR FFMPEG GSTREAMER V4L GTK 1394 OBSENSOR EIGEN LAPACK VA \
         VA_INTEL VTK KLEIDICV; do
         options+=("-DWITH_$name=OFF")
     done
-    for name in ZLIB PNG JPEG TIFF; do options+=("-DBUILD_$name=ON"); done
     cmake -S "$opencv_source/opencv" -B "$opencv_build" -G Ninja -DCMAKE_BUILD_TYPE=Release \
-        -DBUILD_SHARED_LIBS=OFF -DBUILD_LIST="$modules" -DOPENCV_EXTRA_MODULES_PATH="$paths" \
-        -DBUILD_opencv_apps=OFF -DBUILD_JAVA=OFF -DOPENCV_PYTHON_SKIP_DETECTION=ON \
-        -DXACCEL_WERROR=ON -DXACCEL_PROGRAMS=ON "${options[@]}" >"$opencv_build.log" 2>&1 ||
+        -DBUILD_LIST="$modules" -DOPENCV_EXTRA_MODULES_PATH="$paths" -DBUILD_opencv_apps=OFF \
+        -DBUILD_JAVA=OFF -DXACCEL_WERROR=ON "${options[@]}" >"$opencv_build.log" 2>&1 ||
         { cat "$opencv_build.log" && false; }
 }

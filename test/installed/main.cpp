@@ -1,0 +1,96 @@
+// A user's C++ program: each operation of cv::xaccel, against OpenCV's answer or a known one.
+// With the argument `cuda` it runs on the GPU.
+#include <opencv2/imgproc.hpp>
+#include <opencv2/xaccel.hpp>
+#include <opencv2/xaccel/xaccel_c.h>
+
+#include <iostream>
+#include <string>
+
+namespace {
+
+cv::Mat noise()
+{
+    cv::Mat image(64, 96, CV_8UC1);
+    cv::randu(image, 0, 256);
+    return image;
+}
+
+void checkLabel()
+{
+    const cv::Mat mask = noise() > 160;
+    cv::Mat labels, expected;
+    const int count = cv::xaccel::connectedComponents(mask, labels);
+    CV_Assert(count == cv::connectedComponents(mask, expected, 8, CV_32S, cv::CCL_WU));
+    CV_Assert(cv::norm(labels, expected, cv::NORM_INF) == 0);
+}
+
+void checkDistance()
+{
+    const cv::Mat mask = noise() > 3;
+    cv::Mat distances, expected;
+    cv::xaccel::distance(mask, distances);
+    cv::distanceTransform(mask, expected, cv::DIST_L2, cv::DIST_MASK_PRECISE);
+    CV_Assert(cv::norm(distances, expected, cv::NORM_INF) < 1e-4);
+}
+
+// Channels are among the bits of a type that OpenCV 5 moved.
+void checkMinmax()
+{
+    cv::Mat image(64, 96, CV_32FC3, cv::Scalar(1, 2, 3));
+    image.at<cv::Vec3f>(50, 60)[2] = 7;
+    const std::vector<cv::xaccel::Extrema> channels = cv::xaccel::minmax(image);
+    CV_Assert(channels.size() == 3 && channels[1].maxVal == 2);
+    CV_Assert(channels[2].maxVal == 7 && channels[2].maxLoc == cv::Point(60, 50));
+}
+
+void checkSuperpixels()
+{
+    const int edge = 37;
+    cv::Mat image(64, 96, CV_8UC3, cv::Scalar(200, 30, 30)), labels;
+    image.colRange(0, edge) = cv::Scalar(30, 30, 200);
+    const auto superpixels = cv::xaccel::Superpixels::create();
+    superpixels->iterate(image);
+    superpixels->getLabels(labels);
+    CV_Assert(cv::countNonZero(labels.col(edge - 1) == labels.col(edge)) == 0);
+}
+
+// The cast needs the class's type information to be exported.
+void checkStereo()
+{
+    const int shift = 5;
+    const cv::Mat scene = noise();
+    const cv::Ptr<cv::StereoMatcher> matcher = cv::xaccel::createStereoConstantSpaceBP(16);
+    CV_Assert(matcher.dynamicCast<cv::xaccel::StereoConstantSpaceBP>());
+    cv::Mat disparity;
+    matcher->compute(scene.colRange(0, scene.cols - shift), scene.colRange(shift, scene.cols),
+                     disparity);
+    CV_Assert(cvRound(disparity.at<short>(32, 48) / 16.0) == shift);
+}
+
+void checkRefusal()
+{
+    try {
+        cv::Mat labels;
+        cv::xaccel::connectedComponents(noise(), labels, 5);
+    } catch (const cv::Exception& error) {
+        CV_Assert(error.err.find("connectivity") != std::string::npos);
+        return;
+    }
+    CV_Error(cv::Error::StsError, "a connectivity of 5 was accepted");
+}
+
+} // namespace
+
+int main(int argc, char** argv)
+{
+    const bool cuda = argc > 1 && std::string(argv[1]) == "cuda";
+    cv::xaccel::setDevice(cuda ? cv::xaccel::DEVICE_CUDA : cv::xaccel::DEVICE_CPU);
+    checkRefusal();
+    checkLabel();
+    checkDistance();
+    checkMinmax();
+    checkSuperpixels();
+    checkStereo();
+    std::cout << "correct on " << xa_device_name(xaGetLastDevice()) << '\n';
+}
