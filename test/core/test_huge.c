@@ -41,7 +41,7 @@ static void label_squares(fixture* f, const int32_t size[2])
 {
     const scene s = draw_huge(size, paint_squares);
     const int32_t columns = squares_along(s.width), squares = columns * squares_along(s.height);
-    xa_count count;
+    xa_count count = {0};
     request r = labelling(&s, &count);
     r.outputs.label.stats = new_image(f, XA_STAT_COLUMNS, squares + 1, XA_I32, 1);
     run_huge(f, &s, r);
@@ -73,7 +73,7 @@ static bool is_not_its_rank(const scene* s, int32_t x, int32_t y, int64_t i)
 static void label_checkerboard(fixture* f, const int32_t size[2])
 {
     const scene s = draw_huge(size, paint_checkerboard);
-    xa_count count;
+    xa_count count = {0};
     request r = labelling(&s, &count);
     r.options.label.connectivity = 4;
     r.options.label.background = 2;
@@ -83,8 +83,8 @@ static void label_checkerboard(fixture* f, const int32_t size[2])
     assert_int_equal(visit_pixels(&s, is_not_its_rank), 0);
 
     r.options.label.by_value = false;
-    int32_t stats[2][XA_STAT_COLUMNS];
-    double centroids[2][2];
+    int32_t stats[2][XA_STAT_COLUMNS] = {{0}};
+    double centroids[2][2] = {{0}};
     r.outputs.label.stats = xa_packed_image(stats, XA_STAT_COLUMNS, 2, XA_I32, 1, XA_MEMORY_HOST);
     r.outputs.label.centroids = xa_packed_image(centroids, 2, 2, XA_F64, 1, XA_MEMORY_HOST);
     run_huge(f, &s, r);
@@ -159,7 +159,7 @@ static void check_minmax(fixture* f, const int32_t size[2])
     s.image[last - 1] = s.image[last] = 2;
     ((int32_t*)s.first)[last - 1] = INT32_MAX;
     ((int32_t*)s.first)[last] = INT32_MIN;
-    xa_minmax_result found;
+    xa_minmax_result found = {0};
     request r = {.function = MINMAX,
                  .image = view_of(&s, s.image, XA_U8),
                  .outputs.minmax.results = xa_on_host(&found)};
@@ -221,7 +221,7 @@ static void check_superpixels(fixture* f, const int32_t size[2])
 {
     scene s = draw_huge(size, paint_patches);
     const xa_image image = view_of(&s, s.image, XA_U8), labels = view_of(&s, s.first, XA_I32);
-    xa_count count;
+    xa_count count = {0};
     run_huge(f, &s,
              (request){.function = SUPERPIXELS,
                        .image = image,

@@ -30,7 +30,7 @@ static settings original_convention(xa_label_method method)
 // Returns the reference's outputs, once the back end under test has given the same.
 static result label(fixture* f, const xa_image* image, settings r)
 {
-    xa_count count;
+    xa_count count = {0};
     xa_label_outputs out = {.labels = new_image(f, image->width, image->height, r.label_type, 1),
                             .count = xa_on_host(&count)};
     if (r.rows) {
@@ -123,7 +123,7 @@ static void sixteen_bits_never_wrap(void** state)
     const xa_image most = patterned(f, 510, 514, odd_places);
     assert_int_equal(label(f, &most, narrow).count.count, 65535);
 
-    xa_count count;
+    xa_count count = {0};
     const xa_image input = place_input(f, &dots);
     xa_label_outputs out = {.labels = place_output(f, 1024, 1024, XA_U16, 1),
                             .count = xa_on_host(&count)};

@@ -13,7 +13,7 @@ static segmentation segment_image(fixture* f, xa_image image, xa_superpixels_opt
 
 static void assert_equals_reference(fixture* f, xa_image image, xa_superpixels_options options)
 {
-    xa_count count;
+    xa_count count = {0};
     const xa_image labels = new_image(f, image.width, image.height, XA_I32, 1);
     check_request(
         f, (request){.function = SUPERPIXELS,
