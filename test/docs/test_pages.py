@@ -46,7 +46,7 @@ def run(command, **options):
 
 def compile_unit(compiler, language, standard, code):
     opencv = subprocess.check_output(["pkg-config", "--variable=includedir", "opencv4"], text=True)
-    flags = [f"-I{ROOT}/include", "-isystem", opencv.strip(), "-isystem", os.environ["CUDA_INCLUDE"]]
+    flags = [f"-I{ROOT}/include", f"-isystem{opencv.strip()}", f"-I{os.environ['CUDA_INCLUDE']}"]
     checks = [f"-std={standard}", "-Wall", "-Wextra", "-Werror", "-fsyntax-only"]
     run([compiler, *flags, *checks, "-x", language, "-"], input=code)
 
@@ -103,7 +103,7 @@ def anchors(page):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    for token in (child for token in tokens(page) for child in token.children or []):
+    for token in (child for block in tokens(page) for child in block.children or []):
         link = token.attrGet("href") or token.attrGet("src")
         if not link or "://" in link:
             continue
