@@ -104,6 +104,6 @@ def _product_sums(covariance: HostArray, area: HostArray, product_of_sums: HostA
 
 def _to_float_by_halves(integers: HostArray) -> HostArray:
     """Rounds as the core does a 128-bit integer: each half of its size, and then their sum."""
-    size = abs(integers)
+    size: HostArray = abs(integers)
     rounded = (size >> 64).astype(float) * 2.0**64 + (size % 2**64).astype(float)
     return np.where(integers < 0, -rounded, rounded)
