@@ -106,4 +106,4 @@ def _to_float_by_halves(integers: HostArray) -> HostArray:
     """Rounds as the core does a 128-bit integer: each half of its size, and then their sum."""
     size: HostArray = abs(integers)
     rounded = (size >> 64).astype(float) * 2.0**64 + (size % 2**64).astype(float)
-    return np.where(integers < 0, -rounded, rounded)
+    return np.asarray(np.where(integers < 0, -rounded, rounded))
