@@ -16,7 +16,7 @@ if(NOT XACCEL_OPENCV)
 endif()
 message(STATUS "xaccel: building with OpenCV ${OpenCV_VERSION} from ${OpenCV_DIR}")
 
-xaccel_add_library(opencv xaccel_opencv ${XACCEL_OPENCV_SOURCES})
+xaccel_add_library(opencv xaccel_opencv "${XACCEL_OPENCV_HEADERS}" ${XACCEL_OPENCV_SOURCES})
 target_include_directories(xaccel_opencv PRIVATE ${XACCEL_ROOT}/src)
 target_compile_definitions(xaccel_opencv PRIVATE CVAPI_EXPORTS)
 target_link_libraries(xaccel_opencv

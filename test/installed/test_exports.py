@@ -18,11 +18,14 @@ def declared(headers):
 def exported(library):
     """The name in the API that each symbol belongs to, or else the whole symbol.
 
-    An archive always holds the templates that it used, as weak symbols; those are left out.
+    No compiler flag hides an archive's templates, which are weak, or GCC's clones, which are
+    indirect functions; those are left out.
     """
-    table, bindings = ("--syms", "GLOBAL") if library.suffix == ".a" else ("--dyn-syms", r"\w+")
+    table, kinds = "--dyn-syms", " (?:GLOBAL|WEAK|UNIQUE)"
+    if library.suffix == ".a":
+        table, kinds = "--syms", "(?<!IFUNC  ) GLOBAL"
     listing = run("readelf", table, "--wide", "--demangle", library)
-    symbols = re.findall(rf" {bindings} +DEFAULT +\d+ (.*)", listing)
+    symbols = re.findall(rf"{kinds} +DEFAULT +\d+ (.*)", listing)
     owner = r"^(?:(?:typeinfo|typeinfo name|vtable) for )?cv::xaccel::(\w+).*"
     return {re.sub(owner, r"\1", symbol) for symbol in symbols}
 

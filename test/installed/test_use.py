@@ -65,7 +65,9 @@ def test_pkg_config_in_cpp(prefix, tmp_path):
 
 def test_the_command_finds_its_libraries(prefix, tmp_path):
     (tmp_path / "mask.pgm").write_text("P2 3 1 255 255 0 255\n")
-    report = run(prefix / "bin/xaccel", "label", "--json", tmp_path / "mask.pgm")
+    report = run(
+        prefix / "bin/xaccel", "label", "mask.pgm", "-o", "out.tif", "--json", cwd=tmp_path
+    )
     assert json.loads(report)["count"] == 2
 
 

@@ -9,7 +9,7 @@ import pytest
 SHIFT = 5
 EDGE = 37
 
-needs_gpu = pytest.mark.skipif(not cv2.cuda.getCudaEnabledDeviceCount(), reason="needs a GPU")
+needs_gpu = pytest.mark.skipif(cv2.cuda.getCudaEnabledDeviceCount() < 1, reason="needs a GPU")
 
 
 @pytest.fixture(
