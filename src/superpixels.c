@@ -38,7 +38,7 @@ static xa_status check_inputs(xa_call* call, const xa_image* image, const xa_ima
                          (xa_rule){.types = XA_SP_IMAGE_TYPES, .channels = XA_GREY_OR_COLOUR}));
     XA_TRY(xa_call_limit_size(call, "image", image, XA_SP_MAX_PIXELS, XA_SP_MAX_SIDE));
     XA_TRY(xa_call_input(call, "mask", mask, &job->mask,
-                         xa_optional(XA_BIT(XA_U8), image->width, image->height)));
+                         xa_optional(XA_BIT(XA_U8) | XA_BIT(XA_I8), image->width, image->height)));
     return xa_call_input(call, "previous", previous, &job->previous,
                          xa_optional(XA_BIT(XA_I32), image->width, image->height));
 }

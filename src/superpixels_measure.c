@@ -18,6 +18,17 @@ static xa_status check_inputs(xa_call* call, const xa_image* labels, const xa_im
     return xa_call_input(call, "image", image, &survey->image, like_labels);
 }
 
+// The device reports only that the data has a fault, so the message lists those that it can have.
+static const char* data_faults(const xa_sp_survey* survey)
+{
+#define LABEL "a label is not below regions"
+#define EDGES "edges has too few rows, or "
+#define FLOATS "image holds a NaN or a value far from the range of floats, 0 to 1, or "
+    if (survey->image.type == XA_F32)
+        return survey->edges.data ? FLOATS EDGES LABEL : FLOATS LABEL;
+    return survey->edges.data ? EDGES LABEL : LABEL;
+}
+
 static xa_status check_tables(xa_call* call, const xa_superpixels_measures* outputs,
                               xa_sp_survey* survey)
 {
@@ -37,8 +48,7 @@ static xa_status check_tables(xa_call* call, const xa_superpixels_measures* outp
         return XA_FAIL(call->error, XA_ERROR_LIMIT, "edges is past the limit of %d rows",
                        MAX_EDGES);
     return xa_call_count(call, "edge_count", outputs->edge_count, &survey->edge_count,
-                         "a label is not below regions, or edges has too few rows, or image holds "
-                         "a NaN or a value far from the range of floats, 0 to 1");
+                         data_faults(survey));
 }
 
 static xa_status check_pictures(xa_call* call, const xa_superpixels_measures* outputs,

@@ -54,6 +54,20 @@ TEST_P(Xaccel_SuperpixelsPitfalls, more_regions_than_a_fixed_table_holds)
     EXPECT_GT(count, 10000);
 }
 
+TEST(Xaccel_SuperpixelsOnStreams, the_result_outlives_its_stream)
+{
+    Route{Route::gpuMat, xaccel::DEVICE_AUTO}.select();
+    const Mat scene = superpixelScene({120, 90});
+    const cv::cuda::GpuMat image(scene);
+    const auto superpixels = xaccel::Superpixels::create();
+    for (int frame = 0; frame < 3; frame++)
+        superpixels->iterate(image, noArray(), cv::cuda::Stream());
+    Mat expected, actual;
+    superpixels->getLabels(actual);
+    xaccel::superpixels(scene, expected);
+    EXPECT_EQ(0, cv::norm(expected, actual, NORM_INF));
+}
+
 TEST_P(Xaccel_SuperpixelsPitfalls, images_smaller_than_a_cell)
 {
     for (const int side : {1, 5, 10}) {

@@ -62,13 +62,17 @@ CLI::Option* Subcommand::addOutput(const std::string& name, std::string& path,
 void Subcommand::addChoice(const std::string& name, const Choices& choices,
                            const std::function<void(int)>& choose, const std::string& description)
 {
+    const auto withHyphens = [](std::string word) {
+        std::replace(word.begin(), word.end(), '_', '-');
+        return word;
+    };
     const auto lookUp = [choices, choose](const std::string& given) {
         for (const auto& [word, value] : choices)
             if (word == given)
                 choose(value);
     };
     options.add_option_function<std::string>(name, lookUp, description)
-        ->check(CLI::IsMember(choices))
+        ->transform(CLI::IsMember(choices, withHyphens))
         ->default_str(choices.front().first);
 }
 

@@ -2,6 +2,7 @@
 #include "command.hpp"
 
 #include <climits>
+#include <regex>
 
 namespace command {
 namespace {
@@ -17,6 +18,7 @@ const Choices methods = {
 struct Arguments {
     std::string stats, intensity;
     xaccel::LabelOptions options;
+    bool backgroundIsColour = false;
 };
 
 // An 8-bit colour becomes the one value 0xRRGGBB.
@@ -39,13 +41,20 @@ cv::Mat asIntegers(const std::string& path, const cv::Mat& floats)
     return integers;
 }
 
-cv::Mat readInput(const std::string& path, const xaccel::LabelOptions& options)
+// Puts the background in the terms of the image that it returns, be that grey or in colour.
+cv::Mat readInput(const std::string& path, Arguments& given)
 {
-    if (!options.byValue && options.background == 0)
+    int64& background = given.options.background;
+    if (!given.options.byValue && background == 0)
         return readMask(path);
     cv::Mat image = readValues(path);
-    if (image.type() == CV_8UC3)
+    if (image.type() == CV_8UC1 && given.backgroundIsColour)
+        cv::merge(std::vector(3, image), image);
+    if (image.type() == CV_8UC3) {
+        if (!given.backgroundIsColour && background <= UINT8_MAX)
+            background *= 0x010101;
         return packed(image);
+    }
     return image.type() == CV_32FC1 || image.type() == CV_64FC1 ? asIntegers(path, image) : image;
 }
 
@@ -69,9 +78,9 @@ cv::Mat previewOf(const cv::Mat& labels)
     return std::move(picture);
 }
 
-void execute(const Arguments& given, Run& run)
+void execute(Arguments given, Run& run)
 {
-    const cv::Mat image = readInput(run.input, given.options);
+    const cv::Mat image = readInput(run.input, given);
     const cv::Mat values = readBeside(image, given.intensity, readIntensity);
     cv::Mat labels, stats, centroids, covariances, intensity;
     int count = 0;
@@ -94,24 +103,33 @@ void execute(const Arguments& given, Run& run)
     run.saveImage(run.preview, [&] { return previewOf(labels); });
 }
 
-// Options take effect in the order in which they are added, so the later ones override a method's.
-void addOptions(Subcommand& label, xaccel::LabelOptions& options)
+void setBackground(Arguments& given, const std::string& text)
 {
+    std::smatch parts;
+    if (!std::regex_match(text, parts, std::regex("none|(-?[0-9]{1,10})|0x([0-9a-fA-F]{1,8})")))
+        throw CLI::ValidationError("--background", "must be a number, 0xRRGGBB or none");
+    given.options.hasBackground = text != "none";
+    given.options.background =
+        text == "none" ? 0 : std::stoll(text, nullptr, parts[2].matched ? 16 : 10);
+    given.backgroundIsColour = parts[2].length() == 6;
+}
+
+// Options take effect in the order in which they are added, so the later ones override a method's.
+void addOptions(Subcommand& label, Arguments& given)
+{
+    xaccel::LabelOptions& options = given.options;
     const auto setMethod = [&options](int method) {
         if (method != xaccel::LABEL_AUTO)
             options = xaccel::LabelOptions::forMethod(method);
-    };
-    const auto setBackground = [&options](const std::string& given) {
-        options.hasBackground = given != "none";
-        options.background = options.hasBackground ? std::stoi(given, nullptr, 0) : 0;
     };
     label.addChoice("--method", methods, setMethod,
                     "A named one is 4-connected, by value, with no background, by first pixel");
     label.addChoice("--connectivity", connectivities, options.connectivity, "A pixel's neighbours");
     label.options.add_flag("--by-value", options.byValue, "Join neighbours only if they are equal");
     label.options
-        .add_option_function<std::string>("--background", setBackground, "Its value, or none")
-        ->check(CLI::TypeValidator<int>() | CLI::IsMember({"none"}))
+        .add_option_function<std::string>(
+            "--background", [&given](const std::string& text) { setBackground(given, text); },
+            "Its value, 0xRRGGBB, or none")
         ->default_str("0");
     label.addChoice("--numbering", numberings, options.numbering, "What a component's label is");
     label.addNumber("--min-area", options.minArea, 0, INT_MAX, "Drop smaller components");
@@ -131,7 +149,7 @@ void addLabel(CLI::App& app)
         label.addOutput("--stats", given->stats, "A CSV, a row for each component");
     label.addFile("--intensity", given->intensity, "An image to measure in each component")
         ->needs(stats);
-    addOptions(label, given->options);
+    addOptions(label, *given);
 }
 
 } // namespace command

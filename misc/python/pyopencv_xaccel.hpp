@@ -7,7 +7,7 @@ using vector_Extrema = std::vector<cv::xaccel::Extrema>;
 
 static cv::xaccel::StreamRef cv_xaccel_StreamRef_fromAddress(size_t cudaStream)
 {
-    return reinterpret_cast<void*>(cudaStream);
+    return reinterpret_cast<CUstream_st*>(cudaStream);
 }
 
 // CV_WRAP_MAPPABLE would write this, but it works only for classes directly in `cv`.

@@ -4,6 +4,8 @@ import numbers
 from collections.abc import Mapping
 from typing import Any, Literal
 
+import numpy as np
+
 from . import _core
 from ._call import Call
 from ._tables import CENTROIDS, COVARIANCES, Layout, Table, Tables
@@ -118,6 +120,9 @@ def label_with_stats(
 def _view_image(call: Call, options: dict[str, Any]) -> tuple[_core.View, dict[str, Any]]:
     """Gives an image in the core's types that has the same components, and the options for it."""
     image, background = call.input("image", options["image"]), options["background"]
+    if isinstance(background, float | np.floating | np.bool_) and _is_small_integer(background):
+        background = int(background)
+        options = options | {"background": background}
     if name_of(image.dtype) in NARROW_INTEGERS:
         return call.view(image), options
     if background is not None and not isinstance(background, numbers.Real):
@@ -133,6 +138,10 @@ def _view_image(call: Call, options: dict[str, Any]) -> tuple[_core.View, dict[s
 def _differs(image: Array, background: Any) -> Array:
     """Unlike ``!=``, takes NaN to equal NaN."""
     return image == image if background != background else image != (background or 0)
+
+
+def _is_small_integer(value: Any) -> bool:
+    return float(value).is_integer() and abs(float(value)) < 2**32
 
 
 def _value_codes(call: Call, image: Array, background: Any) -> Array:

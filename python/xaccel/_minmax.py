@@ -66,6 +66,6 @@ def _channel_index(channel: object, channels: int) -> int:
         return 0
     if channel == "each":
         return _EVERY_CHANNEL
-    if isinstance(channel, numbers.Integral) and -channels <= int(channel) < channels:
-        return int(channel) % channels
+    if isinstance(channel, numbers.Integral) and 0 <= int(channel) < channels:
+        return int(channel)
     raise ValueError(f"channel must be from 0 to {channels - 1}, or 'each', not {channel!r}")

@@ -33,7 +33,8 @@ def superpixels(
         image: sRGB or grey: (height, width), or (height, width, channels) with 1, 3 or 4 channels.
             uint8 and uint16 use their whole range, and floats 0 … 1. Alpha is ignored.
         mask: (height, width). The pixels where it is 0 are left out, and labelled -1.
-        previous: The labels of a video's previous frame, to start from.
+        previous: The labels of a video's previous frame, to start from. Pass None for the first
+            frame and after a cut: very large regions do not split, so `count` could be missed.
         size: The side of a typical region, from 2. The detail decides how many there are.
         count: The number of regions wanted, in place of `size` and `alpha`.
         min_area: Smaller regions join a neighbour.

@@ -112,7 +112,7 @@ LabelOptions::LabelOptions() : dtype(CV_32S), reserved()
     connectivity = core.connectivity;
     byValue = core.by_value;
     hasBackground = core.has_background;
-    background = static_cast<int>(core.background);
+    background = core.background;
     numbering = core.numbering;
     minArea = core.min_area;
     maxArea = core.max_area;

@@ -46,6 +46,21 @@ def test_colours_are_values(xaccel):
     assert labels.tolist() == [[1, 1, 0, 2]]
 
 
+@pytest.mark.parametrize("background", ["255", "0255", "0xFFFFFF"])
+@pytest.mark.parametrize("last", [0, (0, 0, 0), (0, 0, 255)])
+def test_a_white_background_is_white_in_any_image(xaccel, background, last):
+    image = np.zeros((1, 4, 3) if np.ndim(last) else (1, 4), np.uint8)
+    image[0, 1:3], image[0, 3] = 255, last
+    labels, _ = label(xaccel, image, "--background", background)
+    assert labels.tolist() == [[1, 0, 0, 2]]
+
+
+def test_choices_take_hyphens_or_underscores(xaccel):
+    image = np.uint8([[5, 5, 7]])
+    assert label(xaccel, image, "--method", "uf-hybrid")[0].tolist() == [[0, 0, 2]]
+    assert label(xaccel, image // 7, "--numbering", "first_pixel")[0].tolist() == [[0, 0, 3]]
+
+
 def test_floats_are_values_if_they_are_whole(xaccel, tmp_path):
     tifffile.imwrite(tmp_path / "in.tif", np.float32([[2, 2, -3, 0, 70000]]))
     xaccel("label", "in.tif", "-o", "out.tif", "--by-value")

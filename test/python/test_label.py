@@ -51,7 +51,10 @@ def test_by_value_tells_all_values_apart(kind, rng, values, background):
     assert count == expected.max()
 
 
-@pytest.mark.parametrize(("dtype", "background"), [("int16", -3), ("int64", 2**40), ("f8", 0.5)])
+@pytest.mark.parametrize(
+    ("dtype", "background"),
+    [("int16", -3), ("int64", 2**40), ("f8", 0.5), ("uint8", 2.0), ("bool", np.True_)],
+)
 def test_background(kind, mask, dtype, background):
     image = np.where(mask, 0, background).astype(dtype)
     labels, _ = xaccel.label(kind.put(image), background=background)

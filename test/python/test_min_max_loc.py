@@ -36,7 +36,8 @@ def test_channels(kind, photo):
     expected = tuple(by_numpy(photo[..., channel]) for channel in range(3))
     assert xaccel.min_max_loc(kind.put(photo), channel="each") == expected
     assert xaccel.min_max_loc(kind.put(photo), channel=1) == expected[1]
-    assert xaccel.min_max_loc(kind.put(photo), channel=-1) == expected[2]
+    with pytest.raises(ValueError, match="channel must be from 0 to 2"):
+        xaccel.min_max_loc(kind.put(photo), channel=-1)
     assert xaccel.min_max_loc(kind.put(photo)[..., :1]) == expected[0]
 
 

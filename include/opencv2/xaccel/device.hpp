@@ -4,6 +4,10 @@
 #include "opencv2/core.hpp"
 #include "opencv2/core/cuda.hpp"
 
+#ifndef OPENCV_BINDING_PARSER
+struct CUstream_st; // what a cudaStream_t points to
+#endif
+
 namespace cv {
 namespace xaccel {
 
@@ -46,16 +50,20 @@ The call waits only for results that are wanted on the host.
 class CV_EXPORTS StreamRef {
 public:
     /** @brief A raw `cudaStream_t`, which an OpenCV without CUDA needs; null is the default. */
-    StreamRef(void* cudaStream = nullptr) : handle_(cudaStream) {}
+    StreamRef(CUstream_st* cudaStream = nullptr) : handle_(cudaStream) {}
 
-    /** @brief One of OpenCV's streams. */
-    StreamRef(const cuda::Stream& stream) : handle_(stream.cudaPtr()) {}
+    /** @brief One of OpenCV's streams, which this keeps alive. */
+    StreamRef(const cuda::Stream& stream)
+        : handle_(stream.cudaPtr()), owner_(makePtr<cuda::Stream>(stream))
+    {
+    }
 
     /** @brief The `cudaStream_t`. */
     void* handle() const { return handle_; }
 
 private:
     void* handle_;
+    Ptr<cuda::Stream> owner_;
 };
 #endif
 

@@ -37,7 +37,7 @@ struct CV_EXPORTS_W_SIMPLE LabelOptions {
     CV_PROP_RW int connectivity;   //!< 8 (default) or 4
     CV_PROP_RW bool byValue;       //!< neighbours join only if equal; default false
     CV_PROP_RW bool hasBackground; //!< default true; can be false only by value
-    CV_PROP_RW int background;     //!< the value of pixels that belong to no component; default 0
+    CV_PROP_RW int64 background;   //!< the value of pixels that belong to no component; default 0
     CV_PROP_RW int numbering;      //!< a #Numbering; default #NUMBERING_CONSECUTIVE
     CV_PROP_RW int minArea; //!< smaller components become background; needs consecutive numbering
     CV_PROP_RW int maxArea; //!< and so do larger ones; by default all are kept

@@ -28,6 +28,7 @@ struct CV_EXPORTS_W_SIMPLE Extrema {
     CV_PROP double maxVal; //!< the greatest value
     CV_PROP Point minLoc;  //!< where the least first occurs
     CV_PROP Point maxLoc;  //!< where the greatest first occurs
+    int64 reserved[4];     //!< room for later results
 };
 
 /** @brief Finds each channel's least and greatest value, and where they first occur, in one pass.

@@ -60,6 +60,7 @@ CV_EXPORTS void superpixelsAsync(InputArray image, OutputArray labels, OutputArr
 
 Call iterate() on each image, then ask for the results. They stay where the image was: for a
 cuda::GpuMat, which needs an OpenCV built with CUDA, iterate() only enqueues and the getters wait.
+They wait on its stream, so a raw `cudaStream_t` must live until the next iterate() or clear().
 save() and Algorithm::load() keep the options and the video mode.
 */
 class CV_EXPORTS_W Superpixels : public Algorithm {

@@ -1,8 +1,8 @@
 /** @file
 Images, contexts and statuses: what every operation of the core API shares. It needs no OpenCV.
 
-Every struct ends in reserved words that must be zero, so that it can grow. Start options from
-their defaults function, and other structs from a designated initialiser.
+Images, options and outputs end in reserved words that must be zero, so that they can grow. Start
+options from their defaults function, and other structs from a designated initialiser.
 */
 #ifndef OPENCV_XACCEL_XA_CORE_H
 #define OPENCV_XACCEL_XA_CORE_H

@@ -62,7 +62,8 @@ typedef struct xa_stereo_outputs {
     range within -2,047 … 2,047. */
     xa_image disparity;
     /** Optional, #XA_U8: from 0 to 255, the share of the pixel's like-coloured surroundings that
-    passed the check and agree with it. 0 for a marked pixel. */
+    passed the check and agree with it. 0 for a marked pixel. Without the check all count as passed,
+    so it tells only how smooth the result is. */
     xa_image confidence;
     uint64_t reserved[32];
 } xa_stereo_outputs;

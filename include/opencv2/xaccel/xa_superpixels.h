@@ -51,8 +51,9 @@ XA_API xa_superpixels_options xa_superpixels_defaults(void);
 @param image sRGB or grey: 1, 3 or 4 channels of #XA_U8, #XA_U16 or #XA_F32; at most 2³⁰ pixels, and
 65,535 a side. Alpha is ignored. Floats are clamped to 0 … 1; a NaN or one beyond −1 … 2 is
 #XA_ERROR_DATA.
-@param mask null, or #XA_U8 of the image's size: pixels where it is 0 are ignored, and labelled −1.
+@param mask null, or #XA_U8 or #XA_I8 of the image's size. Where it is 0 the label is −1.
 @param previous null, or #XA_I32 of the image's size: the previous frame's labels, to start from.
+Pass null for the first frame and after a cut, as very large regions do not split.
 @param options null for the defaults.
 @param outputs where the results go.
 */

@@ -95,7 +95,7 @@ def distance_with_nearest(
 
 def _options(arguments: dict[str, Any]) -> dict[str, Any]:
     check_image("image", arguments["image"])
-    if arguments["max_distance"] == math.inf:
+    if arguments["max_distance"] in (None, math.inf):
         raise ValueError("max_distance must be finite, since it bounds what each chunk needs")
     return {name: value for name, value in arguments.items() if name != "image"}
 

@@ -215,6 +215,7 @@ static void draw_superpixels(fixture* f, request* r, int32_t width, int32_t heig
         const int32_t side = random_between(f, 1, 13);
         r->mask =
             random_blocks(f, width, height, XA_U8, side, 1 - (1 << random_between(f, 0, 13)), 255);
+        r->mask.type = random_between(f, XA_U8, XA_I8);
     }
     if (one_in(f, 3)) {
         // Labels in many pieces, negative and far too large, as no real frame has them.
