@@ -36,7 +36,8 @@ __attribute__((visibility("default"))) const char* __lsan_default_suppressions(v
 
 __attribute__((visibility("default"))) const char* __asan_default_options(void)
 {
-    return "allocator_may_return_null=1";
+    // GCC 12's leak check can misread the thread-local storage of a loaded driver, and crash.
+    return "allocator_may_return_null=1:intercept_tls_get_addr=0";
 }
 // NOLINTEND(bugprone-reserved-identifier)
 
