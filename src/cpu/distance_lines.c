@@ -61,7 +61,7 @@ XA_INLINE offers collect_offers(const xa_distance_work* work, uint32_t line)
 }
 
 // Each pass solves the pixels halfway between those solved so far.
-XA_VECTORISED void xa_distance_solve_line(const xa_distance_work* work, uint32_t line)
+XA_VECTORISED static void vectorised_solve_line(const xa_distance_work* work, uint32_t line)
 {
     const offers rows = collect_offers(work, line);
     xa_site* nearest = work->plan.lines + (size_t)line * work->plan.line_pitch;
@@ -73,4 +73,9 @@ XA_VECTORISED void xa_distance_solve_line(const xa_distance_work* work, uint32_t
             const uint32_t high = y + step < length ? nearest[y + step].y : last_row;
             nearest[y] = low == high ? nearest[y - step] : search(&rows, y, low, high);
         }
+}
+
+void xa_distance_solve_line(const xa_distance_work* work, uint32_t line)
+{
+    vectorised_solve_line(work, line);
 }

@@ -26,11 +26,16 @@ XA_INLINE uint32_t count_in(kept_range range, const uint32_t* entries, xa_node_r
     return count;
 }
 
-XA_VECTORISED void xa_label_count_band(void* shared, int index)
+XA_VECTORISED static void vectorised_count_band(void* shared, int index)
 {
     const xa_label_work* work = shared;
     xa_label_band* band = &work->bands[index];
     band->label_count = (int32_t)count_in(kept_roots(work->job), work->entries, band->nodes);
+}
+
+void xa_label_count_band(void* shared, int index)
+{
+    vectorised_count_band(shared, index);
 }
 
 // Numbers a strip's roots from `label` in raster order, which puts those that begin in its top row
@@ -75,7 +80,7 @@ XA_INLINE void inherit(uint32_t* entries, xa_node_range nodes, xa_node_range ban
     }
 }
 
-XA_VECTORISED void xa_label_number_band(void* shared, int index)
+XA_VECTORISED static void vectorised_number_band(void* shared, int index)
 {
     const xa_label_work* work = shared;
     const xa_label_band* band = &work->bands[index];
@@ -87,4 +92,9 @@ XA_VECTORISED void xa_label_number_band(void* shared, int index)
             offset_roots(work->entries, work->strip_nodes[strip], work->job->first_pixel_base);
         inherit(work->entries, work->strip_nodes[strip], band->nodes);
     }
+}
+
+void xa_label_number_band(void* shared, int index)
+{
+    vectorised_number_band(shared, index);
 }

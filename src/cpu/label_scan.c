@@ -232,7 +232,7 @@ XA_INLINE void link_to_strip_above(scanner* s, int32_t strip)
     }
 }
 
-XA_VECTORISED void xa_label_scan_band(void* shared, int index)
+XA_VECTORISED static void vectorised_scan_band(void* shared, int index)
 {
     scanner s = make_scanner(shared, NULL);
     xa_label_band* band = &s.work.bands[index];
@@ -257,7 +257,12 @@ XA_VECTORISED void xa_label_scan_band(void* shared, int index)
     band->nodes.end = node;
 }
 
-XA_VECTORISED void xa_label_join_bands(const xa_label_work* work)
+void xa_label_scan_band(void* shared, int index)
+{
+    vectorised_scan_band(shared, index);
+}
+
+XA_VECTORISED static void vectorised_join_bands(const xa_label_work* work)
 {
     scanner s = make_scanner(work, work->merged_roots);
     for (int i = 1; i < work->band_count; i++)
@@ -267,4 +272,9 @@ XA_VECTORISED void xa_label_join_bands(const xa_label_work* work)
         const uint32_t merged = *--s.merged_roots;
         work->entries[merged] = find(work->entries, merged);
     }
+}
+
+void xa_label_join_bands(const xa_label_work* work)
+{
+    vectorised_join_bands(work);
 }

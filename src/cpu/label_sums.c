@@ -150,7 +150,8 @@ XA_INLINE const uint32_t* add_runs(const xa_label_work* work, xa_label_band* ban
     return run;
 }
 
-XA_VECTORISED void xa_label_sum_strip(const xa_label_work* work, xa_label_band* band, int32_t strip)
+XA_VECTORISED static void vectorised_sum_strip(const xa_label_work* work, xa_label_band* band,
+                                               int32_t strip)
 {
     const xa_label_job* job = work->job;
     const int32_t y = strip * work->strip_height;
@@ -167,6 +168,11 @@ XA_VECTORISED void xa_label_sum_strip(const xa_label_work* work, xa_label_band* 
         if (word.top | word.bottom)
             run = add_runs(work, band, word, starts[i], run);
     }
+}
+
+void xa_label_sum_strip(const xa_label_work* work, xa_label_band* band, int32_t strip)
+{
+    vectorised_sum_strip(work, band, strip);
 }
 
 static void describe(const xa_label_work* work, int32_t label)

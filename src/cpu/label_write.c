@@ -114,7 +114,7 @@ XA_INLINE void look_up_runs(const uint32_t* entries, xa_node_range nodes, uint32
     }
 }
 
-XA_VECTORISED void xa_label_write_band(void* shared, int index)
+XA_VECTORISED static void vectorised_write_band(void* shared, int index)
 {
     const xa_label_work* work = shared;
     const xa_image* labels = &work->job->labels;
@@ -136,4 +136,9 @@ XA_VECTORISED void xa_label_write_band(void* shared, int index)
 #ifdef __x86_64__
     _mm_sfence(); // streaming stores are not ordered by the end of the task
 #endif
+}
+
+void xa_label_write_band(void* shared, int index)
+{
+    vectorised_write_band(shared, index);
 }

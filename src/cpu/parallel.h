@@ -5,7 +5,8 @@
 #include <opencv2/xaccel/xa_core.h>
 
 // Compiles a function for AVX2, or AVX-512 too, and picks at load time. Only what is inlined into
-// it (see XA_INLINE) shares its instructions. The thread sanitizer cannot run such resolvers.
+// it (see XA_INLINE) shares its instructions. The thread sanitizer cannot run such resolvers. The
+// function must be static, or GCC exports it whatever its visibility.
 #if !defined(__x86_64__) || !defined(__linux__) || defined(__SANITIZE_THREAD__) ||                 \
     defined(__clang__)
 #define XA_VECTORISED

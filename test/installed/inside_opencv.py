@@ -1,6 +1,7 @@
 """The module as OpenCV's own `install` left it in OpenCV_ROOT. The stage `variants` runs this."""
 
 import os
+import re
 from pathlib import Path
 
 from projects import ROOT, build, check_program, check_project, edit, run, write_project
@@ -23,3 +24,10 @@ def test_every_header_is_installed():
     (installed,) = PREFIX.glob("include/opencv*/opencv2")
     for name in "xaccel", "xaccel.hpp":
         run("diff", "--recursive", ROOT / "include/opencv2" / name, installed / name)
+
+
+def test_the_core_exports_only_its_api():
+    (library,) = [*PREFIX.glob("lib/libopencv_xaccel.so"), *PREFIX.glob("lib/libopencv_world.so")]
+    exported = re.findall(r" (xa_[\w.]+)", run("nm", "--dynamic", "--defined-only", library))
+    headers = "".join(file.read_text() for file in ROOT.glob("include/opencv2/xaccel/xa_*.h"))
+    assert set(exported) == set(re.findall(r"^XA_API [^(]*?(\w+)\(", headers, re.MULTILINE))

@@ -18,12 +18,11 @@ def declared(headers):
 def exported(library):
     """The name in the API that each symbol belongs to, or else the whole symbol.
 
-    No compiler flag hides an archive's templates, which are weak, or GCC's clones, which are
-    indirect functions; those are left out.
+    No compiler flag hides an archive's templates, which are weak; those are left out.
     """
     table, kinds = "--dyn-syms", " (?:GLOBAL|WEAK|UNIQUE)"
     if library.suffix == ".a":
-        table, kinds = "--syms", "(?<!IFUNC  ) GLOBAL"
+        table, kinds = "--syms", " GLOBAL"
     listing = run("readelf", table, "--wide", "--demangle", library)
     symbols = re.findall(rf"{kinds} +DEFAULT +\d+ (.*)", listing)
     owner = r"^(?:(?:typeinfo|typeinfo name|vtable) for )?cv::xaccel::(\w+).*"
