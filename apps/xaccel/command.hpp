@@ -50,6 +50,7 @@ public:
     CLI::App& options;
 
 private:
+    // NOLINTNEXTLINE(bugprone-exception-escape): as for Run
     struct State {
         Run run;
         std::vector<const std::string*> outputs;

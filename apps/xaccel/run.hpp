@@ -12,6 +12,7 @@ namespace command {
 
 using Json = nlohmann::ordered_json;
 
+// NOLINTNEXTLINE(bugprone-exception-escape): a null JSON value is made without throwing
 struct Run {
     // Runs the operation `repeat` times, and reports its device and its shortest time.
     void compute(const std::function<void()>& operation);
