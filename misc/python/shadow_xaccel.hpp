@@ -11,77 +11,79 @@ public:
 
 CV_EXPORTS_W int label(cuda::GpuMat image, CV_OUT cuda::GpuMat& labels,
                        const LabelOptions& options = LabelOptions(),
-                       StreamRef stream = StreamRef());
+                       const StreamRef& stream = StreamRef());
 
 CV_EXPORTS_W int labelWithStats(cuda::GpuMat image, CV_OUT cuda::GpuMat& labels,
                                 CV_OUT cuda::GpuMat& stats, CV_OUT cuda::GpuMat& centroids,
                                 CV_OUT cuda::GpuMat& covariances, CV_OUT cuda::GpuMat& intensity,
                                 cuda::GpuMat values = cuda::GpuMat(),
                                 const LabelOptions& options = LabelOptions(),
-                                StreamRef stream = StreamRef());
+                                const StreamRef& stream = StreamRef());
 
 CV_EXPORTS_W int connectedComponents(cuda::GpuMat image, CV_OUT cuda::GpuMat& labels,
                                      int connectivity = 8, int ltype = CV_32S,
-                                     StreamRef stream = StreamRef());
+                                     const StreamRef& stream = StreamRef());
 
 CV_EXPORTS_W int connectedComponentsWithStats(cuda::GpuMat image, CV_OUT cuda::GpuMat& labels,
                                               CV_OUT cuda::GpuMat& stats,
                                               CV_OUT cuda::GpuMat& centroids, int connectivity = 8,
-                                              int ltype = CV_32S, StreamRef stream = StreamRef());
+                                              int ltype = CV_32S,
+                                              const StreamRef& stream = StreamRef());
 
 CV_EXPORTS_W void distance(cuda::GpuMat image, CV_OUT cuda::GpuMat& distances,
                            const DistanceOptions& options = DistanceOptions(),
-                           StreamRef stream = StreamRef());
+                           const StreamRef& stream = StreamRef());
 
 CV_EXPORTS_W void distanceWithNearest(cuda::GpuMat image, CV_OUT cuda::GpuMat& distances,
                                       CV_OUT cuda::GpuMat& nearest,
                                       const DistanceOptions& options = DistanceOptions(),
-                                      StreamRef stream = StreamRef());
+                                      const StreamRef& stream = StreamRef());
 
 CV_EXPORTS_W void distanceTransform(cuda::GpuMat src, CV_OUT cuda::GpuMat& dst, int distanceType,
                                     int maskSize, int dstType = CV_32F,
-                                    StreamRef stream = StreamRef());
+                                    const StreamRef& stream = StreamRef());
 
 CV_EXPORTS_AS(distanceTransformWithLabels)
 void distanceTransform(cuda::GpuMat src, CV_OUT cuda::GpuMat& dst, CV_OUT cuda::GpuMat& labels,
                        int distanceType, int maskSize, int labelType = DIST_LABEL_CCOMP,
-                       StreamRef stream = StreamRef());
+                       const StreamRef& stream = StreamRef());
 
 CV_EXPORTS_W std::vector<Extrema> minmax(cuda::GpuMat image, cuda::GpuMat mask = cuda::GpuMat(),
                                          const MinmaxOptions& options = MinmaxOptions(),
-                                         StreamRef stream = StreamRef());
+                                         const StreamRef& stream = StreamRef());
 
 CV_EXPORTS_W void minMaxLoc(cuda::GpuMat src, CV_OUT double* minVal, CV_OUT double* maxVal,
                             CV_OUT Point* minLoc, CV_OUT Point* maxLoc,
-                            cuda::GpuMat mask = cuda::GpuMat(), StreamRef stream = StreamRef());
+                            cuda::GpuMat mask = cuda::GpuMat(),
+                            const StreamRef& stream = StreamRef());
 
 CV_EXPORTS_W void stereo(cuda::GpuMat left, cuda::GpuMat right, CV_OUT cuda::GpuMat& disparity,
                          const StereoOptions& options = StereoOptions(),
-                         StreamRef stream = StreamRef());
+                         const StreamRef& stream = StreamRef());
 
 CV_EXPORTS_W void stereoWithConfidence(cuda::GpuMat left, cuda::GpuMat right,
                                        CV_OUT cuda::GpuMat& disparity,
                                        CV_OUT cuda::GpuMat& confidence,
                                        const StereoOptions& options = StereoOptions(),
-                                       StreamRef stream = StreamRef());
+                                       const StreamRef& stream = StreamRef());
 
 CV_EXPORTS_W int superpixels(cuda::GpuMat image, CV_OUT cuda::GpuMat& labels,
                              cuda::GpuMat mask = cuda::GpuMat(),
                              const SuperpixelsOptions& options = SuperpixelsOptions(),
-                             StreamRef stream = StreamRef());
+                             const StreamRef& stream = StreamRef());
 
 // Without a mark of its own, a class here adds its methods to the real one.
 class StereoConstantSpaceBP {
 public:
     CV_WRAP void compute(cuda::GpuMat left, cuda::GpuMat right, CV_OUT cuda::GpuMat& disparity,
-                         StreamRef stream = StreamRef());
+                         const StreamRef& stream = StreamRef());
 };
 
 // The getters fill a GpuMat that is passed to them, and otherwise return a NumPy array.
 class Superpixels {
 public:
     CV_WRAP void iterate(cuda::GpuMat image, cuda::GpuMat mask = cuda::GpuMat(),
-                         StreamRef stream = StreamRef());
+                         const StreamRef& stream = StreamRef());
     CV_WRAP void getLabels(CV_OUT cuda::GpuMat& labels);
     CV_WRAP void getLabelContourMask(CV_OUT cuda::GpuMat& image, bool thick_line = true);
     CV_WRAP void getMeanColors(cuda::GpuMat image, CV_OUT cuda::GpuMat& colors,

@@ -46,7 +46,7 @@ void requireRoom(const char* name, OutputArray array, Size size)
 
 } // namespace
 
-Call::Call(const char* name, InputArray image, StreamRef stream, UMats umats)
+Call::Call(const char* name, InputArray image, const StreamRef& stream, UMats umats)
     : inOpenCl_(umats == UMats::inOpenCl && liesInOpenCl(image)), image_(input(image))
 {
     if (!image_.data)

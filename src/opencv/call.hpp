@@ -23,7 +23,7 @@ public:
     enum class UMats { mapped, inOpenCl };
 
     // The image must not be empty. It decides the context.
-    Call(const char* name, InputArray image, StreamRef stream, UMats umats = UMats::mapped);
+    Call(const char* name, InputArray image, const StreamRef& stream, UMats umats = UMats::mapped);
 
     xa_context* context() const { return context_; }
     const xa_image& image() const { return image_; }

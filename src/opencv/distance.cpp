@@ -40,7 +40,7 @@ int checkedType(int dtype)
 }
 
 void run(InputArray image, OutputArray distances, OutputArray nearest, int type,
-         const xa_distance_options& options, StreamRef stream)
+         const xa_distance_options& options, const StreamRef& stream)
 {
     Call call("image", image, stream);
     xa_distance_outputs outputs = {};
@@ -65,19 +65,19 @@ DistanceOptions::DistanceOptions() : dtype(CV_32F), reserved()
 }
 
 void distance(InputArray image, OutputArray distances, const DistanceOptions& options,
-              StreamRef stream)
+              const StreamRef& stream)
 {
     distanceWithNearest(image, distances, noArray(), options, stream);
 }
 
 void distanceWithNearest(InputArray image, OutputArray distances, OutputArray nearest,
-                         const DistanceOptions& options, StreamRef stream)
+                         const DistanceOptions& options, const StreamRef& stream)
 {
     run(image, distances, nearest, checkedType(options.dtype), coreOptions(options), stream);
 }
 
 void distanceTransform(InputArray src, OutputArray dst, int distanceType, int maskSize, int dstType,
-                       StreamRef stream)
+                       const StreamRef& stream)
 {
     oneOfTypes("dstType", dstType, {CV_32F, CV_8U});
     run(src, dst, noArray(), distanceType == XA_CV_DIST_L1 ? dstType : CV_32F,
@@ -85,7 +85,7 @@ void distanceTransform(InputArray src, OutputArray dst, int distanceType, int ma
 }
 
 void distanceTransform(InputArray src, OutputArray dst, OutputArray labels, int distanceType,
-                       int maskSize, int labelType, StreamRef stream)
+                       int maskSize, int labelType, const StreamRef& stream)
 {
     run(src, dst, labels, CV_32F, coreOptions(distanceType, maskSize, labelType), stream);
 }

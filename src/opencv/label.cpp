@@ -47,7 +47,7 @@ struct WantedTable : TableShape {
 // A call with all but its count and its tables.
 struct Labelling {
     Labelling(InputArray image, OutputArray labels, InputArray measured, const LabelOptions& chosen,
-              StreamRef stream)
+              const StreamRef& stream)
         : options(coreOptions(chosen)), call("image", image, stream), values(call.input(measured))
     {
         const int type = oneOfTypes("dtype", chosen.dtype, {CV_32S, CV_16U});
@@ -130,7 +130,8 @@ LabelOptions LabelOptions::forMethod(int method)
     return options;
 }
 
-int label(InputArray image, OutputArray labels, const LabelOptions& options, StreamRef stream)
+int label(InputArray image, OutputArray labels, const LabelOptions& options,
+          const StreamRef& stream)
 {
     Labelling labelling(image, labels, noArray(), options, stream);
     const int count = labelling.count();
@@ -140,7 +141,7 @@ int label(InputArray image, OutputArray labels, const LabelOptions& options, Str
 
 int labelWithStats(InputArray image, OutputArray labels, OutputArray stats, OutputArray centroids,
                    OutputArray covariances, OutputArray intensity, InputArray values,
-                   const LabelOptions& options, StreamRef stream)
+                   const LabelOptions& options, const StreamRef& stream)
 {
     Labelling labelling(image, labels, values, options, stream);
     const auto wanted = labelling.tablesAmong(stats, centroids, covariances, intensity);
@@ -169,7 +170,7 @@ int labelWithStats(InputArray image, OutputArray labels, OutputArray stats, Outp
 }
 
 void labelAsync(InputArray image, OutputArray labels, OutputArray count,
-                const LabelOptions& options, StreamRef stream)
+                const LabelOptions& options, const StreamRef& stream)
 {
     labelWithStatsAsync(image, labels, count, 1, noArray(), noArray(), noArray(), noArray(),
                         noArray(), options, stream);
@@ -178,7 +179,7 @@ void labelAsync(InputArray image, OutputArray labels, OutputArray count,
 void labelWithStatsAsync(InputArray image, OutputArray labels, OutputArray count, int capacity,
                          OutputArray stats, OutputArray centroids, OutputArray covariances,
                          OutputArray intensity, InputArray values, const LabelOptions& options,
-                         StreamRef stream)
+                         const StreamRef& stream)
 {
     if (capacity < 1)
         CV_Error_(Error::StsBadArg, ("capacity must be at least 1, not %d", capacity));
@@ -193,20 +194,20 @@ void labelWithStatsAsync(InputArray image, OutputArray labels, OutputArray count
 }
 
 int connectedComponents(InputArray image, OutputArray labels, int connectivity, int ltype,
-                        StreamRef stream)
+                        const StreamRef& stream)
 {
     return 1 + label(image, labels, maskOptions(connectivity, ltype), stream);
 }
 
 int connectedComponents(InputArray image, OutputArray labels, int connectivity, int ltype,
-                        int /*ccltype*/, StreamRef stream)
+                        int /*ccltype*/, const StreamRef& stream)
 {
     return connectedComponents(image, labels, connectivity, ltype, stream);
 }
 
 int connectedComponentsWithStats(InputArray image, OutputArray labels, OutputArray stats,
                                  OutputArray centroids, int connectivity, int ltype,
-                                 StreamRef stream)
+                                 const StreamRef& stream)
 {
     return 1 + labelWithStats(image, labels, stats, centroids, noArray(), noArray(), noArray(),
                               maskOptions(connectivity, ltype), stream);
@@ -214,7 +215,7 @@ int connectedComponentsWithStats(InputArray image, OutputArray labels, OutputArr
 
 int connectedComponentsWithStats(InputArray image, OutputArray labels, OutputArray stats,
                                  OutputArray centroids, int connectivity, int ltype,
-                                 int /*ccltype*/, StreamRef stream)
+                                 int /*ccltype*/, const StreamRef& stream)
 {
     return connectedComponentsWithStats(image, labels, stats, centroids, connectivity, ltype,
                                         stream);

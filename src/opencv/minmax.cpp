@@ -16,7 +16,7 @@ constexpr xa_minmax_result nothingFound = {{0, {0}, -1, -1}, {0, {0}, -1, -1}, 0
 
 // A call with all but its results.
 struct Search {
-    Search(InputArray image, InputArray selected, StreamRef stream)
+    Search(InputArray image, InputArray selected, const StreamRef& stream)
         : call("image", image, stream, Call::UMats::inOpenCl), pixels(call.image()),
           mask(call.input(selected))
     {
@@ -46,7 +46,8 @@ void limitValues(size_t values)
         CV_Error(Error::StsOutOfRange, "src is past the limit of 2147483647 values");
 }
 
-xa_minmax_result searchTogether(InputArray src, InputArray mask, bool wantsPlaces, StreamRef stream)
+xa_minmax_result searchTogether(InputArray src, InputArray mask, bool wantsPlaces,
+                                const StreamRef& stream)
 {
     if (src.channels() > 1 && (wantsPlaces || !mask.empty()))
         CV_Error(Error::StsBadArg, "src must have one channel if there is a mask or a place is "
@@ -118,7 +119,7 @@ void giveIndices(const xa_extremum& extremum, InputArray src, int* indices)
 MinmaxOptions::MinmaxOptions() : channel(xa_minmax_defaults().channel), reserved() {}
 
 std::vector<Extrema> minmax(InputArray image, InputArray mask, const MinmaxOptions& options,
-                            StreamRef stream)
+                            const StreamRef& stream)
 {
     const Search search(image, mask, stream);
     std::array<xa_minmax_result, maxChannels> results = {};
@@ -133,7 +134,7 @@ std::vector<Extrema> minmax(InputArray image, InputArray mask, const MinmaxOptio
 }
 
 void minmaxAsync(InputArray image, OutputArray results, InputArray mask,
-                 const MinmaxOptions& options, StreamRef stream)
+                 const MinmaxOptions& options, const StreamRef& stream)
 {
     const bool mustWait = borrowsFromHost(image) || borrowsFromHost(mask);
     Search search(image, mask, stream);
@@ -144,7 +145,7 @@ void minmaxAsync(InputArray image, OutputArray results, InputArray mask,
 }
 
 void minMaxLoc(InputArray src, double* minVal, double* maxVal, Point* minLoc, Point* maxLoc,
-               InputArray mask, StreamRef stream)
+               InputArray mask, const StreamRef& stream)
 {
     CV_CheckLE(src.dims(), 2, "src must have two dimensions; use minMaxIdx");
     const xa_minmax_result result = searchTogether(src, mask, minLoc || maxLoc, stream);
@@ -153,7 +154,7 @@ void minMaxLoc(InputArray src, double* minVal, double* maxVal, Point* minLoc, Po
 }
 
 void minMaxIdx(InputArray src, double* minVal, double* maxVal, int* minIdx, int* maxIdx,
-               InputArray mask, StreamRef stream)
+               InputArray mask, const StreamRef& stream)
 {
     const bool wantsPlaces = minIdx || maxIdx, isImage = src.dims() <= 2;
     if (!isImage && !mask.empty() && !src.sameSize(mask))

@@ -64,13 +64,14 @@ StereoOptions StereoOptions::forSize(Size size)
 }
 
 void stereo(InputArray left, InputArray right, OutputArray disparity, const StereoOptions& options,
-            StreamRef stream)
+            const StreamRef& stream)
 {
     stereoWithConfidence(left, right, disparity, noArray(), options, stream);
 }
 
 void stereoWithConfidence(InputArray left, InputArray right, OutputArray disparity,
-                          OutputArray confidence, const StereoOptions& options, StreamRef stream)
+                          OutputArray confidence, const StereoOptions& options,
+                          const StreamRef& stream)
 {
     const xa_stereo_options core = coreOptions(options);
     const bool isTyped = disparity.needed() && disparity.fixedType();

@@ -70,7 +70,7 @@ public:
     }
 
     void compute(InputArray left, InputArray right, OutputArray disparity,
-                 StreamRef stream) override
+                 const StreamRef& stream) override
     {
         oneOfTypes("msg_type", settings_.messageType, {CV_32F, CV_16S});
         stereo(left, right, disparity, settings_.options, stream);

@@ -44,7 +44,7 @@ SuperpixelsOptions::SuperpixelsOptions() : reserved()
 
 void followSuperpixels(InputArray image, InputArray previous, OutputArray labels, OutputArray count,
                        OutputArray origins, InputArray mask, const SuperpixelsOptions& options,
-                       StreamRef stream)
+                       const StreamRef& stream)
 {
     const xa_superpixels_options core = coreOptions(options);
     Call call("image", image, stream);
@@ -58,7 +58,7 @@ void followSuperpixels(InputArray image, InputArray previous, OutputArray labels
 }
 
 int superpixels(InputArray image, OutputArray labels, InputArray mask,
-                const SuperpixelsOptions& options, StreamRef stream)
+                const SuperpixelsOptions& options, const StreamRef& stream)
 {
     Matx<int, 1, 2> count;
     superpixelsAsync(image, labels, count, mask, options, stream);
@@ -66,7 +66,7 @@ int superpixels(InputArray image, OutputArray labels, InputArray mask,
 }
 
 void superpixelsAsync(InputArray image, OutputArray labels, OutputArray count, InputArray mask,
-                      const SuperpixelsOptions& options, StreamRef stream)
+                      const SuperpixelsOptions& options, const StreamRef& stream)
 {
     followSuperpixels(image, noArray(), labels, count, noArray(), mask, options, stream);
 }

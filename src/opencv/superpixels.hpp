@@ -11,7 +11,7 @@ namespace xaccel {
 // each pixel, as the count may not be known yet.
 void followSuperpixels(InputArray image, InputArray previous, OutputArray labels, OutputArray count,
                        OutputArray origins, InputArray mask, const SuperpixelsOptions& options,
-                       StreamRef stream);
+                       const StreamRef& stream);
 
 } // namespace xaccel
 } // namespace cv

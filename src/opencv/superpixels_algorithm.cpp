@@ -128,7 +128,7 @@ public:
     }
 
     // Works in the other frame, so that a failure leaves the last result as it was.
-    void iterate(InputArray image, InputArray mask, StreamRef stream) override
+    void iterate(InputArray image, InputArray mask, const StreamRef& stream) override
     {
         const bool onGpu = image.isGpuMat();
         const bool follows = settings_.videoMode && onGpu == last_.isOnGpu() &&

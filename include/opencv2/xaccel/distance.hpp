@@ -68,7 +68,7 @@ struct CV_EXPORTS_W_SIMPLE DistanceOptions {
 */
 CV_EXPORTS_W void distance(InputArray image, OutputArray distances,
                            const DistanceOptions& options = DistanceOptions(),
-                           StreamRef stream = StreamRef());
+                           const StreamRef& stream = StreamRef());
 
 /** @brief distance() with the nearest site itself.
 
@@ -78,7 +78,7 @@ chessboard metric, the first of those among them that are nearest by L1.
 */
 CV_EXPORTS_W void distanceWithNearest(InputArray image, OutputArray distances, OutputArray nearest,
                                       const DistanceOptions& options = DistanceOptions(),
-                                      StreamRef stream = StreamRef());
+                                      const StreamRef& stream = StreamRef());
 
 /** @brief Takes the place of cv::distanceTransform.
 
@@ -92,7 +92,7 @@ The Euclidean distance is exact whatever the mask size, and infinite if no pixel
 @param stream for a cuda::GpuMat.
 */
 CV_EXPORTS_W void distanceTransform(InputArray src, OutputArray dst, int distanceType, int maskSize,
-                                    int dstType = CV_32F, StreamRef stream = StreamRef());
+                                    int dstType = CV_32F, const StreamRef& stream = StreamRef());
 
 /** @overload
 @param src, distanceType, maskSize, stream as without labels.
@@ -104,7 +104,7 @@ cv::DIST_LABEL_PIXEL each zero pixel.
 CV_EXPORTS_AS(distanceTransformWithLabels)
 void distanceTransform(InputArray src, OutputArray dst, OutputArray labels, int distanceType,
                        int maskSize, int labelType = DIST_LABEL_CCOMP,
-                       StreamRef stream = StreamRef());
+                       const StreamRef& stream = StreamRef());
 
 //! @}
 

@@ -57,7 +57,7 @@ struct CV_EXPORTS_W_SIMPLE LabelOptions {
 */
 CV_EXPORTS_W int label(InputArray image, OutputArray labels,
                        const LabelOptions& options = LabelOptions(),
-                       StreamRef stream = StreamRef());
+                       const StreamRef& stream = StreamRef());
 
 /** @brief label() with tables of count + 1 rows, in which row i describes label i.
 
@@ -75,7 +75,7 @@ CV_EXPORTS_W int labelWithStats(InputArray image, OutputArray labels, OutputArra
                                 OutputArray centroids, OutputArray covariances = noArray(),
                                 OutputArray intensity = noArray(), InputArray values = noArray(),
                                 const LabelOptions& options = LabelOptions(),
-                                StreamRef stream = StreamRef());
+                                const StreamRef& stream = StreamRef());
 
 /** @brief label() that only enqueues, if every array is a cuda::GpuMat.
 
@@ -85,7 +85,7 @@ overflowed; or noArray().
 */
 CV_EXPORTS void labelAsync(InputArray image, OutputArray labels, OutputArray count,
                            const LabelOptions& options = LabelOptions(),
-                           StreamRef stream = StreamRef());
+                           const StreamRef& stream = StreamRef());
 
 /** @brief labelWithStats() that only enqueues, if every array is a cuda::GpuMat.
 
@@ -94,11 +94,13 @@ CV_EXPORTS void labelAsync(InputArray image, OutputArray labels, OutputArray cou
 count are unspecified.
 @param stats, centroids, covariances, intensity, values as for labelWithStats().
 */
-CV_EXPORTS void
-labelWithStatsAsync(InputArray image, OutputArray labels, OutputArray count, int capacity,
-                    OutputArray stats, OutputArray centroids, OutputArray covariances = noArray(),
-                    OutputArray intensity = noArray(), InputArray values = noArray(),
-                    const LabelOptions& options = LabelOptions(), StreamRef stream = StreamRef());
+CV_EXPORTS void labelWithStatsAsync(InputArray image, OutputArray labels, OutputArray count,
+                                    int capacity, OutputArray stats, OutputArray centroids,
+                                    OutputArray covariances = noArray(),
+                                    OutputArray intensity = noArray(),
+                                    InputArray values = noArray(),
+                                    const LabelOptions& options = LabelOptions(),
+                                    const StreamRef& stream = StreamRef());
 
 /** @brief Takes the place of cv::connectedComponents.
 
@@ -112,13 +114,13 @@ Labels are in the raster order of the components' first pixels, as with cv::CCL_
 @return N, the number of labels with the background's.
 */
 CV_EXPORTS_W int connectedComponents(InputArray image, OutputArray labels, int connectivity = 8,
-                                     int ltype = CV_32S, StreamRef stream = StreamRef());
+                                     int ltype = CV_32S, const StreamRef& stream = StreamRef());
 
 /** @overload
 `ccltype` is accepted for OpenCV's sake, and changes nothing. */
 CV_EXPORTS_AS(connectedComponentsWithAlgorithm)
 int connectedComponents(InputArray image, OutputArray labels, int connectivity, int ltype,
-                        int ccltype, StreamRef stream = StreamRef());
+                        int ccltype, const StreamRef& stream = StreamRef());
 
 /** @brief Takes the place of cv::connectedComponentsWithStats.
 
@@ -130,14 +132,14 @@ int connectedComponents(InputArray image, OutputArray labels, int connectivity, 
 CV_EXPORTS_W int connectedComponentsWithStats(InputArray image, OutputArray labels,
                                               OutputArray stats, OutputArray centroids,
                                               int connectivity = 8, int ltype = CV_32S,
-                                              StreamRef stream = StreamRef());
+                                              const StreamRef& stream = StreamRef());
 
 /** @overload
 `ccltype` is accepted for OpenCV's sake, and changes nothing. */
 CV_EXPORTS_AS(connectedComponentsWithStatsWithAlgorithm)
 int connectedComponentsWithStats(InputArray image, OutputArray labels, OutputArray stats,
                                  OutputArray centroids, int connectivity, int ltype, int ccltype,
-                                 StreamRef stream = StreamRef());
+                                 const StreamRef& stream = StreamRef());
 
 //! @}
 

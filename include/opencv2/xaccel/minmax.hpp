@@ -45,7 +45,7 @@ queue.
 */
 CV_EXPORTS_W std::vector<Extrema> minmax(InputArray image, InputArray mask = noArray(),
                                          const MinmaxOptions& options = MinmaxOptions(),
-                                         StreamRef stream = StreamRef());
+                                         const StreamRef& stream = StreamRef());
 
 /** @brief minmax() that only enqueues, if every array is a cuda::GpuMat, or every one a UMat.
 
@@ -54,7 +54,7 @@ CV_EXPORTS_W std::vector<Extrema> minmax(InputArray image, InputArray mask = noA
 */
 CV_EXPORTS void minmaxAsync(InputArray image, OutputArray results, InputArray mask = noArray(),
                             const MinmaxOptions& options = MinmaxOptions(),
-                            StreamRef stream = StreamRef());
+                            const StreamRef& stream = StreamRef());
 
 /** @brief Takes the place of cv::minMaxLoc, under the rules of minmax().
 
@@ -70,7 +70,7 @@ neither a mask nor places.
 */
 CV_EXPORTS_W void minMaxLoc(InputArray src, CV_OUT double* minVal, CV_OUT double* maxVal = nullptr,
                             CV_OUT Point* minLoc = nullptr, CV_OUT Point* maxLoc = nullptr,
-                            InputArray mask = noArray(), StreamRef stream = StreamRef());
+                            InputArray mask = noArray(), const StreamRef& stream = StreamRef());
 
 /** @brief Takes the place of cv::minMaxIdx: minMaxLoc() for any number of dimensions.
 
@@ -79,7 +79,7 @@ CV_EXPORTS_W void minMaxLoc(InputArray src, CV_OUT double* minVal, CV_OUT double
 */
 CV_EXPORTS void minMaxIdx(InputArray src, double* minVal, double* maxVal = nullptr,
                           int* minIdx = nullptr, int* maxIdx = nullptr, InputArray mask = noArray(),
-                          StreamRef stream = StreamRef());
+                          const StreamRef& stream = StreamRef());
 
 //! @}
 

@@ -80,7 +80,7 @@ The method is constant-space belief propagation (Yang, Wang and Ahuja, 2010).
 */
 CV_EXPORTS_W void stereo(InputArray left, InputArray right, OutputArray disparity,
                          const StereoOptions& options = StereoOptions(),
-                         StreamRef stream = StreamRef());
+                         const StreamRef& stream = StreamRef());
 
 /** @brief stereo() with a map of confidence.
 
@@ -91,7 +91,7 @@ passed the left-right check and agree with it.
 CV_EXPORTS_W void stereoWithConfidence(InputArray left, InputArray right, OutputArray disparity,
                                        OutputArray confidence,
                                        const StereoOptions& options = StereoOptions(),
-                                       StreamRef stream = StreamRef());
+                                       const StreamRef& stream = StreamRef());
 
 /** @brief Takes the place of cv::cuda::StereoConstantSpaceBP, with other defaults and the output
 of cv::StereoSGBM.
@@ -121,7 +121,7 @@ public:
 
     /** @overload */
     CV_WRAP virtual void compute(InputArray left, InputArray right, OutputArray disparity,
-                                 StreamRef stream) = 0;
+                                 const StreamRef& stream) = 0;
 
     /** @brief StereoOptions::iterations. */
     CV_WRAP virtual int getNumIters() const = 0;

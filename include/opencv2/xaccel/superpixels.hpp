@@ -43,7 +43,7 @@ most 65,535 pixels a side and 2³⁰ in all.
 */
 CV_EXPORTS_W int superpixels(InputArray image, OutputArray labels, InputArray mask = noArray(),
                              const SuperpixelsOptions& options = SuperpixelsOptions(),
-                             StreamRef stream = StreamRef());
+                             const StreamRef& stream = StreamRef());
 
 /** @brief superpixels() that only enqueues, if every array is a cuda::GpuMat.
 
@@ -54,7 +54,7 @@ or a float far out of range; or noArray().
 CV_EXPORTS void superpixelsAsync(InputArray image, OutputArray labels, OutputArray count,
                                  InputArray mask = noArray(),
                                  const SuperpixelsOptions& options = SuperpixelsOptions(),
-                                 StreamRef stream = StreamRef());
+                                 const StreamRef& stream = StreamRef());
 
 /** @brief superpixels() with the methods that ximgproc's superpixels have, and more measures.
 
@@ -86,7 +86,7 @@ public:
     @param image, mask, stream as for superpixels().
     */
     CV_WRAP virtual void iterate(InputArray image, InputArray mask = noArray(),
-                                 StreamRef stream = StreamRef()) = 0;
+                                 const StreamRef& stream = StreamRef()) = 0;
 
     /** @brief How many regions the last image has. */
     CV_WRAP virtual int getNumberOfSuperpixels() const = 0;
