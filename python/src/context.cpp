@@ -27,8 +27,9 @@ std::string reword(std::string message)
 
 } // namespace
 
-Context::Context(nb::handle device, int32_t device_index, uintptr_t stream, nb::object stream_owner)
-    : stream_owner_(std::move(stream_owner))
+Context::Context(nb::handle device, int32_t device_index, uintptr_t stream, nb::object stream_owner,
+                 bool may_thread)
+    : stream_owner_(std::move(stream_owner)), may_thread_(may_thread)
 {
     constexpr xa_device devices[] = {XA_DEVICE_AUTO, XA_DEVICE_CPU, XA_DEVICE_CUDA,
                                      XA_DEVICE_REFERENCE};

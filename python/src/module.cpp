@@ -31,12 +31,12 @@ NB_MODULE(_core, module)
         "The GPU that a call needs is missing, is not in this build, or has failed.";
 
     nb::class_<Context>(module, "Context")
-        .def(nb::init<nb::handle, int32_t, uintptr_t, nb::object>(), "device"_a.none(),
-             "device_index"_a, "stream"_a, "stream_owner"_a.none())
-        .def("set_threads", &Context::set_threads, "threads"_a);
+        .def(nb::init<nb::handle, int32_t, uintptr_t, nb::object, bool>(), "device"_a.none(),
+             "device_index"_a, "stream"_a, "stream_owner"_a.none(), "may_thread"_a);
     nb::class_<View>(module, "View")
         .def("table", &View::table, "offset"_a, "rows"_a, "columns"_a, "of_floats"_a);
 
+    module.def("set_threads", Context::set_threads, "threads"_a);
     module.def("view", View::of, "source"_a);
     module.def("describe_gpu", describe_gpu, "index"_a);
     bind_operations(module);

@@ -1,4 +1,4 @@
-// The core's operations, each as f(context, inputs..., options, **outputs). An input may be None.
+// The core's operations, each as f(context, inputs..., options, outputs...). Some may be None.
 // An empty image, which the core refuses, has nothing to find and no pixel to write.
 #include "operations.hpp"
 
@@ -14,14 +14,9 @@ const xa_image* optional(const View* view)
     return view ? &view->image : nullptr;
 }
 
-// Fills the fields of an outputs struct from the views of those names.
-void read_outputs(const nb::kwargs& views,
-                  std::initializer_list<std::pair<const char*, xa_image*>> fields)
+xa_image output(const View* view)
 {
-    const Keywords keywords(views);
-    for (const auto& [name, field] : fields)
-        if (const nb::handle view = keywords.find(name); !view.is_none())
-            *field = nb::cast<const View&>(view).image;
+    return view ? view->image : xa_image{};
 }
 
 xa_label_options label_options(const Keywords& keywords)
@@ -40,17 +35,18 @@ xa_label_options label_options(const Keywords& keywords)
 }
 
 int32_t label(Context& context, const View& image, const View* values, const nb::dict& keywords,
-              const nb::kwargs& views)
+              const View& labels, const View* stats, const View* centroids, const View* covariances,
+              const View* intensity)
 {
     const xa_label_options options = label_options(Keywords(keywords));
     xa_count count = {};
     xa_label_outputs outputs = {};
     outputs.count = xa_on_host(&count);
-    read_outputs(views, {{"labels", &outputs.labels},
-                         {"stats", &outputs.stats},
-                         {"centroids", &outputs.centroids},
-                         {"covariances", &outputs.covariances},
-                         {"intensity", &outputs.intensity}});
+    outputs.labels = labels.image;
+    outputs.stats = output(stats);
+    outputs.centroids = output(centroids);
+    outputs.covariances = output(covariances);
+    outputs.intensity = output(intensity);
     if (!image.is_empty())
         context.call(xa_label, &image.image, optional(values), &options, &outputs);
     return count.count;
@@ -70,12 +66,13 @@ xa_distance_options distance_options(const Keywords& keywords)
     return options;
 }
 
-void distance(Context& context, const View& image, const nb::dict& keywords,
-              const nb::kwargs& views)
+void distance(Context& context, const View& image, const nb::dict& keywords, const View& distances,
+              const View* nearest)
 {
     const xa_distance_options options = distance_options(Keywords(keywords));
     xa_distance_outputs outputs = {};
-    read_outputs(views, {{"distance", &outputs.distance}, {"nearest", &outputs.nearest}});
+    outputs.distance = distances.image;
+    outputs.nearest = output(nearest);
     if (!image.is_empty())
         context.call(xa_distance, &image.image, &options, &outputs);
 }
@@ -130,13 +127,14 @@ xa_superpixels_options superpixels_options(const Keywords& keywords)
 }
 
 int32_t superpixels(Context& context, const View& image, const View* mask, const View* previous,
-                    const nb::dict& keywords, const nb::kwargs& views)
+                    const nb::dict& keywords, const View& labels, const View* origins)
 {
     const xa_superpixels_options options = superpixels_options(Keywords(keywords));
     xa_count count = {};
     xa_superpixels_outputs outputs = {};
     outputs.count = xa_on_host(&count);
-    read_outputs(views, {{"labels", &outputs.labels}, {"origins", &outputs.origins}});
+    outputs.labels = labels.image;
+    outputs.origins = output(origins);
     if (!image.is_empty())
         context.call(xa_superpixels, &image.image, optional(mask), optional(previous), &options,
                      &outputs);
@@ -145,19 +143,22 @@ int32_t superpixels(Context& context, const View& image, const View* mask, const
 
 // Gives the number of edges.
 int32_t superpixels_measure(Context& context, const View& labels, const View* image,
-                            int32_t regions, const nb::kwargs& views)
+                            int32_t regions, const View* areas, const View* colors,
+                            const View* centroids, const View* covariances, const View* edges,
+                            const View* contours, const View* thick_contours,
+                            const View* mean_image)
 {
     xa_count count = {};
     xa_superpixels_measures outputs = {};
     outputs.edge_count = xa_on_host(&count);
-    read_outputs(views, {{"areas", &outputs.areas},
-                         {"colors", &outputs.colors},
-                         {"centroids", &outputs.centroids},
-                         {"covariances", &outputs.covariances},
-                         {"edges", &outputs.edges},
-                         {"contours", &outputs.contours},
-                         {"thick_contours", &outputs.thick_contours},
-                         {"mean_image", &outputs.mean_image}});
+    outputs.areas = output(areas);
+    outputs.colors = output(colors);
+    outputs.centroids = output(centroids);
+    outputs.covariances = output(covariances);
+    outputs.edges = output(edges);
+    outputs.contours = output(contours);
+    outputs.thick_contours = output(thick_contours);
+    outputs.mean_image = output(mean_image);
     if (!labels.is_empty())
         context.call(xa_superpixels_measure, &labels.image, optional(image), regions, &outputs);
     return count.count;
@@ -185,11 +186,12 @@ xa_stereo_options stereo_options(const Keywords& keywords, const xa_image& left)
 }
 
 void stereo(Context& context, const View& left, const View& right, const nb::dict& keywords,
-            const nb::kwargs& views)
+            const View& disparity, const View* confidence)
 {
     const xa_stereo_options options = stereo_options(Keywords(keywords), left.image);
     xa_stereo_outputs outputs = {};
-    read_outputs(views, {{"disparity", &outputs.disparity}, {"confidence", &outputs.confidence}});
+    outputs.disparity = disparity.image;
+    outputs.confidence = output(confidence);
     if (!left.is_empty())
         context.call(xa_stereo, &left.image, &right.image, &options, &outputs);
 }
@@ -199,14 +201,21 @@ void stereo(Context& context, const View& left, const View& right, const nb::dic
 void bind_operations(nb::module_& module)
 {
     using namespace nb::literals;
-    module.def("label", label, "context"_a, "image"_a, "values"_a.none(), "options"_a, "outputs"_a);
-    module.def("distance", distance, "context"_a, "image"_a, "options"_a, "outputs"_a);
+    const auto none = nb::none();
+    module.def("label", label, "context"_a, "image"_a, "values"_a.none(), "options"_a, "labels"_a,
+               "stats"_a = none, "centroids"_a = none, "covariances"_a = none,
+               "intensity"_a = none);
+    module.def("distance", distance, "context"_a, "image"_a, "options"_a, "distances"_a,
+               "nearest"_a = none);
     module.def("minmax", minmax, "context"_a, "image"_a, "mask"_a.none(), "channel"_a);
     module.def("superpixels", superpixels, "context"_a, "image"_a, "mask"_a.none(),
-               "previous"_a.none(), "options"_a, "outputs"_a);
+               "previous"_a.none(), "options"_a, "labels"_a, "origins"_a = none);
     module.def("superpixels_measure", superpixels_measure, "context"_a, "labels"_a,
-               "image"_a.none(), "regions"_a, "outputs"_a);
-    module.def("stereo", stereo, "context"_a, "left"_a, "right"_a, "options"_a, "outputs"_a);
+               "image"_a.none(), "regions"_a, "areas"_a = none, "colors"_a = none,
+               "centroids"_a = none, "covariances"_a = none, "edges"_a = none, "contours"_a = none,
+               "thick_contours"_a = none, "mean_image"_a = none);
+    module.def("stereo", stereo, "context"_a, "left"_a, "right"_a, "options"_a, "disparity"_a,
+               "confidence"_a = none);
 }
 
 } // namespace xa::python

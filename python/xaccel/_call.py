@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 
 from . import _core
-from ._contexts import context_for
+from ._contexts import contexts
+from ._libraries import library_of
 from ._types import BYTES, FLOATS, REALS, Array, DType, name_of, require_type
 
 _MAX_PIXELS = 2**31 - 1
@@ -18,11 +19,13 @@ class Call:
     size: tuple[int, ...] = ()  # height and width, once an input has given them
     _deliver: Callable[[], None] | None = None
 
-    def __init__(self, first: object, device: str) -> None:
-        self.library, self.context = context_for(first, device)
+    def __init__(self, first: Array, device: str) -> None:
+        kind = library_of(first.__class__)
+        self.library, self.context = contexts.open(device, kind, kind.locate(first))
 
     def __enter__(self) -> "Call":
-        self.library.scope.__enter__()
+        if self.library.scope:
+            self.library.scope.__enter__()
         return self
 
     def __exit__(self, kind: Any, error: BaseException | None, traceback: Any) -> None:
@@ -30,7 +33,8 @@ class Call:
             if self._deliver and not error:
                 self._deliver()
         finally:
-            self.library.scope.__exit__(kind, error, traceback)
+            if self.library.scope:
+                self.library.scope.__exit__(kind, error, traceback)
 
     def input(
         self, name: str, given: object, types: tuple[str, ...] = REALS, *, channels: bool = False
@@ -87,7 +91,9 @@ class Call:
     def new(self, dtype: str, shape: tuple[int, ...] | None = None) -> tuple[Array, _core.View]:
         """Makes a result, by default of the image's size."""
         array = self.library.empty(shape or self.size, dtype)
-        return array, self.view(array)
+        view = _core.view(self.library.export(array))
+        assert view  # a new array is packed
+        return array, view
 
     def output(self, out: Array, dtype: DType, types: tuple[str, ...]) -> tuple[Array, _core.View]:
         """Gives the main result by the arguments `out` and `dtype`. The first type is default."""

@@ -4,38 +4,31 @@ import functools
 import operator
 import os
 import threading
+from collections.abc import Callable, Hashable
 
 from . import _core
-from ._libraries import Library, locate
+from ._libraries import Library
 
 _CONTEXTS_PER_THREAD = 16
 _MAX_THREADS = 2**31 - 1
-_threads = 0  # OpenMP's default
 _fork_survivor = 0  # in a forked child, the thread that forked
 
 
 def _open(
-    device: str, kind: type[Library], gpu: int, stream: object
+    device: str, kind: Callable[..., Library], place: tuple[Hashable, ...]
 ) -> tuple[Library, _core.Context]:
-    library = kind(gpu, stream)
-    return library, _core.Context(device, gpu, library.stream_handle, stream)
+    library = kind(*place)
+    may_thread = threading.get_ident() != _fork_survivor
+    context = _core.Context(device, library.gpu, library.stream_handle, library.stream, may_thread)
+    return library, context
 
 
-class _ThreadState(threading.local):
+class _Contexts(threading.local):
     def __init__(self) -> None:
         self.open = functools.lru_cache(_CONTEXTS_PER_THREAD)(_open)
 
 
-_state = _ThreadState()
-
-
-def context_for(array: object, device: str) -> tuple[Library, _core.Context]:
-    """Gives an array's library, and this thread's context for the stream that is current there."""
-    library, context = _state.open(device, *locate(array))
-    context.set_threads(
-        1 if _fork_survivor and _fork_survivor == threading.get_ident() else _threads
-    )
-    return library, context
+contexts = _Contexts()
 
 
 def set_threads(threads: int | None) -> None:
@@ -44,10 +37,9 @@ def set_threads(threads: int | None) -> None:
     With None, as at first, that is OpenMP's default: ``OMP_NUM_THREADS``, or else all cores.
     No result depends on it.
     """
-    global _threads
     if threads is not None and operator.index(threads) < 1:
         raise ValueError(f"threads must be at least 1, or None, not {threads}")
-    _threads = min(operator.index(threads or 0), _MAX_THREADS)
+    _core.set_threads(min(operator.index(threads or 0), _MAX_THREADS))
 
 
 def release_contexts() -> None:
@@ -55,7 +47,7 @@ def release_contexts() -> None:
 
     Later calls allocate it anew. A thread's scratch is also freed when the thread ends.
     """
-    _state.open.cache_clear()
+    contexts.open.cache_clear()
 
 
 def _enter_forked_child() -> None:

@@ -7,13 +7,13 @@ class DeviceError(ValueError): ...
 
 class Context:
     def __init__(
-        self, device: str, device_index: int, stream: int, stream_owner: object
+        self, device: str, device_index: int, stream: int, stream_owner: object, may_thread: bool
     ) -> None: ...
-    def set_threads(self, threads: int) -> None: ...
 
 class View:
     def table(self, offset: int, rows: int, columns: int, of_floats: bool) -> View: ...
 
+def set_threads(threads: int) -> None: ...
 def view(source: object) -> View | None: ...
 def describe_gpu(index: int) -> tuple[bool, str]: ...
 def label(
@@ -21,10 +21,18 @@ def label(
     image: View,
     values: View | None,
     options: Mapping[str, object],
-    **outputs: View,
+    labels: View,
+    stats: View | None = None,
+    centroids: View | None = None,
+    covariances: View | None = None,
+    intensity: View | None = None,
 ) -> int: ...
 def distance(
-    context: Context, image: View, options: Mapping[str, object], **outputs: View
+    context: Context,
+    image: View,
+    options: Mapping[str, object],
+    distances: View,
+    nearest: View | None = None,
 ) -> None: ...
 def minmax(
     context: Context, image: View, mask: View | None, channel: int
@@ -35,11 +43,28 @@ def superpixels(
     mask: View | None,
     previous: View | None,
     options: Mapping[str, object],
-    **outputs: View,
+    labels: View,
+    origins: View | None = None,
 ) -> int: ...
 def superpixels_measure(
-    context: Context, labels: View, image: View | None, regions: int, **outputs: View
+    context: Context,
+    labels: View,
+    image: View | None,
+    regions: int,
+    areas: View | None = None,
+    colors: View | None = None,
+    centroids: View | None = None,
+    covariances: View | None = None,
+    edges: View | None = None,
+    contours: View | None = None,
+    thick_contours: View | None = None,
+    mean_image: View | None = None,
 ) -> int: ...
 def stereo(
-    context: Context, left: View, right: View, options: Mapping[str, object], **outputs: View
+    context: Context,
+    left: View,
+    right: View,
+    options: Mapping[str, object],
+    disparity: View,
+    confidence: View | None = None,
 ) -> None: ...

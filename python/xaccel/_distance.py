@@ -5,7 +5,7 @@ from typing import Literal
 
 from . import _core
 from ._call import Call
-from ._types import NARROW_INTEGERS, Array, Device, DType, name_of
+from ._types import NARROW_INTEGERS, Arguments, Array, Device, DType, name_of
 
 _DISTANCE_TYPES = ("float32", "int32", "int64", "uint8")
 
@@ -45,12 +45,7 @@ def distance(
     Returns:
         The distances. Without a site they are infinite, or the integer type's largest value.
     """
-    options = locals()
-    with Call(image, device) as call:
-        view = _view_image(call, image)
-        distances, distances_view = call.output(out, dtype, _DISTANCE_TYPES)
-        _core.distance(call.context, view, options, distance=distances_view)
-        return distances
+    return _transform(locals(), with_nearest=False)[0]
 
 
 def distance_with_nearest(
@@ -78,15 +73,14 @@ def distance_with_nearest(
     Returns:
         The distances, and each pixel's nearest site as int32.
     """
-    options = locals()
-    with Call(image, device) as call:
-        view = _view_image(call, image)
-        distances, distances_view = call.output(out, dtype, _DISTANCE_TYPES)
-        nearest, nearest_view = call.new("int32")
-        _core.distance(call.context, view, options, distance=distances_view, nearest=nearest_view)
+    return _transform(locals(), with_nearest=True)
+
+
+def _transform(given: Arguments, *, with_nearest: bool) -> tuple[Array, Array]:
+    with Call(given["image"], given["device"]) as call:
+        image = call.input("image", given["image"])
+        sites = call.view(image if name_of(image.dtype) in NARROW_INTEGERS else image != 0)
+        distances, view = call.output(given["out"], given["dtype"], _DISTANCE_TYPES)
+        nearest, nearest_view = call.new("int32") if with_nearest else (None, None)
+        _core.distance(call.context, sites, given, view, nearest_view)
         return distances, nearest
-
-
-def _view_image(call: Call, given: Array) -> _core.View:
-    image = call.input("image", given)
-    return call.view(image if name_of(image.dtype) in NARROW_INTEGERS else image != 0)

@@ -9,7 +9,7 @@ import numpy as np
 from . import _core
 from ._call import Call
 from ._tables import CENTROIDS, COVARIANCES, Layout, Table, Tables
-from ._types import FLOATS, NARROW_INTEGERS, Array, Device, DType, name_of
+from ._types import FLOATS, NARROW_INTEGERS, Arguments, Array, Device, DType, name_of
 
 _LABEL_TYPES = ("int32", "uint16")
 _SHAPE_TABLES = {
@@ -62,11 +62,7 @@ def label(
     Returns:
         The labels, and the number of components without the background.
     """
-    options = locals()
-    with Call(image, device) as call:
-        view, options = _view_image(call, options)
-        labels, labels_view = call.output(out, dtype, _LABEL_TYPES)
-        return labels, _core.label(call.context, view, None, options, labels=labels_view)
+    return _label(locals())
 
 
 def label_with_stats(
@@ -96,20 +92,28 @@ def label_with_stats(
           ``covariance_yy`` of the pixels' positions, as float64;
         - with `values`, ``intensity_min``, ``intensity_max`` and ``intensity_mean``, as float64.
     """
-    options = locals()
+    return _label_and_measure(locals())
+
+
+def _label(given: Arguments) -> tuple[Array, int]:
+    with Call(given["image"], given["device"]) as call:
+        image, options = _view_image(call, given)
+        labels, view = call.output(given["out"], given["dtype"], _LABEL_TYPES)
+        return labels, _core.label(call.context, image, None, options, view)
+
+
+def _label_and_measure(given: Arguments) -> tuple[Array, int, Mapping[str, Array]]:
     global _expected_count
-    with Call(image, device) as call:
-        view, options = _view_image(call, options)
-        values_view = _view_values(call, values)
-        labels, labels_view = call.output(out, dtype, _LABEL_TYPES)
+    with Call(given["image"], given["device"]) as call:
+        image, options = _view_image(call, given)
+        values = _view_values(call, given["values"])
+        labels, view = call.output(given["out"], given["dtype"], _LABEL_TYPES)
 
         # The tables need a height before the count is known. Too low a guess costs a second pass.
         rows = max(_MIN_ROWS, min(2 * _expected_count, call.size[0] * call.size[1] + 1))
         while True:
             tables = Tables(call, _SHAPES if values is None else _SHAPES_AND_INTENSITY, rows)
-            count = _core.label(
-                call.context, view, values_view, options, labels=labels_view, **tables.views
-            )
+            count = _core.label(call.context, image, values, options, view, **tables.views)
             if count < rows:
                 break
             rows = count + 1
@@ -117,7 +121,7 @@ def label_with_stats(
         return labels, count, tables.columns(range(1, count + 1))
 
 
-def _view_image(call: Call, options: dict[str, Any]) -> tuple[_core.View, dict[str, Any]]:
+def _view_image(call: Call, options: Arguments) -> tuple[_core.View, Arguments]:
     """Gives an image in the core's types that has the same components, and the options for it."""
     image, background = call.input("image", options["image"]), options["background"]
     if isinstance(background, float | np.floating | np.bool_) and _is_small_integer(background):

@@ -8,9 +8,10 @@ kernels still read it, since both libraries reuse its memory only on the same st
 
 import abc
 import contextlib
+import functools
 import operator
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from types import ModuleType
 from typing import Any
 
@@ -30,13 +31,17 @@ class Library(abc.ABC):
 
     module: ModuleType
     array_type: Any
+    gpu = HOST
+    stream: object = None  # keeps the handle alive
     stream_handle = 0
-    scope: contextlib.AbstractContextManager[object]  # round all work on the arrays
+    scope: contextlib.AbstractContextManager[object] | None = None  # round all work on the arrays
     empty: Callable[[tuple[int, ...], str], Array]
     export: Callable[[Array], object]  # to a DLPack capsule, or to what gives one without a stream
 
-    def __init__(self, gpu: int, stream: Any) -> None:
-        self.gpu = gpu
+    @staticmethod
+    def locate(array: Array) -> tuple[Hashable, ...]:
+        """Gives the constructor's arguments for an array's device, and its current stream."""
+        return ()
 
     @abc.abstractmethod
     def adopt(self, name: str, given: object) -> Array:
@@ -52,10 +57,8 @@ class Library(abc.ABC):
 class NumPy(Library):
     """Also takes whatever NumPy can convert."""
 
-    def __init__(self, gpu: int = HOST, stream: None = None) -> None:
-        super().__init__(gpu, stream)
+    def __init__(self) -> None:
         self.module, self.array_type = np, np.ndarray
-        self.scope = contextlib.nullcontext()
         self.empty = np.empty
         self.export = np.asarray
 
@@ -85,7 +88,7 @@ class NumPy(Library):
                     f"{name} is on a GPU, where all arrays of a call must be CuPy's or all "
                     "PyTorch's; their from_dlpack converts others without a copy"
                 )
-            if _is_tensor(given):
+            if library_of(given.__class__) is PyTorch:
                 return given.numpy(force=True)
             if not hasattr(given, "__array__"):
                 return np.from_dlpack(given)
@@ -93,13 +96,20 @@ class NumPy(Library):
 
 
 class CuPy(Library):
-    def __init__(self, gpu: int, stream: Any) -> None:
-        super().__init__(gpu, stream)
+    def __init__(self, gpu: int, stream: Any, is_current: bool) -> None:
         self.module = sys.modules["cupy"]
         self.array_type = self.empty = self.module.ndarray
-        self.stream_handle = stream.ptr
-        self.scope = self.module.cuda.Device(gpu)
+        self.gpu, self.stream, self.stream_handle = gpu, stream, stream.ptr
+        self.scope = None if is_current else self.module.cuda.Device(gpu)
         self.export = operator.methodcaller("__dlpack__", stream=_DLPACK_NO_SYNCHRONISATION)
+
+    @staticmethod
+    def locate(array: Array) -> tuple[Hashable, ...]:
+        cuda = sys.modules["cupy"].cuda
+        gpu, current = array.data.device_id, cuda.runtime.getDevice()
+        if gpu < 0:  # an empty array has no memory
+            gpu = current
+        return gpu, cuda.get_current_stream(gpu), gpu == current
 
     def adopt(self, name: str, given: Any) -> Array:
         if not isinstance(given, self.array_type):
@@ -115,16 +125,22 @@ class CuPy(Library):
 
 class PyTorch(Library):
     def __init__(self, gpu: int, stream: int) -> None:
-        super().__init__(gpu, stream)
         self.module = torch = sys.modules["torch"]
         self.array_type = torch.Tensor
-        self.stream_handle = stream
+        self.gpu, self.stream_handle = gpu, stream
         self.scope = _TorchMemoryErrors()
         self._device = device = torch.device("cpu" if gpu == HOST else f"cuda:{gpu}")
         self.empty = lambda shape, dtype: torch.empty(
             shape, dtype=getattr(torch, dtype), device=device
         )
         self.export = torch.to_dlpack  # unlike __dlpack__, also from a GPU that is not current
+
+    @staticmethod
+    def locate(array: Array) -> tuple[Hashable, ...]:
+        if not array.is_cuda:
+            return HOST, 0
+        gpu = array.get_device()
+        return gpu, sys.modules["torch"].cuda.current_stream(gpu).cuda_stream
 
     def adopt(self, name: str, given: Any) -> Array:
         if not isinstance(given, self.array_type):
@@ -154,19 +170,9 @@ class _TorchMemoryErrors(contextlib.AbstractContextManager[object]):
             raise MemoryError(str(error)) from error
 
 
-def _is_tensor(given: object) -> bool:
-    return isinstance(given, getattr(sys.modules.get("torch"), "Tensor", ()))
-
-
-def locate(array: Any) -> tuple[type[Library], int, object]:
-    """Gives an array's library and GPU, and that library's current stream there."""
-    cupy: Any = sys.modules.get("cupy")
-    if isinstance(array, getattr(cupy, "ndarray", ())):
-        gpu = array.device.id
-        return CuPy, gpu, cupy.cuda.get_current_stream(gpu)
-    if not _is_tensor(array):
-        return NumPy, HOST, None
-    if not array.is_cuda:
-        return PyTorch, HOST, 0
-    gpu = array.get_device()
-    return PyTorch, gpu, sys.modules["torch"].cuda.current_stream(gpu).cuda_stream
+@functools.lru_cache
+def library_of(array_type: type) -> type[Library]:
+    if issubclass(array_type, getattr(sys.modules.get("cupy"), "ndarray", ())):
+        return CuPy
+    is_tensor = issubclass(array_type, getattr(sys.modules.get("torch"), "Tensor", ()))
+    return PyTorch if is_tensor else NumPy

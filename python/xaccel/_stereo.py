@@ -4,7 +4,7 @@ from typing import Literal
 
 from . import _core
 from ._call import Call
-from ._types import Array, Device, DType, Order, name_of
+from ._types import Arguments, Array, Device, DType, Order, name_of
 
 _DISPARITY_TYPES = ("float32", "int16")
 
@@ -59,12 +59,7 @@ def stereo(
     Returns:
         The disparities of the left image.
     """
-    options = locals()
-    with Call(left, device) as call:
-        pair = _view_pair(call, left, right)
-        disparity, view = call.output(out, dtype, _DISPARITY_TYPES)
-        _core.stereo(call.context, *pair, options, disparity=view)
-        return disparity
+    return _match(locals(), with_confidence=False)[0]
 
 
 def stereo_with_confidence(
@@ -96,16 +91,14 @@ def stereo_with_confidence(
         The disparities, and the confidence as uint8: from 0 to 255, the share of a pixel's
         like-coloured surroundings that passed the check and agree with it.
     """
-    options = locals()
-    with Call(left, device) as call:
-        pair = _view_pair(call, left, right)
-        disparity, view = call.output(out, dtype, _DISPARITY_TYPES)
-        confidence, confidence_view = call.new("uint8")
-        _core.stereo(call.context, *pair, options, disparity=view, confidence=confidence_view)
+    return _match(locals(), with_confidence=True)
+
+
+def _match(given: Arguments, *, with_confidence: bool) -> tuple[Array, Array]:
+    with Call(given["left"], given["device"]) as call:
+        left = call.input("left", given["left"], ("uint8", "uint16"), channels=True)
+        right = call.input("right", given["right"], (name_of(left.dtype),), channels=True)
+        disparity, view = call.output(given["out"], given["dtype"], _DISPARITY_TYPES)
+        confidence, confidence_view = call.new("uint8") if with_confidence else (None, None)
+        _core.stereo(call.context, call.view(left), call.view(right), given, view, confidence_view)
         return disparity, confidence
-
-
-def _view_pair(call: Call, left: Array, right: Array) -> tuple[_core.View, _core.View]:
-    left = call.input("left", left, ("uint8", "uint16"), channels=True)
-    right = call.input("right", right, (name_of(left.dtype),), channels=True)
-    return call.view(left), call.view(right)

@@ -2,7 +2,7 @@
 
 from . import _core
 from ._call import Call
-from ._types import FLOATS, INTEGERS, Array, Device, Order, name_of
+from ._types import FLOATS, INTEGERS, Arguments, Array, Device, Order, name_of
 
 _CORE_PICTURE_TYPES = ("uint8", "uint16", "float32")
 _PICTURE_TYPES = ("uint8", "uint16", *FLOATS)
@@ -51,11 +51,7 @@ def superpixels(
     Returns:
         The int32 labels 0 … count - 1, each of one 4-connected piece, and their count.
     """
-    options = locals()
-    with Call(image, device) as call:
-        inputs = _view_inputs(call, image, mask, previous)
-        labels, view = call.output(out, None, ("int32",))
-        return labels, _core.superpixels(call.context, *inputs, options, labels=view)
+    return _segment(locals())
 
 
 def superpixels_with_origins(
@@ -81,17 +77,37 @@ def superpixels_with_origins(
     Returns:
         The labels, their count, and for each the label in `previous` that it comes from, or -1.
     """
-    options = locals()
-    with Call(image, device) as call:
-        inputs = _view_inputs(call, image, mask, previous)
-        labels, view = call.output(out, None, ("int32",))
+    return _segment_and_trace(locals())
+
+
+def _segment(given: Arguments) -> tuple[Array, int]:
+    with Call(given["image"], given["device"]) as call:
+        image, mask, previous = _view_inputs(call, given)
+        labels, view = call.output(given["out"], None, ("int32",))
+        return labels, _core.superpixels(call.context, image, mask, previous, given, view)
+
+
+def _segment_and_trace(given: Arguments) -> tuple[Array, int, Array]:
+    with Call(given["image"], given["device"]) as call:
+        image, mask, previous = _view_inputs(call, given)
+        labels, view = call.output(given["out"], None, ("int32",))
         rows = call.size[0] * call.size[1] // _SMALL_REGION + 1
         while True:  # twice if the regions are smaller still
             origins, table = call.new("int32", (rows,))
-            found = _core.superpixels(call.context, *inputs, options, labels=view, origins=table)
-            if found <= rows:
-                return labels, found, origins[:found]
-            rows = found
+            count = _core.superpixels(call.context, image, mask, previous, given, view, table)
+            if count <= rows:
+                return labels, count, origins[:count]
+            rows = count
+
+
+def _view_inputs(
+    call: Call, given: Arguments
+) -> tuple[_core.View, _core.View | None, _core.View | None]:
+    return (
+        call.view(picture(call, given["image"])),
+        call.mask("mask", given["mask"]),
+        None if given["previous"] is None else view_labels(call, "previous", given["previous"]),
+    )
 
 
 def picture(call: Call, given: Array) -> Array:
@@ -103,13 +119,3 @@ def picture(call: Call, given: Array) -> Array:
 
 def view_labels(call: Call, name: str, given: Array) -> _core.View:
     return call.view_as_int32(name, call.input(name, given, INTEGERS))
-
-
-def _view_inputs(
-    call: Call, image: Array, mask: Array, previous: Array
-) -> tuple[_core.View, _core.View | None, _core.View | None]:
-    return (
-        call.view(picture(call, image)),
-        call.mask("mask", mask),
-        None if previous is None else view_labels(call, "previous", previous),
-    )

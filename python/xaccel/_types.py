@@ -9,6 +9,10 @@ import numpy as np
 Array: TypeAlias = Any
 DType: TypeAlias = Any
 
+# A public function's arguments by name. It passes on its locals(), and has no other variables:
+# before Python 3.13, locals() raises and drops an exception for each that is not yet set.
+Arguments: TypeAlias = dict[str, Any]
+
 Device: TypeAlias = Literal["auto", "cpu", "cuda", "reference"]
 Order: TypeAlias = Literal["rgb", "bgr"]
 

@@ -12,8 +12,7 @@ FILES = importlib.resources.files(xaccel)
 
 
 def parameters(function):
-    arguments = function.args
-    return [argument.arg for argument in arguments.args], arguments.kwarg and arguments.kwarg.arg
+    return [argument.arg for argument in function.args.args], len(function.args.defaults)
 
 
 def check_members(owner, nodes):
