@@ -8,11 +8,10 @@
 #ifndef XA_CPU_LABEL_STAGES_H
 #define XA_CPU_LABEL_STAGES_H
 
+#include "cpu/compare.h"
 #include "cpu/parallel.h"
 #include "maths/bits.h"
 #include "maths/label_intensity.h"
-
-enum { XA_WORD_BITS = 64 };
 
 // A node's entry is its parent, or this bit with the root's first pixel (its area instead, when
 // filtering) and, once numbered, with its label.

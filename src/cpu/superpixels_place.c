@@ -1,40 +1,60 @@
 // Labels the cells of a new level, and sums up its regions.
+#include "cpu/compare.h"
 #include "cpu/superpixels_stages.h"
 
-// Adds a row to the sums a run at a time. Running sums along the row keep that free of branches.
-XA_INLINE void add_row(const xa_sp_state* s, xa_sp_ledger* ledger, int32_t y)
+enum { CHUNK = 1024, FIELD = 21 }; // three sums of 10-bit channels fit in a word
+
+// Adds the n cells from (x, y) on, whose channels' sums are the fields of `channels`.
+XA_INLINE void add_run(xa_sp_sums* sums, int64_t x, int64_t y, int64_t n, int64_t channels)
 {
-    enum { CHUNK = 1024, FIELD = 21 }; // three sums of 10-bit channels fit in a word
-    const int32_t *labels = &s->labels[y * s->width], *colours = &s->colours[y * s->width];
-    for (int32_t left = 0; left < s->width; left += CHUNK) {
-        const int32_t right = xa_min(left + CHUNK, s->width);
-        int32_t ends[CHUNK], runs = 0;
-        int64_t totals[CHUNK], total = 0;
-        for (int32_t x = left; x < right; x++) {
-            const int64_t colour = colours[x];
-            total += (colour & 1023) | (colour >> 10 & 1023) << FIELD |
-                     (colour >> 20 & 1023) << 2 * FIELD;
-            ends[runs] = x + 1;
-            totals[runs] = total;
-            runs += x + 1 == right || labels[x + 1] != labels[x];
-        }
-        for (int32_t run = 0; run < runs; run++) {
-            const int64_t begin = run ? ends[run - 1] : left, n = ends[run] - begin;
-            if (labels[begin] == XA_SP_NONE)
-                continue;
-            int64_t* of = xa_sp_account(ledger, labels[begin])->of;
-            const int64_t channels = totals[run] - (run ? totals[run - 1] : 0);
-            const int64_t steps = n * (n - 1) / 2, sum_x = n * begin + steps;
-            of[XA_SP_N] += n;
-            for (int c = 0; c < 3; c++)
-                of[XA_SP_L + c] += channels >> c * FIELD & ((1 << FIELD) - 1);
-            of[XA_SP_X] += sum_x;
-            of[XA_SP_Y] += n * y;
-            of[XA_SP_XX] += begin * (sum_x + steps) + steps * (2 * n - 1) / 3;
-            of[XA_SP_XY] += sum_x * y;
-            of[XA_SP_YY] += n * y * y;
+    int64_t* of = sums->of;
+    const int64_t steps = n * (n - 1) >> 1, sum_x = n * x + steps;
+    of[XA_SP_N] += n;
+    for (int c = 0; c < 3; c++)
+        of[XA_SP_L + c] += channels >> c * FIELD & ((1 << FIELD) - 1);
+    of[XA_SP_X] += sum_x;
+    of[XA_SP_Y] += n * y;
+    of[XA_SP_XX] += x * (sum_x + steps) + (uint32_t)(steps * (2 * n - 1)) / 3;
+    of[XA_SP_XY] += sum_x * y;
+    of[XA_SP_YY] += n * y * y;
+}
+
+// Adds part of a row a run at a time, from running sums along it.
+XA_INLINE void add_chunk(const xa_sp_state* s, xa_sp_ledger* ledger, int32_t left, int32_t y)
+{
+    const int32_t first = y * s->width + left, count = xa_min(s->width - left, CHUNK);
+    const int32_t *labels = &s->labels[first], *colours = &s->colours[first];
+    int64_t totals[1 + CHUNK]; // of the cells before
+    for (int32_t i = 0; i < count; i++)
+        totals[1 + i] = xa_sp_channel(colours[i], 0) |
+                        (int64_t)xa_sp_channel(colours[i], 1) << FIELD |
+                        (int64_t)xa_sp_channel(colours[i], 2) << 2 * FIELD;
+    int64_t total = totals[0] = 0;
+    XA_UNROLL
+    for (int32_t i = 1; i <= count; i++)
+        totals[i] = total += totals[i];
+
+    for (int32_t at = 0, begin = 0; at < count; at += XA_WORD_BITS) {
+        const int32_t rest = count - at;
+        const uint64_t last = xa_low_bits(rest) ^ xa_low_bits(rest - 1);
+        uint64_t ends = xa_different(&labels[at], &labels[at + 1], rest - 1) | last;
+        for (; ends; ends &= ends - 1) {
+            const int32_t end = at + xa_lowest_bit64(ends) + 1;
+            if (labels[begin] != XA_SP_NONE)
+                add_run(xa_sp_account(ledger, labels[begin]), left + begin, y, end - begin,
+                        totals[end] - totals[begin]);
+            begin = end;
         }
     }
+}
+
+// xa_sp_inherited_label for a row, in a form that vectorises.
+XA_INLINE void inherit_row(const xa_sp_state* s, int32_t y, int32_t* restrict labels)
+{
+    const int32_t* parents = &s->spare[y / 2 * xa_divide_up(s->width, 2)];
+    for (ptrdiff_t x = 0; x < s->width / 2; x++)
+        labels[2 * x] = labels[2 * x + 1] = parents[x];
+    labels[s->width - 1] = xa_sp_inherited_label(s, s->width - 1, y);
 }
 
 typedef struct first_partition {
@@ -54,12 +74,15 @@ XA_VECTORISED static void place_band(void* work, int band)
     for (int32_t y = rows.begin; y < rows.end; y++) {
         int32_t* labels = &s.labels[y * s.width];
         const int32_t* colours = &s.colours[y * s.width];
-        for (int32_t x = 0; x < s.width; x++)
-            labels[x] = first ? xa_sp_first_label(&s, first->grid, first->previous, x, y)
-                              : xa_sp_inherited_label(&s, x, y);
+        if (first)
+            for (int32_t x = 0; x < s.width; x++)
+                labels[x] = xa_sp_first_label(&s, first->grid, first->previous, x, y);
+        else
+            inherit_row(&s, y, labels);
         for (int32_t x = 0; x < s.width; x++)
             labels[x] = colours[x] == XA_SP_MASKED ? XA_SP_NONE : labels[x];
-        add_row(&s, &ledger, y);
+        for (int32_t left = 0; left < s.width; left += CHUNK)
+            add_chunk(&s, &ledger, left, y);
     }
     xa_sp_close_ledger(&ledger);
 }

@@ -1,7 +1,8 @@
 // The CPU's splits and merges.
+#include "cpu/compare.h"
 #include "cpu/superpixels_stages.h"
 
-enum { CHUNK = 512, RECENT_PAIR_BITS = 10 };
+enum { RECENT_PAIR_BITS = 11, MAX_FRESH = 8 * XA_WORD_BITS };
 
 static void propose_splits(void* work, int band)
 {
@@ -35,30 +36,39 @@ xa_status xa_sp_cpu_split(xa_engine* engine, const xa_sp_state* s, const xa_sp_r
     return XA_OK;
 }
 
-// Makes the offers between first[i] and second[i]. Pairs that are in `recent` have made theirs.
-XA_INLINE void offer_pairs(const xa_sp_state* s, const int32_t* first, const int32_t* second,
-                           int32_t count, uint64_t* recent)
+// Pairs of labels that touch. Most are met many times, so a table holds the recent ones.
+typedef struct contacts {
+    uint64_t recent[1 << RECENT_PAIR_BITS];
+    uint64_t fresh[MAX_FRESH];
+} contacts;
+
+// Appends a pair to the `count` fresh ones unless it is recent, without a branch to mispredict.
+XA_INLINE int32_t note_contact(contacts* c, int32_t count, uint32_t a, uint32_t b)
 {
-    uint64_t pairs[CHUNK];
-    int32_t listed = 0, fresh = 0;
-    for (int32_t i = 0; i < count; i++) {
-        pairs[listed] = (uint64_t)(uint32_t)first[i] << 32 | (uint32_t)second[i];
-        listed += first[i] != second[i];
-    }
-    // NOLINTBEGIN(clang-analyzer-core.UndefinedBinaryOperatorResult): it loses count of the pairs
-    for (int32_t i = 0; i < listed; i++) {
-        const uint64_t turned = pairs[i] << 32 | pairs[i] >> 32;
-        const uint64_t pair = pairs[fresh] = pairs[i] < turned ? pairs[i] : turned;
-        uint64_t* entry = &recent[pair * UINT64_C(0x9e3779b97f4a7c15) >> (64 - RECENT_PAIR_BITS)];
-        fresh += *entry != pair;
-        *entry = pair;
-    }
-    for (int32_t i = 0; i < fresh; i++) {
-        const int32_t a = (int32_t)(pairs[i] >> 32), b = (int32_t)(uint32_t)pairs[i];
-        if (b != XA_SP_NONE)
-            xa_sp_exchange_offers(s, a, b);
-    }
-    // NOLINTEND(clang-analyzer-core.UndefinedBinaryOperatorResult)
+    const uint64_t pair = (uint64_t)xa_umin(a, b) << 32 | xa_umax(a, b);
+    uint64_t* entry = &c->recent[pair * UINT64_C(0x9e3779b97f4a7c15) >> (64 - RECENT_PAIR_BITS)];
+    c->fresh[count] = pair;
+    count += (*entry != pair) & (a != b);
+    *entry = pair;
+    return count;
+}
+
+// The cells from `at` on whose pairs with their west and north neighbours may be new. If a cell and
+// the one north-west of it each have the label of one of those two, the border only goes on.
+XA_INLINE uint64_t border_starts(const int32_t* at, const int32_t* north, int32_t count)
+{
+    const uint64_t west_differs = xa_different(at, at - 1, count);
+    if (north == at)
+        return west_differs;
+    return (west_differs & xa_different(at, north, count)) |
+           (xa_different(north - 1, north, count) & xa_different(north - 1, at - 1, count));
+}
+
+XA_INLINE void exchange_offers(const xa_sp_state* s, const uint64_t* pairs, int32_t count)
+{
+    for (int32_t i = 0; i < count; i++)
+        if ((int32_t)pairs[i] != XA_SP_NONE) // which sorts last
+            xa_sp_exchange_offers(s, (int32_t)(pairs[i] >> 32), (int32_t)pairs[i]);
 }
 
 XA_VECTORISED static void propose_merges(void* work, int band)
@@ -66,14 +76,26 @@ XA_VECTORISED static void propose_merges(void* work, int band)
     const xa_sp_bands* bands = work;
     const xa_sp_state s = bands->state;
     const xa_sp_span rows = xa_sp_share(bands, band, s.height);
-    uint64_t recent[1 << RECENT_PAIR_BITS] = {0};
-    for (int32_t y = rows.begin; y < rows.end; y++)
-        for (int32_t x = 0; x < s.width; x += CHUNK) {
-            const int32_t* at = &s.labels[y * s.width + x];
-            offer_pairs(&s, at, at + 1, xa_min(s.width - 1 - x, CHUNK), recent);
-            if (y + 1 < s.height)
-                offer_pairs(&s, at, at + s.width, xa_min(s.width - x, CHUNK), recent);
+    contacts c = {{0}, {0}};
+    int32_t count = 0;
+    for (int32_t y = rows.begin; y < rows.end; y++) {
+        const int32_t *row = &s.labels[y * s.width], *north = y > 0 ? row - s.width : row;
+        count = note_contact(&c, count, row[0], north[0]);
+        // Runs even for a single column, so that the list cannot overflow.
+        for (int32_t left = 1; left <= s.width; left += XA_WORD_BITS) {
+            uint64_t cells = border_starts(row + left, north + left, s.width - left);
+            for (; cells; cells &= cells - 1) {
+                const int32_t x = left + xa_lowest_bit64(cells);
+                count = note_contact(&c, count, row[x], row[x - 1]);
+                count = note_contact(&c, count, row[x], north[x]);
+            }
+            if (count >= MAX_FRESH / 2) {
+                exchange_offers(&s, c.fresh, count);
+                count = 0;
+            }
         }
+    }
+    exchange_offers(&s, c.fresh, count);
 }
 
 XA_VECTORISED static void apply_merges(void* work, int band)

@@ -1,22 +1,51 @@
 // The colours of the cells at each level.
 #include "cpu/superpixels_stages.h"
 
-XA_INLINE bool convert_row(const xa_superpixels_job* job, xa_type type, int32_t channels, int32_t y,
-                           int32_t* restrict colours)
+enum { CHUNK = 256 };
+
+// xa_sp_pixel_colour, in steps: the look-ups would keep the arithmetic from vectorising.
+XA_INLINE bool convert_chunk(const xa_superpixels_job* job, xa_type type, int32_t left, int32_t y,
+                             int32_t count, int32_t* restrict colours)
 {
     const char* row = XA_ROW(const char, job->image, y);
-    const int32_t width = job->image.width;
-    const xa_channel_order order = job->options.order;
+    const int32_t channels = job->image.channels;
+    int32_t light[3][CHUNK], xyz[3][CHUNK];
+    uint16_t knots[3][CHUNK][2];
     bool fault = false;
-    if (job->mask.data) {
-        const uint8_t* mask = XA_ROW(const uint8_t, job->mask, y);
-        for (int32_t x = 0; x < width; x++)
-            colours[x] =
-                mask[x] ? xa_sp_pixel_colour(row, type, channels, order, x, &fault) : XA_SP_MASKED;
-    } else {
-        for (int32_t x = 0; x < width; x++)
-            colours[x] = xa_sp_pixel_colour(row, type, channels, order, x, &fault);
+    int32_t elements[3];
+    for (int c = 0; c < 3; c++)
+        elements[c] = left * channels + xa_sp_element(c, channels, job->options.order);
+    for (int32_t i = 0; i < count; i++)
+        for (int c = 0; c < 3; c++)
+            light[c][i] = xa_sp_light(row, type, elements[c] + i * channels, &fault);
+    for (int32_t i = 0; i < count; i++)
+        for (int axis = 0; axis < 3; axis++)
+            xyz[axis][i] = xa_sp_tristimulus(axis, light[0][i], light[1][i], light[2][i]);
+    for (int32_t i = 0; i < count; i++)
+        for (int axis = 0; axis < 3; axis++)
+            memcpy(knots[axis][i], &xa_sp_cube_root_table()[xyz[axis][i] >> 8], sizeof knots[0][0]);
+    for (int32_t i = 0; i < count; i++) {
+        int32_t roots[3];
+        for (int axis = 0; axis < 3; axis++)
+            roots[axis] = xa_sp_between(knots[axis][i][0], knots[axis][i][1], xyz[axis][i]);
+        colours[i] = xa_sp_lab(roots[0], roots[1], roots[2]);
     }
+    return fault;
+}
+
+// Returns whether a pixel inside the mask is bad, given whether any of the row is.
+XA_INLINE bool apply_mask(const xa_superpixels_job* job, int32_t y, bool is_bad,
+                          int32_t* restrict colours)
+{
+    const xa_image image = job->image;
+    const uint8_t* mask = XA_ROW(const uint8_t, job->mask, y);
+    for (int32_t x = 0; x < image.width; x++)
+        colours[x] = mask[x] ? colours[x] : XA_SP_MASKED;
+    bool fault = false;
+    for (int32_t x = 0; is_bad && x < image.width; x++)
+        if (mask[x])
+            xa_sp_pixel_colour(XA_ROW(const char, image, y), image.type, image.channels,
+                               job->options.order, x, &fault);
     return fault;
 }
 
@@ -26,14 +55,18 @@ XA_VECTORISED static void convert_band(void* work, int band)
     const xa_sp_state* s = &bands->state;
     const xa_superpixels_job* job = bands->detail;
     const xa_type type = job->image.type;
-    const int32_t channels = job->image.channels;
     const xa_sp_span rows = xa_sp_share(bands, band, s->height);
     bool fault = false;
     for (int32_t y = rows.begin; y < rows.end; y++) {
         int32_t* colours = &s->colours[y * s->width];
-        // Constants give the usual kind of image a loop of its own.
-        fault |= type == XA_U8 ? convert_row(job, XA_U8, channels, y, colours)
-                               : convert_row(job, type, channels, y, colours);
+        bool is_bad = false;
+        for (int32_t left = 0; left < s->width; left += CHUNK) {
+            const int32_t count = xa_min(s->width - left, CHUNK);
+            // A constant gives the usual type a loop of its own.
+            is_bad |= type == XA_U8 ? convert_chunk(job, XA_U8, left, y, count, colours + left)
+                                    : convert_chunk(job, type, left, y, count, colours + left);
+        }
+        fault |= job->mask.data ? apply_mask(job, y, is_bad, colours) : is_bad;
     }
     if (fault)
         xa_atomic_store(&s->tally->fault, 1);

@@ -1,200 +1,109 @@
-// The CPU's fits, and its sweeps, which give the result of xa_sp_choose for many cells at once.
-//
-// Cells of one phase do not affect each other, so those that may move are listed in batches. Each
-// round prices one more neighbouring region for all of a batch: a plain loop copies what the price
-// depends on into arrays, and a vector loop computes it.
+// The CPU's fits and sweeps. A sweep finds the cells that may move, 64 at a time with a bit for
+// each, and has them priced in batches.
 //
 // The two phases of the even rows read only odd rows, and the reverse, so bands need to meet only
 // twice in a sweep. The models stay fixed, so after the first sweep a cell can choose differently
-// only if a neighbour has moved. `spare` holds a byte for each cell that says whether it has.
+// only if a neighbour moved at its latest turn. `spare` holds a bit for each cell that did.
+#include "cpu/compare.h"
+#include "cpu/superpixels_batch.h"
 #include "cpu/superpixels_stages.h"
 
-enum {
-    CHUNK = 128,       // cells of one phase in a row
-    BATCH = 2 * CHUNK, // a power of two that keeps the arrays in the first cache
-    ROWS_AT_ONCE = 16,
-    READ = 4 // cells that one load takes from a row, starting at the left neighbour
-};
-
-typedef struct batch {
-    int32_t count;
-    uint32_t places[BATCH]; // y << 16 | x
-    int32_t rings[BATCH];   // of the cell's own label; then the edge neighbours left to try
-    int32_t colours[BATCH], own[BATCH], best[BATCH], lowest[BATCH];
-    // The region to price, and the labels round the cell.
-    int32_t labels[BATCH];
-    xa_sp_gaussians gaussians[BATCH];
-    int32_t above[BATCH][READ], beside[BATCH][READ], below[BATCH][READ];
-} batch;
+enum { ROWS_AT_ONCE = 16 };
 
 typedef struct sweeper {
     xa_sp_state s;
-    bool is_first_sweep;
+    int32_t words; // in a row of bits
     xa_sp_ledger ledger;
-    batch batch;
+    xa_sp_batch listed;
 } sweeper;
 
-XA_INLINE int32_t x_of(uint32_t place)
+XA_INLINE uint64_t* moved_bits(const sweeper* w, int32_t y)
 {
-    return (int32_t)(place & 0xffff);
-}
-
-XA_INLINE int32_t y_of(uint32_t place)
-{
-    return (int32_t)(place >> 16);
-}
-
-XA_INLINE uint8_t* moved_flags(const sweeper* w)
-{
-    return (uint8_t*)w->s.spare;
+    return (uint64_t*)w->s.spare + y * w->words;
 }
 
 XA_INLINE void move(sweeper* w, int32_t x, int32_t y, int32_t label)
 {
     xa_sp_move_cell(&w->s, &w->ledger, x, y, label);
-    moved_flags(w)[y * w->s.width + x] = 1;
+    moved_bits(w, y)[(uint32_t)x / XA_WORD_BITS] |= UINT64_C(1) << (uint32_t)x % XA_WORD_BITS;
 }
 
-// Vectors have no instruction for it.
-XA_INLINE int32_t count_ring(int32_t ring)
+XA_VECTORISED static void settle_listed(sweeper* w)
 {
-    const int32_t pairs = ring - (ring >> 1 & 0x55), fours = (pairs & 0x33) + (pairs >> 2 & 0x33);
-    return (fours + (fours >> 4)) & 15;
+    xa_sp_batch moves;
+    xa_sp_choose_batch(&w->s, &w->listed, &moves);
+    for (int32_t i = 0; i < moves.count; i++)
+        move(w, xa_sp_x_of(moves.places[i]), xa_sp_y_of(moves.places[i]), moves.labels[i]);
 }
 
-XA_INLINE int32_t price(const batch* b, int32_t i, int32_t ring, int32_t potts)
+// The cells of a word that have an edge neighbour with another label.
+XA_INLINE uint64_t border_cells(const xa_sp_state* s, int32_t left, int32_t y)
 {
-    return xa_sp_cost(b->gaussians[i], b->colours[i], x_of(b->places[i]), y_of(b->places[i])) -
-           potts * count_ring(ring);
+    const int32_t *at = &s->labels[y * s->width + left], rest = s->width - left;
+    const uint64_t east = xa_different(at, at + 1, rest - 1);
+    const uint64_t west = east << 1 | (left > 0 && at[-1] != at[0]);
+    return east | west | xa_different(at, y > 0 ? at - s->width : at, rest) |
+           xa_different(at, y + 1 < s->height ? at + s->width : at, rest);
 }
 
-XA_INLINE void price_own(const xa_sp_state s, batch* b)
+// The cells of a word that are left or right of one whose bit is set.
+XA_INLINE uint64_t beside(const sweeper* w, const uint64_t* row, int32_t word)
 {
-    const int32_t count = b->count;
-    for (int32_t i = 0; i < count; i++) {
-        const int32_t cell = y_of(b->places[i]) * s.width + x_of(b->places[i]),
-                      own = s.labels[cell];
-        b->colours[i] = s.colours[cell];
-        b->own[i] = own;
-        b->gaussians[i] = s.models[own].gaussians;
-    }
-    for (int32_t i = 0; i < count; i++) {
-        b->best[i] = b->own[i];
-        b->lowest[i] = price(b, i, b->rings[i], s.potts);
-        b->rings[i] = XA_SP_EDGE_NEIGHBOURS & ~b->rings[i];
-    }
+    const uint64_t before = word > 0 ? row[word - 1] : 0;
+    const uint64_t after = word + 1 < w->words ? row[word + 1] : 0;
+    return row[word] << 1 | before >> 63 | row[word] >> 1 | after << 63;
 }
 
-XA_INLINE void price_next_neighbour(const xa_sp_state s, batch* b)
+// The cells of a word that may move in this phase. Readies their bits for the moves.
+XA_INLINE uint64_t take_candidates(const sweeper* w, int phase, int32_t word, int32_t y)
 {
-    const int32_t count = b->count;
-    const ptrdiff_t width = s.width;
-    int32_t cells[BATCH], neighbours[BATCH];
-    for (int32_t i = 0; i < count; i++) {
-        cells[i] = y_of(b->places[i]) * s.width + x_of(b->places[i]);
-        neighbours[i] = cells[i] + xa_sp_first_neighbour(b->rings[i], s.width);
+    const uint64_t in_phase = UINT64_C(0x5555555555555555) << xa_sp_phase_x(phase);
+    uint64_t *row = moved_bits(w, y), cells;
+    if (phase >= XA_SP_PHASES) {
+        const uint64_t* above = moved_bits(w, y > 0 ? y - 1 : y + 1);
+        const uint64_t* below = moved_bits(w, y + 1 < w->s.height ? y + 1 : y - 1);
+        cells = above[word] | below[word] | beside(w, above, word) | beside(w, row, word) |
+                beside(w, below, word);
+    } else if (phase % 2 == 0) {
+        // The bits of the row's other phase are still free, and keep its share.
+        cells = row[word] = border_cells(&w->s, word * XA_WORD_BITS, y);
+    } else {
+        cells = row[word] | beside(w, row, word);
     }
-    for (int32_t i = 0; i < count; i++) {
-        const int32_t *left = &s.labels[cells[i] - 1], label = s.labels[neighbours[i]];
-        b->labels[i] = label;
-        b->gaussians[i] = s.models[xa_max(label, 0)].gaussians;
-        memcpy(b->above[i], left - width, sizeof b->above[i]);
-        memcpy(b->beside[i], left, sizeof b->beside[i]);
-        memcpy(b->below[i], left + width, sizeof b->below[i]);
-    }
-    for (int32_t i = 0; i < count; i++) {
-        const int32_t label = b->labels[i];
-        const int32_t ring = xa_sp_ring(&b->above[i][1], &b->beside[i][1], &b->below[i][1], label);
-        const int32_t cost = price(b, i, ring, s.potts), best = b->best[i], lowest = b->lowest[i];
-        const bool is_better = (cost < lowest) & (label != XA_SP_NONE);
-        b->best[i] = is_better ? label : best;
-        b->lowest[i] = is_better ? cost : lowest;
-        b->rings[i] &= ~ring;
-    }
+    row[word] &= ~in_phase;
+    return cells & in_phase & xa_low_bits(w->s.width - word * XA_WORD_BITS);
 }
 
-// Moves the cells that have tried all their neighbours and found a better one. Keeps the others.
-XA_INLINE void retire(sweeper* w, batch* b)
+// Writes whole groups, since a loop that ends at the last cell is mispredicted for every word.
+XA_INLINE void list_cells(xa_sp_batch* batch, uint32_t first_place, uint64_t cells)
 {
-    int32_t listed[BATCH], count = 0, kept = 0;
-    for (int32_t i = 0, all = b->count; i < all; i++) {
-        listed[count] = i;
-        count += (b->rings[i] | (b->best[i] ^ b->own[i])) != 0;
-    }
-    for (int32_t n = 0; n < count; n++) {
-        const int32_t i = listed[n];
-        if (!b->rings[i]) {
-            move(w, x_of(b->places[i]), y_of(b->places[i]), b->best[i]);
-            continue;
-        }
-        b->places[kept] = b->places[i];
-        b->rings[kept] = b->rings[i];
-        b->colours[kept] = b->colours[i];
-        b->own[kept] = b->own[i];
-        b->best[kept] = b->best[i];
-        b->lowest[kept++] = b->lowest[i];
-    }
-    b->count = kept;
+    uint32_t* places = &batch->places[batch->count];
+    batch->count += (int32_t)xa_count_bits64(cells);
+    do {
+        for (int i = 0; i < XA_SP_LANES; i++, cells &= cells - 1)
+            *places++ = first_place + (uint32_t)xa_lowest_bit64(cells | UINT64_C(1) << 63);
+    } while (cells);
 }
 
-XA_VECTORISED static void settle_batch(sweeper* w)
-{
-    price_own(w->s, &w->batch);
-    while (w->batch.count) {
-        price_next_neighbour(w->s, &w->batch);
-        retire(w, &w->batch);
-    }
-}
-
-// Lists those that may move of `count` cells, at every other column from `left`.
-XA_VECTORISED static void list_chunk(sweeper* w, int32_t left, int32_t count, int32_t y)
-{
-    const ptrdiff_t width = w->s.width, first = y * width + left;
-    const int32_t* at = &w->s.labels[first];
-    const uint8_t* moved = &moved_flags(w)[first];
-    int32_t rings[CHUNK]; // 0 for a cell that stays
-    for (ptrdiff_t i = 0; i < count; i++) {
-        const int32_t* cell = at + 2 * i;
-        const int32_t ring = xa_sp_ring(cell - width, cell, cell + width, *cell);
-        rings[i] = (xa_sp_may_leave(ring) & (*cell != XA_SP_NONE)) ? ring : 0;
-    }
-    if (!w->is_first_sweep)
-        for (ptrdiff_t i = 0; i < count; i++) {
-            const uint8_t* flag = moved + 2 * i;
-            const uint8_t any = flag[-width - 1] | flag[-width] | flag[-width + 1] | flag[-1] |
-                                flag[1] | flag[width - 1] | flag[width] | flag[width + 1];
-            rings[i] = any ? rings[i] : 0;
-        }
-    batch* b = &w->batch;
-    int32_t listed = b->count;
-    for (int32_t i = 0; i < count; i++) {
-        b->places[listed] = (uint32_t)y << 16 | (uint32_t)(left + 2 * i);
-        b->rings[listed] = rings[i];
-        listed += rings[i] != 0;
-    }
-    b->count = listed;
-}
-
-static void update_at_border(sweeper* w, int32_t x, int32_t y)
+static void update_one(sweeper* w, int32_t x, int32_t y)
 {
     const int32_t label = xa_sp_reference_move(&w->s, x, y);
     if (label != w->s.labels[y * w->s.width + x])
         move(w, x, y, label);
 }
 
-static void update_row(sweeper* w, int32_t parity, int32_t y)
+XA_VECTORISED static void update_row(sweeper* w, int phase, int32_t y)
 {
-    const int32_t width = w->s.width, inner_end = width - (READ - 2);
-    const bool is_inner = y > 0 && y < w->s.height - 1;
-    for (int32_t x = parity; x < width;) {
-        const int32_t count = is_inner && x > 0 ? xa_clamp((inner_end - x + 1) / 2, 0, CHUNK) : 0;
-        if (w->batch.count + count > BATCH)
-            settle_batch(w);
-        if (count)
-            list_chunk(w, x, count, y);
-        else
-            update_at_border(w, x, y);
-        x += 2 * xa_max(count, 1);
+    const int32_t inner_end = y > 0 && y + 1 < w->s.height ? w->s.width - (XA_SP_READ - 2) : 0;
+    for (int32_t word = 0; word < w->words; word++) {
+        const int32_t left = word * XA_WORD_BITS;
+        const uint64_t cells = take_candidates(w, phase, word, y);
+        const uint64_t inner = xa_low_bits(inner_end - left) & UINT64_MAX << (word == 0);
+        for (uint64_t outer = cells & ~inner; outer; outer &= outer - 1)
+            update_one(w, left + xa_lowest_bit64(outer), y);
+        if (w->listed.count > XA_SP_BATCH - XA_WORD_BITS / 2)
+            settle_listed(w);
+        list_cells(&w->listed, xa_sp_place(left, y), cells & inner);
     }
 }
 
@@ -204,20 +113,18 @@ static void sweep_band(void* work, int band)
     const int phase = *(const int*)bands->detail;
     sweeper w;
     w.s = bands->state;
-    w.is_first_sweep = phase < XA_SP_PHASES;
-    w.batch.count = 0;
+    w.words = xa_divide_up(w.s.width, XA_WORD_BITS);
+    w.listed.count = 0;
     xa_sp_open_ledger(&w.ledger, bands);
 
     const xa_sp_span rows = xa_sp_share(bands, band, w.s.height);
     for (int32_t top = rows.begin + ((rows.begin ^ xa_sp_phase_y(phase)) & 1); top < rows.end;
          top += ROWS_AT_ONCE) {
         const int32_t bottom = xa_min(top + ROWS_AT_ONCE, rows.end);
-        for (int32_t y = top; y < bottom && w.is_first_sweep; y += 2)
-            memset(&moved_flags(&w)[y * w.s.width], 0, (size_t)w.s.width);
         for (int next = phase; next < phase + 2; next++) {
             for (int32_t y = top; y < bottom; y += 2)
-                update_row(&w, xa_sp_phase_x(next), y);
-            settle_batch(&w);
+                update_row(&w, next, y);
+            settle_listed(&w);
         }
     }
     xa_sp_close_ledger(&w.ledger);
@@ -239,6 +146,8 @@ xa_status xa_sp_cpu_fit(xa_engine* engine, const xa_sp_state* s)
 
 xa_status xa_sp_cpu_sweep(xa_engine* engine, xa_sp_state* s)
 {
+    if (s->width == 1 || s->height == 1) // no room for a word of bits, or no second row
+        return xa_sp_reference_stages.sweep(engine, s);
     for (int phase = 0; phase < XA_SP_PHASES * XA_SP_SWEEPS_PER_FIT; phase += 2)
         xa_sp_run_bands(engine, s, sweep_band, &phase);
     return XA_OK;

@@ -37,12 +37,12 @@ struct TileSums {
     {
         const int64_t n = of[XA_SP_N], x = of[XA_SP_X] + n * left, y = of[XA_SP_Y] + n * top;
         for (int i = XA_SP_N; i <= XA_SP_B; i++)
-            xa_atomic_add64(&sums->of[i], of[i]);
-        xa_atomic_add64(&sums->of[XA_SP_X], x);
-        xa_atomic_add64(&sums->of[XA_SP_Y], y);
-        xa_atomic_add64(&sums->of[XA_SP_XX], of[XA_SP_XX] + left * (of[XA_SP_X] + x));
-        xa_atomic_add64(&sums->of[XA_SP_XY], of[XA_SP_XY] + left * of[XA_SP_Y] + top * x);
-        xa_atomic_add64(&sums->of[XA_SP_YY], of[XA_SP_YY] + top * (of[XA_SP_Y] + y));
+            xa_device_atomic_add64(&sums->of[i], of[i]);
+        xa_device_atomic_add64(&sums->of[XA_SP_X], x);
+        xa_device_atomic_add64(&sums->of[XA_SP_Y], y);
+        xa_device_atomic_add64(&sums->of[XA_SP_XX], of[XA_SP_XX] + left * (of[XA_SP_X] + x));
+        xa_device_atomic_add64(&sums->of[XA_SP_XY], of[XA_SP_XY] + left * of[XA_SP_Y] + top * x);
+        xa_device_atomic_add64(&sums->of[XA_SP_YY], of[XA_SP_YY] + top * (of[XA_SP_Y] + y));
     }
 };
 

@@ -37,7 +37,7 @@ XA_INLINE int32_t xa_atomic_add32(int32_t* at, int32_t value)
 }
 
 // Not atomic on the host, where one thread does all such additions.
-XA_INLINE void xa_atomic_add64(int64_t* at, int64_t value)
+XA_INLINE void xa_device_atomic_add64(int64_t* at, int64_t value)
 {
     XA_DEVICE_OR_HOST(atomicAdd((unsigned long long*)at, value), *at += value);
 }

@@ -49,10 +49,15 @@ XA_INLINE int32_t xa_sp_sample(const void* row, xa_type type, int32_t i, bool* f
     return value > 0 ? value < 1 ? (int32_t)(value * XA_SP_FLOAT_ONE) : XA_SP_FLOAT_ONE : 0;
 }
 
+// `at` is a place in a table, with 8 fractional bits.
+XA_INLINE int32_t xa_sp_between(int32_t low, int32_t high, int32_t at)
+{
+    return low + ((high - low) * (at & 255) >> 8);
+}
+
 XA_INLINE int32_t xa_sp_interpolate(const uint16_t* table, int32_t at)
 {
-    const int32_t low = table[at >> 8], high = table[(at >> 8) + 1];
-    return low + ((high - low) * (at & 255) >> 8);
+    return xa_sp_between(table[at >> 8], table[(at >> 8) + 1], at);
 }
 
 // The 8-bit v, the 16-bit 257 v and the float v / 255 give the same light.
@@ -72,27 +77,40 @@ XA_INLINE int32_t xa_sp_stretch(int32_t chroma)
     return XA_SP_CHROMA_ZERO + chroma + xa_clamp(chroma, -XA_SP_CHROMA_KNEE, XA_SP_CHROMA_KNEE);
 }
 
-// From linear light. The matrix to XYZ over the white point has 12 fractional bits, and f has 15.
-XA_INLINE int32_t xa_sp_lab(int32_t r, int32_t g, int32_t b)
+// X, Y or Z over the white point's, from linear light. The matrix has 12 fractional bits.
+XA_INLINE int32_t xa_sp_tristimulus(int axis, int32_t r, int32_t g, int32_t b)
 {
-    const uint16_t* f = xa_sp_cube_root_table();
-    const int32_t fx = xa_sp_interpolate(f, (1777 * r + 1541 * g + 778 * b) >> 12);
-    const int32_t fy = xa_sp_interpolate(f, (871 * r + 2929 * g + 296 * b) >> 12);
-    const int32_t fz = xa_sp_interpolate(f, (73 * r + 448 * g + 3575 * b) >> 12);
+    return (axis == 0   ? 1777 * r + 1541 * g + 778 * b
+            : axis == 1 ? 871 * r + 2929 * g + 296 * b
+                        : 73 * r + 448 * g + 3575 * b) >>
+           12;
+}
+
+// From the cube roots of those, which have 15 fractional bits.
+XA_INLINE int32_t xa_sp_lab(int32_t fx, int32_t fy, int32_t fz)
+{
     const int32_t unit = XA_SP_COLOUR_UNIT, half = 1 << 14;
     return xa_sp_pack(((116 * unit * fy + half) >> 15) - 16 * unit,
                       xa_sp_stretch((500 * unit * (fx - fy) + half) >> 15),
                       xa_sp_stretch((200 * unit * (fy - fz) + half) >> 15));
 }
 
+// Where red, green or blue lies in a pixel.
+XA_INLINE int32_t xa_sp_element(int primary, int32_t channels, xa_channel_order order)
+{
+    return channels == 1 ? 0 : order == XA_ORDER_RGB ? primary : 2 - primary;
+}
+
 XA_INLINE int32_t xa_sp_pixel_colour(const void* row, xa_type type, int32_t channels,
                                      xa_channel_order order, int32_t x, bool* fault)
 {
-    const int32_t step = channels > 1, first = x * channels;
-    const int32_t red = order == XA_ORDER_RGB ? 0 : 2 * step;
-    return xa_sp_lab(xa_sp_light(row, type, first + red, fault),
-                     xa_sp_light(row, type, first + step, fault),
-                     xa_sp_light(row, type, first + 2 * step - red, fault));
+    int32_t light[3], roots[3];
+    for (int c = 0; c < 3; c++)
+        light[c] = xa_sp_light(row, type, x * channels + xa_sp_element(c, channels, order), fault);
+    for (int axis = 0; axis < 3; axis++)
+        roots[axis] = xa_sp_interpolate(xa_sp_cube_root_table(),
+                                        xa_sp_tristimulus(axis, light[0], light[1], light[2]));
+    return xa_sp_lab(roots[0], roots[1], roots[2]);
 }
 
 // The mean of those that are not masked.

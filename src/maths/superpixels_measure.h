@@ -78,15 +78,15 @@ XA_INLINE int32_t xa_sp_total_run(const xa_sp_survey* s, int32_t x, int32_t top,
         xa_atomic_store(&s->found->status, XA_ERROR_DATA);
     xa_sp_totals* totals = &s->totals[label];
     const int64_t n = y - top;
-    xa_atomic_add64(&totals->n, n);
-    xa_atomic_add64(&totals->x, n * x);
-    xa_atomic_add64(&totals->y, sum_y);
-    xa_atomic_add64(&totals->xx, n * x * x);
-    xa_atomic_add64(&totals->xy, sum_y * x);
-    xa_atomic_add64(&totals->yy, sum_yy);
+    xa_device_atomic_add64(&totals->n, n);
+    xa_device_atomic_add64(&totals->x, n * x);
+    xa_device_atomic_add64(&totals->y, sum_y);
+    xa_device_atomic_add64(&totals->xx, n * x * x);
+    xa_device_atomic_add64(&totals->xy, sum_y * x);
+    xa_device_atomic_add64(&totals->yy, sum_yy);
     for (int c = 0; c < XA_SP_MAX_CHANNELS; c++)
         if (c < s->image.channels)
-            xa_atomic_add64(&totals->channels[c], channels[c]);
+            xa_device_atomic_add64(&totals->channels[c], channels[c]);
     return y;
 }
 

@@ -36,6 +36,16 @@ static void threads_and_repeats_change_nothing(void** state)
     assert_same_image(&first.labels, &second.labels, "a second run");
 }
 
+// The CPU takes a row 64 cells at a time, and 256 and 1,024.
+static void widths_round_the_cpus_pieces(void** state)
+{
+    fixture* f = begin_test(state);
+    const int32_t widths[] = {1, 2, 3, 4, 63, 64, 65, 66, 67, 128, 129, 257, 1024, 1025};
+    for (size_t i = 0; i < (is_emulated(f) ? 4 : sizeof widths / sizeof *widths); i++)
+        for (int32_t height = 1; height <= 16; height *= height == 1 ? 2 : 8)
+            assert_equals_reference(f, patchwork(f, widths[i], height), with_size(3 + height / 8));
+}
+
 static void stripes_give_connected_regions_either_way_up(void** state)
 {
     fixture* f = begin_test(state);
@@ -263,7 +273,10 @@ static void bad_floats_are_reported(void** state)
         const xa_image image = new_image(f, 37, 21, XA_F32, 3);
         XA_ROW(float, image, 20 - 6 * i)[110 - 31 * i] = values[i];
         xa_count count;
-        const superpixel_inputs inputs = {.image = place_input(f, &image)};
+        const xa_image mask = new_image(f, 37, 21, XA_U8, 1);
+        XA_ROW(uint8_t, mask, 20 - 6 * i)[(110 - 31 * i) / 3] = 1;
+        const superpixel_inputs inputs = {.image = place_input(f, &image),
+                                          .mask = i % 2 ? place_input(f, &mask) : (xa_image){0}};
         const xa_superpixels_outputs outputs = {.labels = place_output(f, 37, 21, XA_I32, 1),
                                                 .count = xa_on_host(&count)};
         assert_refused(f,
@@ -277,6 +290,7 @@ int main(int argc, char** argv)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(threads_and_repeats_change_nothing),
+        cmocka_unit_test(widths_round_the_cpus_pieces),
         cmocka_unit_test(stripes_give_connected_regions_either_way_up),
         cmocka_unit_test(images_smaller_than_a_region),
         cmocka_unit_test(large_images_take_memory_in_proportion),

@@ -6,7 +6,7 @@ set(CMAKE_CXX_STANDARD 17)
 get_filename_component(root ${PROJECT_SOURCE_DIR}/../.. ABSOLUTE)
 set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all)
 add_compile_options(-O1 -g1 ${sanitizers} -fsanitize=fuzzer-no-link)
-add_link_options(${sanitizers} -fopenmp)
+add_link_options(${sanitizers})
 
 set(XACCEL_CUDA OFF CACHE STRING "")
 option(XACCEL_OPENCL "" OFF)

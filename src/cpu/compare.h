@@ -1,8 +1,12 @@
 // Comparing up to 64 pixels at once, with a bit for each as the result.
-#ifndef XA_CPU_LABEL_COMPARE_H
-#define XA_CPU_LABEL_COMPARE_H
+#ifndef XA_CPU_COMPARE_H
+#define XA_CPU_COMPARE_H
 
-#include "cpu/label_stages.h"
+#include "maths/portable.h"
+
+#include <string.h>
+
+enum { XA_WORD_BITS = 64 };
 
 #ifdef __SSE2__
 #include <emmintrin.h>
@@ -54,11 +58,22 @@ XA_INLINE uint64_t xa_equal_of_size(const char* a, const char* b, int32_t count,
 }
 
 // Bit i says whether pixel i of `a` equals that of `b`, for `count` pixels of `size` bytes.
-XA_INLINE uint64_t xa_equal_pixels(const char* a, const char* b, int32_t count, int32_t size)
+XA_INLINE uint64_t xa_equal_pixels(const void* a, const void* b, int32_t count, int32_t size)
 {
     return size == 1   ? xa_equal_of_size(a, b, count, 1)
            : size == 2 ? xa_equal_of_size(a, b, count, 2)
                        : xa_equal_of_size(a, b, count, 4);
+}
+
+XA_INLINE uint64_t xa_low_bits(int32_t count)
+{
+    return count >= XA_WORD_BITS ? UINT64_MAX : (UINT64_C(1) << xa_max(count, 0)) - 1;
+}
+
+// Bit i says whether a[i] and b[i] differ, for the first of `count` that fit in a word.
+XA_INLINE uint64_t xa_different(const int32_t* a, const int32_t* b, int32_t count)
+{
+    return ~xa_equal_pixels(a, b, xa_min(count, XA_WORD_BITS), sizeof *a) & xa_low_bits(count);
 }
 
 #endif

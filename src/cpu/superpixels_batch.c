@@ -1,0 +1,184 @@
+// xa_sp_choose for many cells at once. Each round prices one more neighbouring region for the cells
+// that have one: what the price depends on is copied into an array for each field, on which plain
+// loops vectorise.
+#include "cpu/superpixels_batch.h"
+
+#include "cpu/compare.h"
+#include "cpu/parallel.h"
+
+typedef int32_t column[XA_SP_BATCH];
+
+typedef struct pricing {
+    // These last from round to round. `untried` is a ring of edge neighbours.
+    column untried, own, best, lowest;
+    column colours, around[3][3], gaussians[4];
+    uint32_t* places;
+    int32_t count;
+} pricing;
+
+// Spreads the first `fields` words of four records of four words over as many columns, from row i.
+// GCC does not find these shuffles.
+XA_INLINE void transpose(const void* const records[4], int fields, column* columns, int32_t i)
+{
+#ifdef __SSE2__
+    __m128 rows[4] = {_mm_loadu_ps(records[0]), _mm_loadu_ps(records[1]), _mm_loadu_ps(records[2]),
+                      _mm_loadu_ps(records[3])};
+    _MM_TRANSPOSE4_PS(rows[0], rows[1], rows[2], rows[3]);
+    for (int field = 0; field < fields; field++)
+        _mm_storeu_si128((__m128i*)&columns[field][i], _mm_castps_si128(rows[field]));
+#else
+    for (int field = 0; field < fields; field++)
+        for (int n = 0; n < 4; n++)
+            columns[field][i + n] = ((const int32_t*)records[n])[field];
+#endif
+}
+
+XA_INLINE int32_t padded_count(const pricing* p)
+{
+    return (p->count + XA_SP_LANES - 1) & -XA_SP_LANES;
+}
+
+XA_INLINE void gather_cells(const xa_sp_state* s, pricing* restrict p)
+{
+    const int32_t count = padded_count(p), width = s->width;
+    const int32_t *labels = s->labels, *colours = s->colours;
+    column cells;
+    for (int32_t i = p->count; i < count; i++)
+        p->places[i] = p->places[0]; // priced in vain
+    for (int32_t i = 0; i < count; i++)
+        cells[i] = xa_sp_y_of(p->places[i]) * width + xa_sp_x_of(p->places[i]);
+    for (int32_t i = 0; i < count; i += 4) {
+        const int32_t at[4] = {cells[i], cells[i + 1], cells[i + 2], cells[i + 3]};
+        XA_UNROLL
+        for (int row = 0; row < 3; row++) {
+            const int32_t* left = labels + (row - 1) * width - 1;
+            transpose((const void*[]){left + at[0], left + at[1], left + at[2], left + at[3]}, 3,
+                      p->around[row], i);
+        }
+        for (int n = 0; n < 4; n++)
+            p->colours[i + n] = colours[at[n]];
+    }
+}
+
+XA_INLINE void gather_gaussians(const xa_sp_state* s, pricing* restrict p, const int32_t* labels)
+{
+    const xa_sp_model* models = s->models;
+    const int32_t count = padded_count(p);
+    column regions;
+    for (int32_t i = 0; i < count; i++)
+        regions[i] = xa_max(labels[i], 0);
+    for (int32_t i = 0; i < count; i += 4) {
+        const int32_t* at = &regions[i];
+        transpose((const void*[]){&models[at[0]], &models[at[1]], &models[at[2]], &models[at[3]]},
+                  4, p->gaussians, i);
+    }
+}
+
+XA_INLINE int32_t ring_of(const pricing* p, int32_t i, int32_t label)
+{
+    int32_t around[3][3];
+    XA_UNROLL
+    for (int n = 0; n < 9; n++)
+        around[n / 3][n % 3] = p->around[n / 3][n % 3][i];
+    return xa_sp_ring(&around[0][1], &around[1][1], &around[2][1], label);
+}
+
+// Vectors have no instruction for it.
+XA_INLINE int32_t count_ring(int32_t ring)
+{
+    const int32_t pairs = ring - (ring >> 1 & 0x55), fours = (pairs & 0x33) + (pairs >> 2 & 0x33);
+    return (fours + (fours >> 4)) & 15;
+}
+
+XA_INLINE int32_t price(const pricing* p, int32_t i, int32_t ring, int32_t potts)
+{
+    const xa_sp_gaussians g = {p->gaussians[0][i], (uint32_t)p->gaussians[1][i],
+                               (uint32_t)p->gaussians[2][i], p->gaussians[3][i]};
+    return xa_sp_cost(g, p->colours[i], xa_sp_x_of(p->places[i]), xa_sp_y_of(p->places[i])) -
+           potts * count_ring(ring);
+}
+
+XA_INLINE void price_own(const xa_sp_state* s, pricing* restrict p)
+{
+    const int32_t count = padded_count(p), potts = s->potts;
+    gather_gaussians(s, p, p->around[1][1]);
+    for (int32_t i = 0; i < count; i++) {
+        const int32_t own = p->around[1][1][i], ring = ring_of(p, i, own);
+        const bool may_leave = xa_sp_may_leave(ring) & (own != XA_SP_NONE);
+        p->own[i] = p->best[i] = own;
+        p->lowest[i] = price(p, i, ring, potts);
+        p->untried[i] = may_leave ? XA_SP_EDGE_NEIGHBOURS & ~ring : 0;
+    }
+}
+
+XA_INLINE int32_t first_untried(const pricing* p, int32_t i)
+{
+    const int32_t north = p->around[0][1][i], east = p->around[1][2][i];
+    const int32_t south = p->around[2][1][i], west = p->around[1][0][i], untried = p->untried[i];
+    return untried & 1 ? north : untried & 4 ? east : untried & 16 ? south : west;
+}
+
+XA_INLINE void price_next_neighbour(const xa_sp_state* s, pricing* restrict p)
+{
+    const int32_t count = padded_count(p), potts = s->potts;
+    column labels;
+    for (int32_t i = 0; i < count; i++)
+        labels[i] = first_untried(p, i);
+    gather_gaussians(s, p, labels);
+    for (int32_t i = 0; i < count; i++) {
+        const int32_t label = labels[i], ring = ring_of(p, i, label);
+        const int32_t cost = price(p, i, ring, potts), best = p->best[i], lowest = p->lowest[i];
+        const bool is_better = (cost < lowest) & (label != XA_SP_NONE) & (p->untried[i] != 0);
+        p->best[i] = is_better ? label : best;
+        p->lowest[i] = is_better ? cost : lowest;
+        p->untried[i] &= ~ring;
+    }
+}
+
+// Hands over the cells that have tried all their neighbours and found a better one. Keeps those
+// that have more to try.
+XA_INLINE void retire(pricing* restrict p, xa_sp_batch* restrict moves)
+{
+    static const int32_t zeros[XA_WORD_BITS];
+    int32_t kept = 0, moved = moves->count;
+    for (int32_t first = 0; first < p->count; first += XA_WORD_BITS) {
+        const int32_t rest = p->count - first;
+        const uint64_t unfinished = xa_different(&p->untried[first], zeros, rest);
+        const uint64_t leaving = xa_different(&p->best[first], &p->own[first], rest);
+        for (uint64_t bits = leaving & ~unfinished; bits; bits &= bits - 1, moved++) {
+            const int32_t i = first + xa_lowest_bit64(bits);
+            moves->places[moved] = p->places[i];
+            moves->labels[moved] = p->best[i];
+        }
+        for (uint64_t bits = unfinished; bits; bits &= bits - 1, kept++) {
+            const int32_t i = first + xa_lowest_bit64(bits);
+            p->places[kept] = p->places[i];
+            p->untried[kept] = p->untried[i];
+            p->own[kept] = p->own[i];
+            p->best[kept] = p->best[i];
+            p->lowest[kept] = p->lowest[i];
+        }
+    }
+    p->count = kept;
+    moves->count = moved;
+}
+
+XA_VECTORISED static void choose(const xa_sp_state* s, xa_sp_batch* cells, xa_sp_batch* moves)
+{
+    alignas(64) pricing p;
+    p.count = cells->count;
+    p.places = cells->places;
+    cells->count = moves->count = 0;
+    for (bool is_first = true; p.count; is_first = false) {
+        gather_cells(s, &p);
+        if (is_first)
+            price_own(s, &p);
+        price_next_neighbour(s, &p);
+        retire(&p, moves);
+    }
+}
+
+void xa_sp_choose_batch(const xa_sp_state* s, xa_sp_batch* cells, xa_sp_batch* moves)
+{
+    choose(s, cells, moves);
+}
