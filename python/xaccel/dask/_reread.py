@@ -23,14 +23,26 @@ def reread(array: da.Array, after: Delayed, purpose: str) -> da.Array:
 
     Arrays that are reread for one purpose share the tasks that they shared before.
     """
-    layers = {
-        name: layer if isinstance(layer, Blockwise) else _TaskLayer(layer, layer.annotations)
-        for name, layer in array.dask.layers.items()
-    }
+    layers = {name: _copyable(name, layer) for name, layer in array.dask.layers.items()}
     graph = HighLevelGraph(layers, array.dask.dependencies)
     same = da.Array(graph, array.name, array.chunks, meta=array)
     copy: da.Array = bind(same, after, seed=(after.key, purpose))
     return copy
+
+
+def _copyable(name: Hashable, layer: Layer) -> Layer:
+    if isinstance(layer, Blockwise):
+        return layer
+    kind = _SharedLayer if str(name).startswith("rechunk-p2p-") else _TaskLayer
+    return kind(layer, layer.annotations)
+
+
+class _SharedLayer(MaterializedLayer):  # type: ignore[misc, unused-ignore]
+    """A peer-to-peer rechunk can run only once, so each reading takes that run's results."""
+
+    def clone(self, keys: set[Any], seed: Hashable, bind_to: Any = None) -> tuple[Layer, bool]:
+        copies = (_delayed_alias(clone_key(key, seed), key, bind_to) for key in self)
+        return MaterializedLayer({task.key: task for task in copies}, self.annotations), True
 
 
 class _TaskLayer(MaterializedLayer):  # type: ignore[misc, unused-ignore]
@@ -40,12 +52,16 @@ class _TaskLayer(MaterializedLayer):  # type: ignore[misc, unused-ignore]
         for key in self:
             node, copy = nodes.get(key), clone_key(key, seed)
             if node is None or isinstance(node, DataNode):  # in memory anyway, so not copied
-                copies[copy] = Task(copy, _first, TaskRef(key), TaskRef(bind_to))
+                copies[copy] = _delayed_alias(copy, key, bind_to)
             elif inputs := node.dependencies & keys:
                 copies[copy] = node.substitute({old: clone_key(old, seed) for old in inputs}, copy)
             else:
                 copies[copy] = Task(copy, _first, node, TaskRef(bind_to))
         return MaterializedLayer(copies, self.annotations), True
+
+
+def _delayed_alias(alias: Any, key: Any, after: Any) -> Task:
+    return Task(alias, _first, TaskRef(key), TaskRef(after))
 
 
 def _first(result: object, _awaited: object) -> object:
