@@ -11,12 +11,16 @@ namespace {
 // The core's message, without its function's name and in the terms of the Python API.
 std::string reword(std::string message)
 {
-    static const char* const terms[][2] = {{"XA_U8", "uint8"},
-                                           {"XA_I32", "int32"},
-                                           {"XA_F32", "float32"},
-                                           {"XA_SITE_INDEX", "'index'"},
-                                           {"set has_background or", "give one, or set"},
-                                           {"below regions", "below count"}};
+    static const char* const terms[][2] = {
+        {"XA_U8", "uint8"},
+        {"XA_I32", "int32"},
+        {"XA_F32", "float32"},
+        {"XA_SITE_INDEX", "'index'"},
+        {"set has_background or", "give one, or set"},
+        {"below regions", "below count"},
+        {"edges has too few rows", "more pairs touch than connected regions allow"},
+        {"bits must be 0", "bits must be None"},
+        {"need distance of", "need a result of"}};
     if (const size_t colon = message.find(": "); message.rfind("xa_", 0) == 0)
         message.erase(0, colon + 2);
     for (const auto& [in_c, in_python] : terms)

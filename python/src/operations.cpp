@@ -24,11 +24,10 @@ xa_label_options label_options(const Keywords& keywords)
     xa_label_options options = xa_label_defaults();
     keywords.read("connectivity", options.connectivity);
     keywords.read("by_value", options.by_value);
-    keywords.read("background", options.background);
-    options.has_background = !keywords.find("background").is_none();
+    options.has_background = keywords.read_optional("background", options.background);
     keywords.read("numbering", options.numbering, {"consecutive", "first_pixel"});
     keywords.read("min_area", options.min_area);
-    keywords.read("max_area", options.max_area);
+    keywords.read_optional("max_area", options.max_area);
     keywords.read("method", options.method,
                   {"auto", "gold", "uf", "uf_hybrid", "lequiv", "naive_prop"});
     return options;
@@ -85,7 +84,7 @@ nb::object value_of(const xa_extremum& extremum, xa_type type)
                           : nb::int_(extremum.integer.as_signed);
 }
 
-// Gives (min, max, min_loc, max_loc, found) for each channel searched.
+// Gives (min, max, min_loc, max_loc) for each channel searched.
 nb::list minmax(Context& context, const View& image, const View* mask, int32_t channel)
 {
     enum { MAX_CHANNELS = 4 };
@@ -104,8 +103,7 @@ nb::list minmax(Context& context, const View& image, const View* mask, int32_t c
     for (int i = 0; i < searched && i < MAX_CHANNELS; i++) {
         const xa_extremum &min = results[i].min, &max = results[i].max;
         list.append(nb::make_tuple(value_of(min, image.image.type), value_of(max, image.image.type),
-                                   nb::make_tuple(min.x, min.y), nb::make_tuple(max.x, max.y),
-                                   results[i].found != 0));
+                                   nb::make_tuple(min.x, min.y), nb::make_tuple(max.x, max.y)));
     }
     return list;
 }
@@ -114,7 +112,7 @@ xa_superpixels_options superpixels_options(const Keywords& keywords)
 {
     xa_superpixels_options options = xa_superpixels_defaults();
     keywords.read("size", options.size);
-    keywords.read("count", options.count);
+    keywords.read_optional("count", options.count);
     keywords.read("min_area", options.min_area);
     keywords.read("iterations", options.iterations);
     keywords.read("compactness", options.compactness);
@@ -122,7 +120,7 @@ xa_superpixels_options superpixels_options(const Keywords& keywords)
     keywords.read("beta", options.beta);
     keywords.read("alpha", options.alpha);
     keywords.read("split_and_merge", options.split_and_merge);
-    options.order = xa_channel_order(choose("order", keywords.find("order"), {"bgr", "rgb"}));
+    keywords.read("order", options.order, {"bgr", "rgb"});
     return options;
 }
 
@@ -168,11 +166,11 @@ xa_stereo_options stereo_options(const Keywords& keywords, const xa_image& left)
 {
     xa_stereo_options options = xa_stereo_recommended(left.width, left.height);
     keywords.read("min_disparity", options.min_disparity);
-    keywords.read("disparities", options.disparities);
+    keywords.read_optional("disparities", options.disparities);
     keywords.read("iterations", options.iterations);
-    keywords.read("levels", options.levels);
+    keywords.read_optional("levels", options.levels);
     keywords.read("candidates", options.candidates);
-    keywords.read("bits", options.bits);
+    keywords.read_optional("bits", options.bits);
     keywords.read("max_data_term", options.max_data_term);
     keywords.read("data_weight", options.data_weight);
     keywords.read("max_disc_term", options.max_disc_term);
@@ -181,7 +179,7 @@ xa_stereo_options stereo_options(const Keywords& keywords, const xa_image& left)
     keywords.read("check", options.check, {"fill", "mark", "none"});
     keywords.read("local_minima", options.local_minima);
     keywords.read("subpixel", options.subpixel);
-    options.order = xa_channel_order(choose("order", keywords.find("order"), {"bgr", "rgb"}));
+    keywords.read("order", options.order, {"bgr", "rgb"});
     return options;
 }
 

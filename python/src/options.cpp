@@ -16,7 +16,7 @@ namespace {
 template <class Integer>
 void read_integer(const char* name, nb::handle value, Integer& field)
 {
-    if (value.is_none())
+    if (!value)
         return;
     const nb::object integer = nb::steal(PyNumber_Index(value.ptr()));
     if (!integer.is_valid())
@@ -53,12 +53,12 @@ nb::handle Keywords::find(std::string_view name) const
     for (const auto& [key, value] : values_)
         if (key == name)
             return value;
-    return Py_None;
+    return {};
 }
 
 void Keywords::read(const char* name, bool& field) const
 {
-    if (const nb::handle value = find(name); !value.is_none())
+    if (const nb::handle value = find(name))
         field = bool(nb::bool_(value));
 }
 
@@ -74,7 +74,7 @@ void Keywords::read(const char* name, int64_t& field) const
 
 void Keywords::read(const char* name, double& field) const
 {
-    if (const nb::handle value = find(name); !value.is_none() && !nb::try_cast(value, field))
+    if (const nb::handle value = find(name); value && !nb::try_cast(value, field))
         refuse(PyExc_TypeError, name, "a number", value);
 }
 

@@ -20,6 +20,9 @@ from ._superpixel_measures import (
 )
 from ._superpixels import superpixels, superpixels_with_origins
 
+# Tracebacks and pickles should not name private modules.
+DeviceError.__module__ = Info.__module__ = MinMax.__module__ = __name__
+
 __all__ = [
     "DeviceError",
     "Info",

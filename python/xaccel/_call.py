@@ -61,6 +61,11 @@ class Call:
             return view
         return self.view(self.library.packed_copy(array, dtype or name_of(array.dtype)))
 
+    def view_values(self, array: Array) -> _core.View:
+        """Views an array whose values matter. A True may be any byte but 0: Pillow's is 255."""
+        is_bool = name_of(array.dtype) == "bool"
+        return self.view(array.view(self.library.module.uint8) != 0 if is_bool else array)
+
     def mask(self, name: str, given: object) -> _core.View | None:
         """Views an optional mask of any type as bytes."""
         if given is None:
@@ -72,18 +77,23 @@ class Call:
         least, greatest, *_ = _core.minmax(self.context, view, None, 0)[0]
         return least, greatest
 
-    def as_int32(self, array: Array) -> Array | None:
-        """Converts an array to int32, unless that would change a value."""
+    def narrowed(self, array: Array, types: tuple[str, ...] = ("int32",)) -> Array | None:
+        """Converts an array to the first of these integer types that changes no value, if any.
+
+        Floats try only the last.
+        """
         own = name_of(array.dtype)
         if own in FLOATS:
-            narrow = self.library.packed_copy(array, "int32")
+            narrow = self.library.packed_copy(array, types[-1])
             return narrow if (self.library.packed_copy(narrow, own) == array).all() else None
         least, greatest = self.extremes(self.view(array))
-        fits = least >= -(2**31) and greatest < 2**31
-        return self.library.packed_copy(array, "int32") if fits else None
+        for dtype in types:
+            if np.iinfo(dtype).min <= least and greatest <= np.iinfo(dtype).max:
+                return self.library.packed_copy(array, dtype)
+        return None
 
     def view_as_int32(self, name: str, array: Array) -> _core.View:
-        narrow = array if name_of(array.dtype) == "int32" else self.as_int32(array)
+        narrow = array if name_of(array.dtype) == "int32" else self.narrowed(array)
         if narrow is None:
             raise ValueError(f"{name} must hold only integers that fit in int32")
         return self.view(narrow)

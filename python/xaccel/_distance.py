@@ -7,7 +7,7 @@ from . import _core
 from ._call import Call
 from ._types import NARROW_INTEGERS, Arguments, Array, Device, DType, name_of
 
-_DISTANCE_TYPES = ("float32", "int32", "int64", "uint8")
+_INTEGER_TYPES = ("int32", "int64", "uint8")
 
 
 def distance(
@@ -19,6 +19,7 @@ def distance(
     spacing_y: float = 1.0,
     max_distance: float = math.inf,
     signed: bool = False,
+    squared: bool = False,
     method: Literal["auto", "brute_force"] = "auto",
     dtype: DType = None,
     out: Array = None,
@@ -36,9 +37,10 @@ def distance(
         spacing_y: A pixel's height, likewise.
         max_distance: Sites farther than this count as absent.
         signed: Sites get minus their distance to the nearest pixel that is no site.
+        squared: Gives the squares of Euclidean distances, which are exact integers.
         method: "brute_force" is for comparison, on up to 2²² pixels.
-        dtype: float32, the default; or int32, int64 or uint8 for exact integers, which under the
-            Euclidean metric are the **squared** distances. uint8 saturates.
+        dtype: float32, the default. Squares are int32, the default, int64 or uint8, and distances
+            in the other metrics may be too. uint8 saturates.
         out: An array to write the distances to.
         device: What computes: "auto", "cpu", "cuda", or the slow "reference".
 
@@ -58,6 +60,7 @@ def distance_with_nearest(
     spacing_y: float = 1.0,
     max_distance: float = math.inf,
     signed: bool = False,
+    squared: bool = False,
     method: Literal["auto", "brute_force"] = "auto",
     dtype: DType = None,
     out: Array = None,
@@ -80,7 +83,18 @@ def _transform(given: Arguments, *, with_nearest: bool) -> tuple[Array, Array]:
     with Call(given["image"], given["device"]) as call:
         image = call.input("image", given["image"])
         sites = call.view(image if name_of(image.dtype) in NARROW_INTEGERS else image != 0)
-        distances, view = call.output(given["out"], given["dtype"], _DISTANCE_TYPES)
+        types = _INTEGER_TYPES if given["squared"] else ("float32", *_INTEGER_TYPES)
+        distances, view = call.output(given["out"], given["dtype"], types)
+        _check_squaring(given, distances)
         nearest, nearest_view = call.new("int32") if with_nearest else (None, None)
         _core.distance(call.context, sites, given, view, nearest_view)
         return distances, nearest
+
+
+def _check_squaring(given: Arguments, distances: Array) -> None:
+    """The core squares whenever it writes Euclidean distances to integers."""
+    is_euclidean = given["metric"] == "euclidean"
+    if given["squared"] and not is_euclidean:
+        raise ValueError("squared needs the Euclidean metric")
+    if is_euclidean and not given["squared"] and name_of(distances.dtype) != "float32":
+        raise TypeError("Euclidean distances are float32: for integers, pass squared=True")

@@ -12,6 +12,7 @@ from ._tables import CENTROIDS, COVARIANCES, Layout, Table, Tables
 from ._types import FLOATS, NARROW_INTEGERS, Arguments, Array, Device, DType, name_of
 
 _LABEL_TYPES = ("int32", "uint16")
+_CODE_TYPES = ("uint8", "int16", "int32")
 _SHAPE_TABLES = {
     "stats": Table(("left", "top", "width", "height", "area"), of_floats=False),
     "centroids": CENTROIDS,
@@ -48,7 +49,7 @@ def label(
         connectivity: 8, or 4 to join only pixels that share an edge.
         by_value: Neighbours join only if they are equal.
         background: The value of the pixels that belong to no component, and get the label 0.
-            It may be NaN, and by value None.
+            For floats it may be NaN, and by value None.
         numbering: "consecutive" is 1 … count, in the raster order of the components' first pixels.
             "first_pixel" is that pixel's ``y * width + x``, plus 1 if there is a background.
         min_area: Smaller components become background, and are not counted.
@@ -128,7 +129,8 @@ def _view_image(call: Call, options: Arguments) -> tuple[_core.View, Arguments]:
         background = int(background)
         options = options | {"background": background}
     if name_of(image.dtype) in NARROW_INTEGERS:
-        return call.view(image), options
+        values_matter = options["by_value"] or background != 0
+        return call.view_values(image) if values_matter else call.view(image), options
     if background is not None and not isinstance(background, numbers.Real):
         raise TypeError(f"background must be a number or None, not {background!r}")
     codes = (
@@ -149,8 +151,8 @@ def _is_small_integer(value: Any) -> bool:
 
 
 def _value_codes(call: Call, image: Array, background: Any) -> Array:
-    """Gives each of the image's values an int32 of its own, and the background 0."""
-    if not background and (narrow := call.as_int32(image)) is not None:
+    """Gives each of the image's values an integer of its own, and the background 0."""
+    if not background and (narrow := call.narrowed(image, _CODE_TYPES)) is not None:
         return narrow
     foreground = True if background is None else _differs(image, background)
     if ((image != image) & foreground).any():
@@ -164,7 +166,7 @@ def _view_values(call: Call, given: Array) -> _core.View | None:
         return None
     values = call.input("values", given)
     if name_of(values.dtype) in NARROW_INTEGERS:
-        return call.view(values)
+        return call.view_values(values)
     if name_of(values.dtype) in FLOATS:
         return call.view(values, "float32")
     return call.view_as_int32("values", values)

@@ -13,6 +13,7 @@ _EVERY_CHANNEL = -1
 class MinMax(NamedTuple):
     """The extreme values, as exact ints for integers, and the (x, y) at which each first occurs.
 
+    It unpacks like the result of ``cv2.minMaxLoc``.
     If no pixel counts, `found` is false, the values are 0 and the places (-1, -1).
     """
 
@@ -20,7 +21,11 @@ class MinMax(NamedTuple):
     max: float
     min_loc: tuple[int, int]
     max_loc: tuple[int, int]
-    found: bool
+
+    @property
+    def found(self) -> bool:
+        """Whether any pixel counted."""
+        return self.min_loc[0] >= 0
 
 
 @overload
@@ -54,7 +59,8 @@ def min_max_loc(
     with Call(image, device) as call:
         image = call.input("image", image, channels=True)
         index = _channel_index(channel, image.shape[2] if image.ndim == 3 else 1)
-        view = call.view(image, "float32" if name_of(image.dtype) == "bfloat16" else None)
+        is_bfloat = name_of(image.dtype) == "bfloat16"
+        view = call.view(image, "float32") if is_bfloat else call.view_values(image)
         results = _core.minmax(call.context, view, call.mask("mask", mask), index)
     if index == _EVERY_CHANNEL:
         return tuple(MinMax(*result) for result in results)

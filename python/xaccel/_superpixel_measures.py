@@ -22,7 +22,8 @@ def superpixel_stats(
 
     Args:
         labels: From `superpixels`.
-        image: An image as for `superpixels`, whose mean colours to measure.
+        image: An image as for `superpixels`, whose mean colours to measure. Floats are clamped
+            to 0 … 1.
         count: The number of labels. Giving it saves finding the largest.
         device: What computes: "auto", "cpu", "cuda", or the slow "reference".
 
@@ -104,8 +105,11 @@ def _view_regions(call: Call, labels: Array, count: int | None) -> tuple[_core.V
     view = view_labels(call, "labels", labels)
     if 0 in call.size:
         return view, 0
-    if count is None:
-        count = max(int(call.extremes(view)[1]) + 1, 0)
+    if not count:  # the core cannot be asked for no regions
+        needed = max(int(call.extremes(view)[1]) + 1, 0)
+        if needed and count is not None:
+            raise ValueError("a label is not below count")
+        count = needed
     if not 0 <= operator.index(count) <= _MAX_REGIONS:
         raise ValueError(f"the count of labels must be from 0 to {_MAX_REGIONS}, not {count}")
     return view, operator.index(count)

@@ -77,7 +77,7 @@ def test_empty(kind, shape):
     assert {kind.get(column).shape for column in columns} == {(0,)}
     images = labels, regions, xaccel.distance(image), xaccel.stereo(image, image)
     assert {kind.get(result).shape for result in images} == {shape}
-    assert xaccel.min_max_loc(image) == (0, 0, (-1, -1), (-1, -1), False)
+    assert xaccel.min_max_loc(image) == (0, 0, (-1, -1), (-1, -1))
 
 
 def read_only(image):
@@ -151,3 +151,18 @@ def test_host_arrays_mix(kind, photo):
     expected, _ = xaccel.superpixels(photo, mask)
     assert_array_equal(xaccel.superpixels(photo, kind.put(mask))[0], expected)
     assert_array_equal(kind.get(xaccel.superpixels(kind.put(photo), mask)[0]), expected)
+
+
+def test_any_byte_but_zero_is_true(rng, mask):
+    """Pillow's bool arrays hold 255."""
+    odd = (mask * rng.choice(np.uint8([1, 2, 255]), mask.shape)).view(bool)
+    for operation in (
+        lambda image: xaccel.label(image, background=True),
+        lambda image: xaccel.label(image, by_value=True),
+        lambda image: xaccel.label(image, by_value=True, background=None),
+        lambda image: xaccel.label_with_stats(image, values=image),
+        lambda image: xaccel.distance(image, to="nonzero"),
+        lambda image: xaccel.min_max_loc(image, image),
+        xaccel.superpixel_stats,
+    ):
+        np.testing.assert_equal(operation(odd), operation(mask))

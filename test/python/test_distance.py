@@ -38,8 +38,12 @@ def test_equals_scipy(kind, image, options, expected):
 @pytest.mark.parametrize("dtype", ["int32", "int64", "uint8"])
 def test_integers_hold_squares(kind, image, dtype):
     squares = np.minimum(np.rint(edt(image) ** 2), np.iinfo(dtype).max).astype(dtype)
-    result = xaccel.distance(kind.put(image), dtype=dtype)
+    result = xaccel.distance(kind.put(image), squared=True, dtype=dtype)
     assert_array_equal(kind.get(result), squares, strict=True)
+
+
+def test_squares_are_int32_by_default(image):
+    assert xaccel.distance(image, squared=True).dtype == np.int32
 
 
 @pytest.mark.parametrize("naming", ["index", "rank", "component"])

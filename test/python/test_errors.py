@@ -10,6 +10,7 @@ from xaccel import distance, label, label_with_stats, min_max_loc, stereo, super
 
 GREY = np.ones((8, 9), np.uint8)
 COLOUR = np.ones((8, 9, 3), np.uint8)
+NOISE = np.random.default_rng(0).integers(0, 10, (30, 30))
 HUGE = np.broadcast_to(0.0, (2**16, 2**15))
 
 VALUE_ERRORS = [
@@ -31,9 +32,10 @@ VALUE_ERRORS = [
     (lambda: label_with_stats(GREY, values=GREY.T), "values must have the height and width"),
     (lambda: label_with_stats(GREY, values=np.full((8, 9), 2**31)), "values .* int32"),
     (lambda: label_with_stats(GREY, values=np.full((8, 9), 2**64 - 1)), "values .* int32"),
-    (lambda: distance(GREY, out=GREY), "overlap"),
-    (lambda: distance(GREY, spacing_x=2, dtype="int32"), "spacing.*float32"),
-    (lambda: distance(GREY, signed=True, dtype="uint8"), "signed.*uint8"),
+    (lambda: distance(GREY, metric="l1", out=GREY), "overlap"),
+    (lambda: distance(GREY, spacing_x=2, squared=True), "spacing.*float32"),
+    (lambda: distance(GREY, signed=True, squared=True, dtype="uint8"), "signed.*uint8"),
+    (lambda: distance(GREY, metric="l1", squared=True), "squared needs the Euclidean"),
     (lambda: xaccel.distance_with_nearest(GREY, signed=True, naming="rank"), "'index'"),
     (lambda: min_max_loc(COLOUR), "channel must be from 0 to 2, or 'each'"),
     (lambda: min_max_loc(COLOUR, channel=3), "channel must be"),
@@ -41,6 +43,8 @@ VALUE_ERRORS = [
     (lambda: superpixels(COLOUR[..., :2]), "image must have 1, 3 or 4 channels"),
     (lambda: stereo(COLOUR, GREY), "right must have 3 channels"),
     (lambda: xaccel.superpixel_stats(GREY, count=-1), "count"),
+    (lambda: xaccel.superpixel_stats(GREY * 0, count=0), "not below count"),
+    (lambda: xaccel.superpixel_adjacency(NOISE), "more pairs touch than connected regions allow"),
     (lambda: xaccel.set_threads(0), "threads must be at least 1"),
 ]
 TYPE_ERRORS = [
@@ -54,6 +58,11 @@ TYPE_ERRORS = [
     (lambda: label(GREY, out=np.empty((8, 9), "i4"), dtype="u2"), "out must be of type uint16"),
     (lambda: label(GREY, device=0), "device must be one of"),
     (lambda: distance(GREY, max_distance="far"), "max_distance must be a number"),
+    (lambda: distance(GREY, dtype="uint8"), "squared=True"),
+    (lambda: distance(GREY, out=np.empty((8, 9), int)), "squared=True"),
+    (lambda: distance(GREY, squared=True, dtype="float32"), "int32, int64 or uint8"),
+    (lambda: stereo(GREY, GREY, check=None), "check must be one of .*'none', not None"),
+    (lambda: superpixels(GREY, size=None), "size must be an integer, not None"),
     (lambda: min_max_loc(np.ma.masked_equal(GREY, 1)), "masked array"),
     (lambda: superpixels(COLOUR.astype(int)), "image must be of type uint8"),
     (lambda: stereo(GREY, GREY.astype("u2")), "right must be of type uint8, not uint16"),
@@ -102,12 +111,14 @@ def test_variants_have_the_same_defaults(plain, variant, lacks):
     assert {name for name, _ in options_of(plain).items() - options_of(variant).items()} == lacks
 
 
-@pytest.mark.parametrize("function", [superpixels, stereo])
-def test_defaults_are_the_cores(photo, function):
-    """The extension leaves an option that is None at the core's default."""
-    images = [photo, photo[::-1]] if function is stereo else [photo]
-    unset = options_of(function).keys() - {"device", "order", "disparities"}
-    np.testing.assert_equal(function(*images, **dict.fromkeys(unset)), function(*images))
+def test_defaults_are_the_cores(photo):
+    """The extension leaves an option that is absent at the core's default."""
+    given = dict.fromkeys(["mask", "previous", "out", "dtype"]) | {"device": "cpu", "order": "rgb"}
+    labels, _ = xaccel._superpixels._segment(given | {"image": photo})
+    np.testing.assert_equal(labels, superpixels(photo)[0])
+    pair = {"left": photo, "right": photo[::-1], "disparities": 128}
+    disparity, _ = xaccel._stereo._match(given | pair, with_confidence=False)
+    np.testing.assert_equal(disparity, stereo(photo, photo[::-1]))
 
 
 def test_a_refusal_leaves_out_untouched(kind):

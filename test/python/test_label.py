@@ -36,6 +36,8 @@ def test_equals_scipy(kind, mask, options, structure):
     [
         np.array([0, 2, 255], np.uint8),
         np.array([0, 2, -7], np.int64),
+        np.array([0, 2, 2**8, 2**8 + 2], np.int64),
+        np.array([0, 2, 2**16, 2 - 2**16], np.int64),
         np.array([0, 2, 2**32, 2**32 + 2], np.int64),
         np.array([0, 2, 2**63, 2**64 - 1], np.uint64),
         np.array([0, 2, 2.5, np.inf], np.float32),

@@ -8,7 +8,7 @@ def by_numpy(image, mask=True):
     y, x = np.nonzero(np.broadcast_to(mask, image.shape))
     values = image[y, x]
     low, high = values.argmin(), values.argmax()
-    return (values[low].item(), values[high].item(), (x[low], y[low]), (x[high], y[high]), True)
+    return (values[low].item(), values[high].item(), (x[low], y[low]), (x[high], y[high]))
 
 
 @pytest.mark.parametrize("dtype", list("?BbHhIiLlefd"))
@@ -29,7 +29,7 @@ def test_any_type_of_mask(kind, rng, mask, dtype):
 
 def test_64_bit_integers_are_exact(kind):
     image = kind.put(np.array([[2**63 - 2, 2**63 - 1, 1 - 2**63]]))
-    assert xaccel.min_max_loc(image) == xaccel.MinMax(1 - 2**63, 2**63 - 1, (2, 0), (1, 0), True)
+    assert xaccel.min_max_loc(image) == xaccel.MinMax(1 - 2**63, 2**63 - 1, (2, 0), (1, 0))
 
 
 def test_channels(kind, photo):
@@ -43,5 +43,7 @@ def test_channels(kind, photo):
 
 def test_nan_is_skipped(kind):
     image = kind.put(np.array([[np.nan, np.inf]]))
-    assert xaccel.min_max_loc(image) == (np.inf, np.inf, (1, 0), (1, 0), True)
-    assert xaccel.min_max_loc(image[:, :1]) == (0, 0, (-1, -1), (-1, -1), False)
+    assert xaccel.min_max_loc(image) == (np.inf, np.inf, (1, 0), (1, 0))
+    assert xaccel.min_max_loc(image).found
+    assert not xaccel.min_max_loc(image[:, :1]).found
+    assert xaccel.min_max_loc(image[:, :1]) == (0, 0, (-1, -1), (-1, -1))

@@ -35,6 +35,11 @@ def test_the_stub_matches_the_extension():
     check_members(_core, ast.parse((FILES / "_core.pyi").read_text()).body)
 
 
+@pytest.mark.parametrize("name", ["DeviceError", "Info", "MinMax"])
+def test_classes_go_by_their_public_names(name):
+    assert getattr(xaccel, name).__module__ == "xaccel"
+
+
 def test_the_package_is_marked_as_typed():
     assert (FILES / "py.typed").is_file()
 

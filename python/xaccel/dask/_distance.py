@@ -40,6 +40,7 @@ def distance(
     spacing_x: float = 1.0,
     spacing_y: float = 1.0,
     signed: bool = False,
+    squared: bool = False,
     dtype: DType = None,
     device: Device = "auto",
 ) -> da.Array:
@@ -68,6 +69,7 @@ def distance_with_nearest(
     spacing_x: float = 1.0,
     spacing_y: float = 1.0,
     signed: bool = False,
+    squared: bool = False,
     dtype: DType = None,
     device: Device = "auto",
 ) -> tuple[da.Array, da.Array]:

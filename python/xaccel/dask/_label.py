@@ -4,6 +4,7 @@ The first pass labels each chunk, and keeps only a survey of its edges. One task
 into a plan. The second pass reads and labels each chunk again, and renumbers it by the plan.
 """
 
+import operator
 from dataclasses import replace
 from typing import Any, Literal
 
@@ -176,8 +177,13 @@ def _joining(connectivity: int, by_value: bool, background: float | None) -> dic
 
 def _areas_for_checking(min_area: int, max_area: int | None) -> dict[str, Any]:
     """An area may be larger here than in any image that `xaccel.label` takes."""
-    areas = {"min_area": min_area, "max_area": max_area}
-    return {name: min(area, 2**31 - 2) for name, area in areas.items() if area is not None}
+    most = 2**31 - 2
+    if max_area is None:
+        return {"min_area": min(operator.index(min_area), most)}
+    least, greatest = operator.index(min_area), operator.index(max_area)
+    if least > greatest:
+        raise ValueError(f"max_area must be at least min_area, {least}, not {greatest}")
+    return {"min_area": min(least, most), "max_area": min(greatest, most)}
 
 
 def _most_components(image: da.Array, joining: dict[str, Any], min_area: int) -> int:

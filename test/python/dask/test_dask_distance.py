@@ -25,7 +25,7 @@ def test_distances_equal_scipy(xp):
         {"to": "nonzero"},
         {"metric": "l1", "dtype": np.uint8},
         {"metric": "chessboard", "signed": True},
-        {"dtype": np.int32},
+        {"squared": True},
         {"signed": True, "spacing_x": 0.3, "spacing_y": 1.7},
         {"naming": "rank"},
         {"naming": "component", "to": "nonzero"},

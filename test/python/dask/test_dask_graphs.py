@@ -56,6 +56,9 @@ def test_unfit_images_are_refused(operation):
     [
         (xaccel.dask.label, {"connectivity": 6}, "connectivity"),
         (xaccel.dask.label, {"min_area": 5, "max_area": 4}, "min_area"),
+        (xaccel.dask.label, {"min_area": 2**33, "max_area": 2**32}, "min_area"),
+        (xaccel.dask.label, {"max_area": np.inf}, "integer"),
+        (xaccel.dask.distance, {"max_distance": 1, "dtype": int}, "squared=True"),
         (xaccel.dask.label, {"numbering": "first_pixel", "min_area": 5}, "numbering"),
         (xaccel.dask.label, {"dtype": float}, "dtype"),
         (xaccel.dask.label_with_stats, {"values": da.ones((4, 5))}, "values must have the image's"),
@@ -69,6 +72,13 @@ def test_unfit_images_are_refused(operation):
 def test_bad_options_are_refused_before_any_work(operation, options, message):
     with pytest.raises((ValueError, TypeError), match=message):
         operation(unreadable(), **options)
+
+
+def test_any_byte_but_zero_is_true():
+    odd = (MASK * np.random.default_rng(0).choice(np.uint8([1, 255]), MASK.shape)).view(bool)
+    image, options = da.from_array(odd, 8), {"by_value": True, "background": None}
+    (results,) = dask.compute(xaccel.dask.label_with_stats(image, values=image, **options))
+    np.testing.assert_equal(results, xaccel.label_with_stats(MASK, values=MASK, **options))
 
 
 def test_an_area_range_past_32_bits_is_accepted():
@@ -161,12 +171,27 @@ def test_only_edges_reach_the_merge(monkeypatch):
     assert sent[0] < count.compute()  # under a byte for each component
 
 
-def test_zarr_to_zarr_on_a_cluster(tmp_path):
-    distributed, zarr = pytest.importorskip("distributed"), pytest.importorskip("zarr")
-    da.from_array(MASK, 8).to_zarr(tmp_path / "mask")
+def start_cluster():
+    distributed = pytest.importorskip("distributed")
     options = {"host": "127.0.0.1", "dashboard_address": None, "threads_per_worker": 1}
     any_free_port = {"dashboard_address": "127.0.0.1:0"}  # for the scheduler's status pages
-    with distributed.Client(n_workers=2, scheduler_kwargs=any_free_port, **options):
+    return distributed.Client(n_workers=2, scheduler_kwargs=any_free_port, **options)
+
+
+def test_a_peer_to_peer_rechunk_serves_all_passes():
+    with start_cluster(), dask.config.set({"array.rechunk.method": "p2p"}):
+        mask = (~da.from_array(~MASK, (1, -1))).rechunk(6)
+        values = da.from_array(MASK * 3, (-1, 1))
+        results = xaccel.dask.label_with_stats(mask, values=values)
+        results, four = dask.compute(results, xaccel.dask.label(mask, connectivity=4))
+    np.testing.assert_equal(results, xaccel.label_with_stats(MASK, values=MASK * 3))
+    np.testing.assert_equal(four, xaccel.label(MASK, connectivity=4))
+
+
+def test_zarr_to_zarr_on_a_cluster(tmp_path):
+    zarr = pytest.importorskip("zarr")
+    da.from_array(MASK, 8).to_zarr(tmp_path / "mask")
+    with start_cluster():
         mask = da.from_zarr(tmp_path / "mask")
         labels, count, stats = xaccel.dask.label_with_stats(mask)
         stored = labels.to_zarr(tmp_path / "labels", compute=False)

@@ -29,7 +29,7 @@ def test_the_first_in_raster_order_may_lie_in_a_later_chunk(xp):
     image[1, 0] = image[0, 3] = 9
     image[3, 1] = image[2, 2] = -9
     result = xaccel.dask.min_max_loc(cut(xp, image, 2)).compute()
-    assert result == xaccel.MinMax(-9, 9, (2, 2), (3, 0), True)
+    assert result == xaccel.MinMax(-9, 9, (2, 2), (3, 0))
 
 
 @pytest.mark.parametrize("channel", [0, 2, "each"])
@@ -43,4 +43,4 @@ def test_channels(xp, channel):
 @pytest.mark.parametrize("shape", [(4, 4), (0, 4)])
 def test_nothing_to_find(xp, shape):
     result = xaccel.dask.min_max_loc(cut(xp, np.full(shape, np.nan), 2)).compute()
-    assert result == xaccel.MinMax(0, 0, (-1, -1), (-1, -1), False)
+    assert result == xaccel.MinMax(0, 0, (-1, -1), (-1, -1))
