@@ -34,10 +34,14 @@ NB_MODULE(_core, module)
         .def(nb::init<nb::handle, int32_t, uintptr_t, nb::object, bool>(), "device"_a.none(),
              "device_index"_a, "stream"_a, "stream_owner"_a.none(), "may_thread"_a);
     nb::class_<View>(module, "View")
+        .def_prop_ro(
+            "size",
+            [](const View& view) { return nb::make_tuple(view.image.height, view.image.width); })
         .def("table", &View::table, "offset"_a, "rows"_a, "columns"_a, "of_floats"_a);
 
     module.def("set_threads", Context::set_threads, "threads"_a);
     module.def("view", View::of, "source"_a);
+    module.def("view_picture", View::of_picture, "source"_a);
     module.def("describe_gpu", describe_gpu, "index"_a);
     bind_operations(module);
 }

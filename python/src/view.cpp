@@ -53,13 +53,16 @@ ptrdiff_t stride(const Array& array, size_t axis, ptrdiff_t packed)
     return ptrdiff_t(size_t(array.stride(axis)) * array.itemsize());
 }
 
-} // namespace
-
-std::optional<View> View::of(nb::handle source)
+Array import_array(nb::handle source)
 {
     Array array;
     if (!nb::try_cast(source, array, false))
         throw nb::type_error("an array could not be exported through DLPack");
+    return array;
+}
+
+std::optional<View> view_of(Array array)
+{
     xa_image image =
         xa_packed_image(const_cast<void*>(array.data()), extent(array, 1), extent(array, 0),
                         type_of(array), extent(array, 2), memory_of(array));
@@ -70,6 +73,24 @@ std::optional<View> View::of(nb::handle source)
         image.stride < row)
         return std::nullopt;
     return View{std::move(array), image};
+}
+
+} // namespace
+
+std::optional<View> View::of(nb::handle source)
+{
+    return view_of(import_array(source));
+}
+
+std::optional<View> View::of_picture(nb::handle source)
+{
+    Array array = import_array(source);
+    const nb::dlpack::dtype type = array.dtype();
+    const bool has_type =
+        type == nb::dtype<uint8_t>() || type == nb::dtype<uint16_t>() || type == nb::dtype<float>();
+    const bool has_shape = array.ndim() == 2 || (array.ndim() == 3 && array.shape(2) <= 4);
+    const bool has_size = array.size() > 0 && array.size() <= INT32_MAX;
+    return has_type && has_shape && has_size ? view_of(std::move(array)) : std::nullopt;
 }
 
 View View::table(size_t offset, int32_t rows, int32_t columns, bool of_floats) const

@@ -19,6 +19,9 @@ struct View {
     // of separate rows, from the top down, of adjacent pixels.
     static std::optional<View> of(nb::handle source);
 
+    // Likewise, but only for an image that superpixels take as it is.
+    static std::optional<View> of_picture(nb::handle source);
+
     // The packed table that begins `offset` bytes into this view.
     View table(size_t offset, int32_t rows, int32_t columns, bool of_floats) const;
 

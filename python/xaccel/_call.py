@@ -7,7 +7,7 @@ import numpy as np
 
 from . import _core
 from ._contexts import contexts
-from ._libraries import library_of
+from ._libraries import locator_for
 from ._types import BYTES, FLOATS, REALS, Array, DType, name_of, require_type
 
 _MAX_PIXELS = 2**31 - 1
@@ -20,8 +20,7 @@ class Call:
     _deliver: Callable[[], None] | None = None
 
     def __init__(self, first: Array, device: str) -> None:
-        kind = library_of(first.__class__)
-        self.library, self.context = contexts.open(device, kind, kind.locate(first))
+        self.library, self.context = contexts.open(device, locator_for(first.__class__)(first))
 
     def __enter__(self) -> "Call":
         if self.library.scope:

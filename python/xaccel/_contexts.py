@@ -4,20 +4,17 @@ import functools
 import operator
 import os
 import threading
-from collections.abc import Callable, Hashable
 
 from . import _core
-from ._libraries import Library
+from ._libraries import Library, Place
 
 _CONTEXTS_PER_THREAD = 16
 _MAX_THREADS = 2**31 - 1
 _fork_survivor = 0  # in a forked child, the thread that forked
 
 
-def _open(
-    device: str, kind: Callable[..., Library], place: tuple[Hashable, ...]
-) -> tuple[Library, _core.Context]:
-    library = kind(*place)
+def _open(device: str, place: Place) -> tuple[Library, _core.Context]:
+    library = place[0](*place[1:])
     may_thread = threading.get_ident() != _fork_survivor
     context = _core.Context(device, library.gpu, library.stream_handle, library.stream, may_thread)
     return library, context

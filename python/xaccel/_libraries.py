@@ -11,15 +11,18 @@ import contextlib
 import functools
 import operator
 import sys
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from types import ModuleType
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 
 from ._types import Array
 
 HOST = -1  # in place of a GPU's index
+
+# A subclass of Library, and the arguments of its constructor.
+Place: TypeAlias = tuple[Any, ...]
 
 _DLPACK_HOST_DEVICES = (1, 3)  # plain and pinned memory
 _DLPACK_NO_SYNCHRONISATION = -1
@@ -37,11 +40,6 @@ class Library(abc.ABC):
     scope: contextlib.AbstractContextManager[object] | None = None  # round all work on the arrays
     empty: Callable[[tuple[int, ...], str], Array]
     export: Callable[[Array], object]  # to a DLPack capsule, or to what gives one without a stream
-
-    @staticmethod
-    def locate(array: Array) -> tuple[Hashable, ...]:
-        """Gives the constructor's arguments for an array's device, and its current stream."""
-        return ()
 
     @abc.abstractmethod
     def adopt(self, name: str, given: object) -> Array:
@@ -88,7 +86,7 @@ class NumPy(Library):
                     f"{name} is on a GPU, where all arrays of a call must be CuPy's or all "
                     "PyTorch's; their from_dlpack converts others without a copy"
                 )
-            if library_of(given.__class__) is PyTorch:
+            if _is_from("torch", "Tensor", type(given)):
                 return given.numpy(force=True)
             if not hasattr(given, "__array__"):
                 return np.from_dlpack(given)
@@ -96,20 +94,13 @@ class NumPy(Library):
 
 
 class CuPy(Library):
-    def __init__(self, gpu: int, stream: Any, is_current: bool) -> None:
+    def __init__(self, gpu: int, stream_handle: int, current_gpu: int) -> None:
         self.module = sys.modules["cupy"]
         self.array_type = self.empty = self.module.ndarray
-        self.gpu, self.stream, self.stream_handle = gpu, stream, stream.ptr
-        self.scope = None if is_current else self.module.cuda.Device(gpu)
+        self.gpu, self.stream_handle = gpu, stream_handle
+        self.stream = self.module.cuda.get_current_stream(gpu)
+        self.scope = None if gpu == current_gpu else self.module.cuda.Device(gpu)
         self.export = operator.methodcaller("__dlpack__", stream=_DLPACK_NO_SYNCHRONISATION)
-
-    @staticmethod
-    def locate(array: Array) -> tuple[Hashable, ...]:
-        cuda = sys.modules["cupy"].cuda
-        gpu, current = array.data.device_id, cuda.runtime.getDevice()
-        if gpu < 0:  # an empty array has no memory
-            gpu = current
-        return gpu, cuda.get_current_stream(gpu), gpu == current
 
     def adopt(self, name: str, given: Any) -> Array:
         if not isinstance(given, self.array_type):
@@ -134,13 +125,6 @@ class PyTorch(Library):
             shape, dtype=getattr(torch, dtype), device=device
         )
         self.export = torch.to_dlpack  # unlike __dlpack__, also from a GPU that is not current
-
-    @staticmethod
-    def locate(array: Array) -> tuple[Hashable, ...]:
-        if not array.is_cuda:
-            return HOST, 0
-        gpu = array.get_device()
-        return gpu, sys.modules["torch"].cuda.current_stream(gpu).cuda_stream
 
     def adopt(self, name: str, given: Any) -> Array:
         if not isinstance(given, self.array_type):
@@ -170,9 +154,29 @@ class _TorchMemoryErrors(contextlib.AbstractContextManager[object]):
             raise MemoryError(str(error)) from error
 
 
+def _is_from(module: str, name: str, array_type: type) -> bool:
+    return issubclass(array_type, getattr(sys.modules.get(module), name, ()))
+
+
 @functools.lru_cache
-def library_of(array_type: type) -> type[Library]:
-    if issubclass(array_type, getattr(sys.modules.get("cupy"), "ndarray", ())):
-        return CuPy
-    is_tensor = issubclass(array_type, getattr(sys.modules.get("torch"), "Tensor", ()))
-    return PyTorch if is_tensor else NumPy
+def locator_for(array_type: type) -> Callable[[Array], Place]:
+    """Gives a function that finds where the work on an array of this type has to go now."""
+    if _is_from("cupy", "ndarray", array_type):
+        cuda = sys.modules["cupy"].cuda
+        current_gpu, stream_on = cuda.runtime.getDevice, cuda.get_current_stream
+
+        def locate_cupy(array: Array) -> Place:
+            gpu, current = array.data.device_id, current_gpu()
+            if gpu < 0:  # an empty array has no memory
+                gpu = current
+            return CuPy, gpu, stream_on(gpu).ptr, current
+
+        return locate_cupy
+    return _locate_tensor if _is_from("torch", "Tensor", array_type) else lambda _: (NumPy,)
+
+
+def _locate_tensor(array: Array) -> Place:
+    if not array.is_cuda:
+        return PyTorch, HOST, 0
+    gpu = array.get_device()
+    return PyTorch, gpu, sys.modules["torch"].cuda.current_stream(gpu).cuda_stream

@@ -2,6 +2,7 @@
 
 from . import _core
 from ._call import Call
+from ._libraries import CuPy
 from ._types import FLOATS, INTEGERS, Arguments, Array, Device, Order, name_of
 
 _CORE_PICTURE_TYPES = ("uint8", "uint16", "float32")
@@ -103,8 +104,14 @@ def _segment_and_trace(given: Arguments) -> tuple[Array, int, Array]:
 def _view_inputs(
     call: Call, given: Arguments
 ) -> tuple[_core.View, _core.View | None, _core.View | None]:
+    # The usual CuPy image skips the checks, which take 4 µs once a long call has cooled the caches.
+    library = call.library
+    if type(library) is CuPy and (image := _core.view_picture(library.export(given["image"]))):
+        call.size = image.size
+    else:
+        image = call.view(picture(call, given["image"]))
     return (
-        call.view(picture(call, given["image"])),
+        image,
         call.mask("mask", given["mask"]),
         None if given["previous"] is None else view_labels(call, "previous", given["previous"]),
     )

@@ -163,7 +163,8 @@ XA_INLINE void retire(pricing* restrict p, xa_sp_batch* restrict moves)
     moves->count = moved;
 }
 
-XA_VECTORISED static void choose(const xa_sp_state* s, xa_sp_batch* cells, xa_sp_batch* moves)
+XA_VECTORISED_TO_512 static void choose(const xa_sp_state* s, xa_sp_batch* cells,
+                                        xa_sp_batch* moves)
 {
     alignas(64) pricing p;
     p.count = cells->count;

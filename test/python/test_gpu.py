@@ -144,6 +144,22 @@ def test_arrays_in_different_places_are_refused(gpu_kind, mask):
         xaccel.label(on_gpu, device="cpu")
 
 
+@pytest.mark.parametrize(
+    ("shape", "dtype", "error", "message"),
+    [
+        ((8, 9), "bool", TypeError, "image must be of type"),
+        ((8, 9), "complex64", TypeError, "image must be of type"),
+        ((8,), "uint8", ValueError, "image must have the shape"),
+        ((8, 9, 0), "uint8", ValueError, "image must have the shape"),
+        ((8, 9, 5), "uint8", ValueError, "image must have the shape"),
+        ((8, 9, 3, 1), "uint8", ValueError, "image must have the shape"),
+    ],
+)
+def test_unusual_pictures_are_checked(gpu_kind, shape, dtype, error, message):
+    with pytest.raises(error, match=message):
+        xaccel.superpixels(gpu_kind.put(np.ones(shape, dtype)))
+
+
 def test_an_array_on_a_gpu_that_is_not_current(gpu_kind, mask):
     if len(xaccel.info().gpus) < 2:
         pytest.skip("needs two GPUs")
