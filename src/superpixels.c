@@ -3,7 +3,7 @@
 
 #include "call.h"
 
-static const double cpu_seconds_per_pixel = 100e-9;
+static const double cpu_seconds_per_pixel = 60e-9;
 
 xa_superpixels_options xa_superpixels_defaults(void)
 {
