@@ -38,6 +38,7 @@ XA_INLINE int32_t padded_count(const pricing* p)
     return (p->count + XA_SP_LANES - 1) & -XA_SP_LANES;
 }
 
+// NOLINTBEGIN(clang-analyzer-core.*): it cannot tell that padded counts are multiples of four
 XA_INLINE void gather_cells(const xa_sp_state* s, pricing* restrict p)
 {
     const int32_t count = padded_count(p), width = s->width;
@@ -73,6 +74,7 @@ XA_INLINE void gather_gaussians(const xa_sp_state* s, pricing* restrict p, const
                   4, p->gaussians, i);
     }
 }
+// NOLINTEND(clang-analyzer-core.*)
 
 XA_INLINE int32_t ring_of(const pricing* p, int32_t i, int32_t label)
 {
