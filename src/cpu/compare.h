@@ -1,4 +1,4 @@
-// Comparing up to 64 pixels at once, with a bit for each as the result.
+// Rows with a bit for each pixel, and comparing up to 64 pixels at once to make them.
 #ifndef XA_CPU_COMPARE_H
 #define XA_CPU_COMPARE_H
 
@@ -68,6 +68,18 @@ XA_INLINE uint64_t xa_equal_pixels(const void* a, const void* b, int32_t count, 
 XA_INLINE uint64_t xa_low_bits(int32_t count)
 {
     return count >= XA_WORD_BITS ? UINT64_MAX : (UINT64_C(1) << xa_max(count, 0)) - 1;
+}
+
+// The bits of a row's word that lie inside the image.
+XA_INLINE uint64_t xa_inside_word(int32_t width, int32_t word)
+{
+    return xa_low_bits(width - word * XA_WORD_BITS);
+}
+
+// Word i of a row of bits, with each bit moved one column to the right.
+XA_INLINE uint64_t xa_from_left(const uint64_t* row, int32_t i)
+{
+    return row[i] << 1 | (i ? row[i - 1] >> (XA_WORD_BITS - 1) : 0);
 }
 
 // Bit i says whether a[i] and b[i] differ, for the first of `count` that fit in a word.

@@ -46,12 +46,6 @@ XA_INLINE uint64_t first_marks_in_word(uint64_t marks, uint64_t starts)
     return first_marks(marks, starts, &(bool){false});
 }
 
-// Word i of a row of bits, with each bit moved one column to the right.
-XA_INLINE uint64_t from_left(const uint64_t* row, int32_t i)
-{
-    return row[i] << 1 | (i ? row[i - 1] >> (XA_WORD_BITS - 1) : 0);
-}
-
 XA_INLINE const char* pixels_of(const scanner* s, int32_t y, int32_t word)
 {
     return XA_ROW(char, s->image, y) + (ptrdiff_t)word * XA_WORD_BITS * s->pixel_size;
@@ -196,7 +190,7 @@ XA_INLINE void link_mask_word(scanner* s, int32_t y, int32_t i, run_cursor lower
     const uint64_t *row = xa_foreground_of(&s->work, y), *above = row - s->work.words;
     uint64_t contacts = row[i] & above[i];
     if (s->diagonal)
-        contacts |= (row[i] & from_left(above, i)) | (from_left(row, i) & above[i]);
+        contacts |= (row[i] & xa_from_left(above, i)) | (xa_from_left(row, i) & above[i]);
     if (contacts)
         link_contacts(s, contacts, lower, upper);
 }

@@ -91,10 +91,4 @@ XA_INLINE uint64_t xa_below_lowest(uint64_t bits)
     return ~bits & (bits - 1);
 }
 
-// The bits of a row's word that lie inside the image.
-XA_INLINE uint64_t xa_inside_word(int32_t width, int32_t word)
-{
-    return UINT64_MAX >> (XA_WORD_BITS - xa_min(width - word * XA_WORD_BITS, XA_WORD_BITS));
-}
-
 #endif

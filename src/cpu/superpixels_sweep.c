@@ -49,9 +49,8 @@ XA_INLINE uint64_t border_cells(const xa_sp_state* s, int32_t left, int32_t y)
 // The cells of a word that are left or right of one whose bit is set.
 XA_INLINE uint64_t beside(const sweeper* w, const uint64_t* row, int32_t word)
 {
-    const uint64_t before = word > 0 ? row[word - 1] : 0;
     const uint64_t after = word + 1 < w->words ? row[word + 1] : 0;
-    return row[word] << 1 | before >> 63 | row[word] >> 1 | after << 63;
+    return xa_from_left(row, word) | row[word] >> 1 | after << 63;
 }
 
 // The cells of a word that may move in this phase. Readies their bits for the moves.
@@ -71,7 +70,7 @@ XA_INLINE uint64_t take_candidates(const sweeper* w, int phase, int32_t word, in
         cells = row[word] | beside(w, row, word);
     }
     row[word] &= ~in_phase;
-    return cells & in_phase & xa_low_bits(w->s.width - word * XA_WORD_BITS);
+    return cells & in_phase & xa_inside_word(w->s.width, word);
 }
 
 // Writes whole groups, since a loop that ends at the last cell is mispredicted for every word.
