@@ -9,6 +9,8 @@
 #include <opencv2/xaccel.hpp>
 #include <opencv2/xaccel/xaccel_c.h>
 
+#include <cstdlib>
+
 namespace opencv_test {
 
 namespace xaccel = cv::xaccel;
@@ -20,16 +22,33 @@ namespace xaccel = cv::xaccel;
     throw cvtest::SkipTestException(reason);
 }
 
+// Skips the test, or fails it under the environment's XACCEL_REQUIRE_GPU=1. An OpenCV built without
+// CUDA always skips. HAVE_CUDA is OpenCV's, so a module that has lost its CUDA back end fails too.
+[[noreturn]] inline void noGpu(const std::string& reason)
+{
+#ifdef HAVE_CUDA
+    const char* setting = std::getenv("XACCEL_REQUIRE_GPU");
+    if (setting && std::string(setting) == "1") {
+        ADD_FAILURE() << "XACCEL_REQUIRE_GPU is set: " << reason;
+        throw cvtest::SkipTestException(reason); // ends the test, which stays failed
+    }
+#endif
+    skip(reason);
+}
+
 struct Route {
     enum Kind { mat, umat, gpuMat } kind;
     xaccel::Device device;
 
-    // Makes it this thread's device, or skips the test.
+    // Makes it this thread's device, or ends the test if it is missing.
     void select() const
     {
         const int needed = kind == gpuMat ? xaccel::DEVICE_CUDA : device;
-        if (!xaccel::haveDevice(needed))
+        if (!xaccel::haveDevice(needed)) {
+            if (needed == xaccel::DEVICE_CUDA)
+                noGpu(xaccel::describeDevice(needed));
             skip(xaccel::describeDevice(needed));
+        }
         xaccel::setDevice(device);
     }
 

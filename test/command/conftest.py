@@ -12,8 +12,9 @@ import pytest
 class Programs:
     descriptions: ClassVar = {}  # opening a GPU takes a while
 
-    def __init__(self, folder):
+    def __init__(self, folder, no_gpu):
         self.folder = folder
+        self.no_gpu = no_gpu
         self.bin = Path(os.environ["XACCEL_BIN"]).resolve()
 
     def command(self, program, *arguments):
@@ -55,14 +56,14 @@ class Programs:
     def require(self, device):
         found = self.describe(device)
         if not found["available"]:
-            pytest.skip(found["reason"])
+            (self.no_gpu if device == "cuda" else pytest.skip)(found["reason"])
         return device
 
 
 @pytest.fixture
-def xaccel(tmp_path):
+def xaccel(tmp_path, no_gpu):
     """Runs programs in tmp_path."""
-    return Programs(tmp_path)
+    return Programs(tmp_path, no_gpu)
 
 
 @pytest.fixture(params=["cpu", "cuda"])

@@ -81,10 +81,10 @@ def test_python_runs(page, tmp_path):
 
 
 @pytest.mark.parametrize("code", cases("python", OPTIONAL_IMPORT.search))
-def test_python_with_other_libraries_runs(code, folder):
+def test_python_with_other_libraries_runs(code, folder, no_gpu):
     for name in OPTIONAL_IMPORT.findall(code):
         if not importlib.util.find_spec(name):
-            pytest.skip(f"{name} is not installed")
+            (pytest.skip if name == "cv2" else no_gpu)(f"{name} is not installed")
     run([sys.executable, "-c", code], cwd=folder)
 
 

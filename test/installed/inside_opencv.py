@@ -4,13 +4,26 @@ import os
 import re
 from pathlib import Path
 
-from projects import ROOT, build, check_program, check_project, edit, run, write_project
+from projects import (
+    ROOT,
+    build,
+    check_program,
+    check_project,
+    check_project_on_gpu,
+    edit,
+    run,
+    write_project,
+)
 
 PREFIX = Path(os.environ["OpenCV_ROOT"])  # noqa: SIM112
 
 
 def test_a_cpp_project(tmp_path):
     check_project("with_module", tmp_path, PREFIX)
+
+
+def test_a_cpp_project_runs_on_the_gpu(tmp_path, no_gpu):
+    check_project_on_gpu("with_module", tmp_path, PREFIX, no_gpu)
 
 
 def test_a_c_program_uses_the_core(tmp_path):

@@ -1,5 +1,5 @@
 // A user's C program: each operation of the core, on an input whose answer is known.
-// With the argument `cuda` it runs on the GPU.
+// With the argument `cuda` it runs on the GPU, or says why there is none.
 #include <opencv2/xaccel/xa.h>
 
 #include <stdio.h>
@@ -96,6 +96,11 @@ int main(int argc, char** argv)
 {
     xa_context_options options = xa_context_defaults();
     options.device = argc > 1 && strcmp(argv[1], "cuda") == 0 ? XA_DEVICE_CUDA : XA_DEVICE_CPU;
+    char reason[256];
+    if (xa_device_describe(options.device, 0, reason, sizeof reason) != XA_OK) {
+        printf("no device: %s\n", reason);
+        return EXIT_SUCCESS;
+    }
     context = xa_context_create(&options);
     if (!context)
         return EXIT_FAILURE;

@@ -1,5 +1,5 @@
 // A user's C++ program: each operation of cv::xaccel, against OpenCV's answer or a known one.
-// With the argument `cuda` it runs on the GPU.
+// With the argument `cuda` it runs on the GPU, or says why there is none.
 #include <opencv2/imgproc.hpp>
 #include <opencv2/xaccel.hpp>
 #include <opencv2/xaccel/xaccel_c.h>
@@ -84,7 +84,12 @@ void checkRefusal()
 int main(int argc, char** argv)
 {
     const bool cuda = argc > 1 && std::string(argv[1]) == "cuda";
-    cv::xaccel::setDevice(cuda ? cv::xaccel::DEVICE_CUDA : cv::xaccel::DEVICE_CPU);
+    const int device = cuda ? cv::xaccel::DEVICE_CUDA : cv::xaccel::DEVICE_CPU;
+    if (!cv::xaccel::haveDevice(device)) {
+        std::cout << "no device: " << cv::xaccel::describeDevice(device) << '\n';
+        return 0;
+    }
+    cv::xaccel::setDevice(device);
     checkRefusal();
     checkLabel();
     checkDistance();

@@ -65,6 +65,14 @@ def check_project(name, folder, prefix, *options, **environment):
     check_program(folder / "build/main")
 
 
+def check_project_on_gpu(name, folder, prefix, no_gpu):
+    write_project(name, folder)
+    output = run(build(folder, folder / "build", f"-DCMAKE_PREFIX_PATH={prefix}") / "main", "cuda")
+    if output.startswith("no device: "):
+        no_gpu(output.strip())
+    assert output == "correct on cuda\n"
+
+
 def check_pkg_config(compiler, source, package, folder, prefixes):
     libraries = [prefix / "lib" for prefix in prefixes]
     search = ":".join(str(library / "pkgconfig") for library in libraries)

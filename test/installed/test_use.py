@@ -11,6 +11,7 @@ from projects import (
     check_pkg_config,
     check_program,
     check_project,
+    check_project_on_gpu,
     configure,
     edit,
     run,
@@ -27,6 +28,11 @@ def test_a_c_project_needs_no_opencv(prefix, tmp_path):
 
 def test_a_cpp_project(prefix, tmp_path):
     check_project("with_opencv", tmp_path, prefix)
+
+
+@pytest.mark.parametrize("name", ["with_core", "with_opencv"])
+def test_a_project_runs_on_the_gpu(prefix, tmp_path, name, no_gpu):
+    check_project_on_gpu(name, tmp_path, prefix, no_gpu)
 
 
 def test_a_c_project_links_the_cvarr_wrappers(prefix, tmp_path):

@@ -1,11 +1,14 @@
 """Runs a test on each kind of array. A kind whose library or GPU is missing is skipped."""
 
 import functools
+import importlib
 
 import numpy as np
 import pytest
 
 import xaccel
+
+GPU_KINDS = ["cupy", "torch-cuda"]
 
 
 class Kind:
@@ -14,9 +17,7 @@ class Kind:
     def __init__(self, name):
         self.name = name
         self.module = pytest.importorskip(name.split("-")[0])
-        self.on_gpu = name in ("cupy", "torch-cuda")
-        if self.on_gpu and not gpus():
-            pytest.skip("needs a GPU")
+        self.on_gpu = name in GPU_KINDS
 
     def put(self, array):
         if self.name.startswith("torch"):
@@ -36,18 +37,37 @@ class Kind:
 
 
 @functools.cache
-def gpus():
-    return xaccel.info().gpus
+def why_no_gpu(name):
+    """Why arrays of a kind in GPU_KINDS cannot be used, or None if they can."""
+    if reason := xaccel.info().why_no_gpu:
+        return reason
+    try:
+        module = importlib.import_module(name.split("-")[0])
+    except ImportError as error:
+        return str(error)
+    return None if module.cuda.is_available() else f"{module.__name__} finds no GPU"
 
 
-@pytest.fixture(params=["numpy", "torch-cpu", "cupy", "torch-cuda"])
-def kind(request):
-    return Kind(request.param)
+@pytest.fixture
+def kind_named(no_gpu):
+    """Makes a Kind, or ends the test if that kind is missing."""
+
+    def make(name):
+        if name in GPU_KINDS and (reason := why_no_gpu(name)):
+            no_gpu(reason)
+        return Kind(name)
+
+    return make
 
 
-@pytest.fixture(params=["cupy", "torch-cuda"])
-def gpu_kind(request):
-    return Kind(request.param)
+@pytest.fixture(params=["numpy", "torch-cpu", *GPU_KINDS])
+def kind(request, kind_named):
+    return kind_named(request.param)
+
+
+@pytest.fixture(params=GPU_KINDS)
+def gpu_kind(request, kind_named):
+    return kind_named(request.param)
 
 
 @pytest.fixture

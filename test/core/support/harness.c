@@ -79,9 +79,10 @@ int run_on_every_back_end(xa_operation operation, const struct CMUnitTest* tests
     if (argc > 2)
         cmocka_set_test_filter(argv[2]);
     for (size_t b = 0; b < sizeof back_ends / sizeof *back_ends; b++) {
-        const xa_backend* table = xa_backend_of(back_ends[b].device);
-        if ((argc > 1 && fnmatch(argv[1], back_ends[b].name, 0) != 0) ||
-            (table && !(table->operations >> operation & 1)))
+        // Only OpenCL may lack an operation. Any other back end that does must fail its tests.
+        const bool is_offered =
+            back_ends[b].device != XA_DEVICE_OPENCL || operation == XA_OPERATION_MINMAX;
+        if (!is_offered || (argc > 1 && fnmatch(argv[1], back_ends[b].name, 0) != 0))
             continue;
         for (size_t i = 0; i < count; i++)
             bound[i] = (struct CMUnitTest){tests[i].name, tests[i].test_func, set_up, tear_down,
@@ -96,10 +97,19 @@ int run_on_every_back_end(xa_operation operation, const struct CMUnitTest* tests
     return failures != 0;
 }
 
+static bool requires_gpu(const fixture* f)
+{
+    const char* setting = getenv("XACCEL_REQUIRE_GPU");
+    return f->device == XA_DEVICE_CUDA && setting && strcmp(setting, "1") == 0;
+}
+
 fixture* begin_test(void** state)
 {
     fixture* f = *state;
     const xa_status status = xa_open_engine(f->context, f->device, &f->engine);
+    if (requires_gpu(f) && (status != XA_OK || is_emulated(f)))
+        fail_msg("XACCEL_REQUIRE_GPU is set: %s",
+                 status != XA_OK ? xa_context_message(f->context) : "CUDA is only emulated");
     if (status == XA_ERROR_NO_DEVICE)
         skip();
     assert_ok(f, status);

@@ -28,7 +28,8 @@ typedef struct fixture {
 int run_on_every_back_end(xa_operation operation, const struct CMUnitTest* tests, size_t count,
                           int argc, char** argv);
 
-// Begins every test, and skips it if the back end is missing.
+// Begins every test, and skips it if the back end is missing. Under the environment's
+// XACCEL_REQUIRE_GPU=1, CUDA's tests fail instead, unless they run on a real GPU.
 fixture* begin_test(void** state);
 
 // `usual`, or more where the environment's XACCEL_TEST_REPEAT multiplies it.

@@ -1,15 +1,11 @@
 import dask
 import pytest
 
-import xaccel
-
 
 @pytest.fixture(params=["numpy", "cupy"])
-def xp(request):
+def xp(request, kind_named):
     """The library whose arrays the chunks are."""
-    if request.param == "cupy" and not xaccel.info().gpus:
-        pytest.skip("needs a GPU")
-    return pytest.importorskip(request.param)
+    return kind_named(request.param).module
 
 
 @pytest.fixture(autouse=True)
