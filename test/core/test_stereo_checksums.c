@@ -1,0 +1,109 @@
+// The pinned results of stereo matching. checksum.h says when one may be renewed.
+#include "checksum.h"
+#include "stereo_room.h"
+#include "texture.h"
+
+// Small, for the emulator, and no multiple of any block.
+static stereo_pair small_room(fixture* f)
+{
+    return make_room(f, 101, 59, 4, 3).pair;
+}
+
+static xa_stereo_options usual(void)
+{
+    return stereo_range(0, ROOM_DISPARITIES);
+}
+
+static void assert_pinned(fixture* f, const char* name, stereo_pair pair, xa_stereo_options options,
+                          uint32_t disparity, uint32_t confidence)
+{
+    const xa_stereo_outputs found = match_pair(f, pair, &options, XA_I16);
+    bool holds = is_as_pinned(&found.disparity, disparity, name, "disparity");
+    holds &= is_as_pinned(&found.confidence, confidence, name, "confidence");
+    assert_true(holds);
+}
+
+static void the_defaults(void** state)
+{
+    fixture* f = begin_test(state);
+    assert_pinned(f, __func__, small_room(f), xa_stereo_defaults(), 0xd9ebe294, 0x553d4ffe);
+}
+
+static void absolute_difference(void** state)
+{
+    fixture* f = begin_test(state);
+    xa_stereo_options options = usual();
+    options.cost = XA_STEREO_COST_ABSOLUTE_DIFFERENCE;
+    assert_pinned(f, __func__, small_room(f), options, 0x020c63ae, 0x820ff8bc);
+}
+
+static void marked_from_a_negative_minimum(void** state)
+{
+    fixture* f = begin_test(state);
+    xa_stereo_options options = stereo_range(-5, ROOM_DISPARITIES + 5);
+    options.check = XA_STEREO_CHECK_MARK;
+    assert_pinned(f, __func__, small_room(f), options, 0xa3062dd0, 0xc2720477);
+}
+
+static void unchecked_in_whole_pixels(void** state)
+{
+    fixture* f = begin_test(state);
+    xa_stereo_options options = usual();
+    options.check = XA_STEREO_CHECK_NONE;
+    options.subpixel = false;
+    assert_pinned(f, __func__, small_room(f), options, 0xea171e75, 0xd3c183ec);
+}
+
+static void another_search(void** state)
+{
+    fixture* f = begin_test(state);
+    xa_stereo_options options = usual();
+    options.levels = 3;
+    options.iterations = 4;
+    options.candidates = 2;
+    options.local_minima = false;
+    assert_pinned(f, __func__, small_room(f), options, 0xed19171c, 0x0b4af5fd);
+}
+
+static void another_energy(void** state)
+{
+    fixture* f = begin_test(state);
+    xa_stereo_options options = usual();
+    options.max_data_term = 12.5;
+    options.data_weight = 0.375;
+    options.max_disc_term = 7;
+    options.disc_single_jump = 1.5;
+    assert_pinned(f, __func__, small_room(f), options, 0x723c9692, 0xc9dc326d);
+}
+
+static xa_image green_in_12_bits(fixture* f, xa_image bgr)
+{
+    const xa_image grey = new_image(f, bgr.width, bgr.height, XA_U16, 1);
+    for (int32_t y = 0; y < bgr.height; y++)
+        for (int32_t x = 0; x < bgr.width; x++)
+            AT(uint16_t, grey, x, y) =
+                (uint16_t)(16 * AT(uint8_t, bgr, 3 * x + 1, y) + white_noise(0, x, y, 15));
+    return grey;
+}
+
+static void grey_in_16_bits(void** state)
+{
+    fixture* f = begin_test(state);
+    const stereo_pair bgr = small_room(f);
+    const stereo_pair grey = {green_in_12_bits(f, bgr.left), green_in_12_bits(f, bgr.right)};
+    assert_pinned(f, __func__, grey, usual(), 0x5aaea5e4, 0xe0a48707);
+}
+
+int main(int argc, char** argv)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_defaults),
+        cmocka_unit_test(absolute_difference),
+        cmocka_unit_test(marked_from_a_negative_minimum),
+        cmocka_unit_test(unchecked_in_whole_pixels),
+        cmocka_unit_test(another_search),
+        cmocka_unit_test(another_energy),
+        cmocka_unit_test(grey_in_16_bits),
+    };
+    return RUN_ON_EVERY_BACK_END(XA_OPERATION_STEREO, tests, argc, argv);
+}
