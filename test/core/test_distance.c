@@ -207,6 +207,8 @@ static void no_sites_and_only_sites(void** state)
     const distance_maps none = transform(f, &mask, &options, XA_I64, true);
     assert_int_equal(AT(int64_t, none.distance, 39, 2), INT64_MAX);
     assert_int_equal(AT(int32_t, none.nearest, 39, 2), 0);
+    const distance_maps bytes = transform(f, &mask, &options, XA_U8, false);
+    assert_int_equal(AT(uint8_t, bytes.distance, 39, 2), UINT8_MAX);
 }
 
 static void integers_are_squares_or_steps(void** state)
@@ -225,7 +227,22 @@ static void integers_are_squares_or_steps(void** state)
         const distance_maps words = transform(f, &mask, &options, XA_I32, false);
         assert_int_equal(AT(int32_t, words.distance, 3, 4), at_3_4[metric]);
         assert_int_equal(AT(int32_t, words.distance, 0, 0), -1);
+        const distance_maps wide = transform(f, &mask, &options, XA_I64, false);
+        assert_int_equal(AT(int64_t, wide.distance, 3, 4), at_3_4[metric]);
+        assert_int_equal(AT(int64_t, wide.distance, 0, 0), -1);
     }
+}
+
+// The float nearest to √5 lies above the double, so the two must be compared as floats.
+static void a_site_at_exactly_max_distance_counts(void** state)
+{
+    fixture* f = begin_test(state);
+    const xa_image mask = new_mask(f, 3, 3);
+    AT(uint8_t, mask, 0, 0) = 1;
+    xa_distance_options options = to_nonzero();
+    options.max_distance = sqrt(5);
+    const xa_image squares = transform(f, &mask, &options, XA_I32, false).distance;
+    assert_memory_equal(squares.data, ((int32_t[]){0, 1, 4, 1, 2, 5, 4, 5, INT32_MAX}), 36);
 }
 
 static void pixels_may_be_half_as_wide_as_high(void** state)
@@ -244,7 +261,7 @@ static void any_spacing_is_right_to_the_last_place(void** state)
 {
     fixture* f = begin_test(state);
     static const double spacings[][2] = {{0.5, 1},   {0.703125, 2.5}, {1.00001, 1}, {3.14159265, 1},
-                                         {0.3, 0.1}, {1e-6, 4e-3},    {7, 7}};
+                                         {0.3, 0.1}, {1e-6, 4e-3},    {7, 7},       {1.0000004, 1}};
     for (size_t i = 0; i < sizeof spacings / sizeof *spacings; i++) {
         const xa_image mask = scatter(f, 150, 110, 12);
         xa_distance_options options = to_nonzero();
@@ -308,6 +325,7 @@ int main(int argc, char** argv)
         cmocka_unit_test(squares_past_32_bits),
         cmocka_unit_test(no_sites_and_only_sites),
         cmocka_unit_test(integers_are_squares_or_steps),
+        cmocka_unit_test(a_site_at_exactly_max_distance_counts),
         cmocka_unit_test(pixels_may_be_half_as_wide_as_high),
         cmocka_unit_test(any_spacing_is_right_to_the_last_place),
         cmocka_unit_test(any_bit_of_a_wide_pixel_counts),

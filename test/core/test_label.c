@@ -216,6 +216,43 @@ static void float_intensity_is_exact(void** state)
     assert_memory_equal(label(f, &image, r).intensity.data, expected, sizeof expected);
 }
 
+static void integer_intensity_keeps_its_sign(void** state)
+{
+    fixture* f = begin_test(state);
+    const xa_image image = drawn(f, 2, "11");
+    const struct {
+        xa_type type;
+        void* pixels;
+        double low, high;
+    } cases[] = {{XA_U8, (uint8_t[]){UINT8_MAX, 1}, 1, UINT8_MAX},
+                 {XA_I8, (int8_t[]){INT8_MIN, 1}, INT8_MIN, 1},
+                 {XA_U16, (uint16_t[]){UINT16_MAX, 1}, 1, UINT16_MAX},
+                 {XA_I16, (int16_t[]){INT16_MIN, 1}, INT16_MIN, 1},
+                 {XA_U32, (uint32_t[]){UINT32_MAX, 1}, 1, UINT32_MAX},
+                 {XA_I32, (int32_t[]){INT32_MIN, 1}, INT32_MIN, 1}};
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        const xa_image values =
+            xa_packed_image(cases[i].pixels, 2, 1, cases[i].type, 1, XA_MEMORY_HOST);
+        settings r = usual(2);
+        r.values = &values;
+        const double expected[] = {cases[i].low, cases[i].high, (cases[i].low + cases[i].high) / 2};
+        const result got = label(f, &image, r);
+        assert_memory_equal(XA_ROW(double, got.intensity, 1), expected, sizeof expected);
+    }
+}
+
+// A row of n pixels has the variance (n² − 1) / 12. Here n² times that, which is what the sums
+// give, needs more than 64 bits.
+static void the_variance_of_a_long_row_is_exact(void** state)
+{
+    fixture* f = begin_test(state);
+    const int32_t n = 1 << 17;
+    const xa_image row = patterned(f, n, 1, everywhere);
+    const double expected[] = {((double)n * n - 1) / 12, 0, 0};
+    const result got = label(f, &row, usual(2));
+    assert_memory_equal(XA_ROW(double, got.covariances, 1), expected, sizeof expected);
+}
+
 static void area_range_drops_and_renumbers(void** state)
 {
     fixture* f = begin_test(state);
@@ -323,6 +360,8 @@ int main(int argc, char** argv)
         cmocka_unit_test(labels_follow_raster_order),
         cmocka_unit_test(statistics_across_a_diagonal),
         cmocka_unit_test(float_intensity_is_exact),
+        cmocka_unit_test(integer_intensity_keeps_its_sign),
+        cmocka_unit_test(the_variance_of_a_long_row_is_exact),
         cmocka_unit_test(area_range_drops_and_renumbers),
         cmocka_unit_test(long_chains_cross_tiles),
         cmocka_unit_test(stripes_in_portrait_and_landscape),

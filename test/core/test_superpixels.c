@@ -188,6 +188,25 @@ static void no_region_is_below_the_minimum_area(void** state)
     }
 }
 
+// Three regions lie in a row, and the middle one is too small.
+static void a_small_region_joins_the_nearest_colour(void** state)
+{
+    fixture* f = begin_test(state);
+    xa_superpixels_options options = with_count(3);
+    options.split_and_merge = false;
+    options.min_area = 100;
+    for (int is_dark = 0; is_dark < 2; is_dark++) {
+        const xa_image image = new_image(f, 36, 12, XA_U8, 1);
+        for (int32_t y = 0; y < image.height; y++)
+            for (int32_t x = 0; x < image.width; x++)
+                AT(uint8_t, image, x, y) = x < 16 ? 20 : x >= 20 ? 230 : is_dark ? 80 : 170;
+        const segmentation result = segment_image(f, image, options);
+        assert_int_equal(result.count, 2);
+        assert_int_equal(LABEL_AT(result.labels, 18, 6),
+                         LABEL_AT(result.labels, is_dark ? 0 : 35, 6));
+    }
+}
+
 static void every_format_of_one_picture_gives_the_same_labels(void** state)
 {
     fixture* f = begin_test(state);
@@ -265,6 +284,20 @@ static void unlabelled_pixels_have_no_origin(void** state)
         assert_int_equal(LABEL_AT(fresh.origins, 0, label), -1);
 }
 
+static void floats_from_minus_1_to_2_are_clamped(void** state)
+{
+    fixture* f = begin_test(state);
+    const xa_image bits = random_blocks(f, 37, 21, XA_U8, 5, 0, 1),
+                   image = new_image(f, 37, 21, XA_F32, 1);
+    for (int32_t i = 0; i < 37 * 21; i++)
+        ((float*)image.data)[i] = ((uint8_t*)bits.data)[i];
+    const segmentation expected = segment_image(f, image, with_size(6));
+    for (int32_t i = 0; i < 37 * 21; i += 2)
+        ((float*)image.data)[i] = ((uint8_t*)bits.data)[i] ? 2 : -1;
+    const segmentation actual = segment_image(f, image, with_size(6));
+    assert_same_image(&actual.labels, &expected.labels, "overshooting floats");
+}
+
 static void bad_floats_are_reported(void** state)
 {
     fixture* f = begin_test(state);
@@ -299,10 +332,12 @@ int main(int argc, char** argv)
         cmocka_unit_test(a_count_is_met),
         cmocka_unit_test(each_option_pulls_its_way),
         cmocka_unit_test(no_region_is_below_the_minimum_area),
+        cmocka_unit_test(a_small_region_joins_the_nearest_colour),
         cmocka_unit_test(every_format_of_one_picture_gives_the_same_labels),
         cmocka_unit_test(a_mask_hides_its_outside_and_holds_the_count),
         cmocka_unit_test(regions_follow_a_moving_scene),
         cmocka_unit_test(unlabelled_pixels_have_no_origin),
+        cmocka_unit_test(floats_from_minus_1_to_2_are_clamped),
         cmocka_unit_test(bad_floats_are_reported),
     };
     return RUN_ON_EVERY_BACK_END(XA_OPERATION_SUPERPIXELS, tests, argc, argv);

@@ -41,6 +41,28 @@ static void colours_are_cielab(void** state)
     }
 }
 
+static void all_16_bits_give_light(void** state)
+{
+    (void)state;
+    for (int32_t value = 0; value <= UINT16_MAX; value++) {
+        bool fault = false;
+        const int32_t light = xa_sp_light(&(uint16_t){(uint16_t)value}, XA_U16, 0, &fault);
+        assert_float_equal(light, (65280 * linear(value / 65535.0)), 4);
+    }
+}
+
+static void masked_cells_do_not_darken_a_mean(void** state)
+{
+    (void)state;
+    const int32_t dark = xa_sp_pack(100, 500, 600), light = xa_sp_pack(400, 530, 300),
+                  out = XA_SP_MASKED;
+    assert_int_equal(xa_sp_mean_of_four(dark, light, light, dark), xa_sp_pack(250, 515, 450));
+    assert_int_equal(xa_sp_mean_of_four(dark, out, light, dark), xa_sp_pack(200, 510, 500));
+    assert_int_equal(xa_sp_mean_of_four(out, out, light, dark), xa_sp_pack(250, 515, 450));
+    assert_int_equal(xa_sp_mean_of_four(out, light, out, out), light);
+    assert_int_equal(xa_sp_mean_of_four(out, out, out, out), out);
+}
+
 // A slanted bar, near the origin and as far from it as an image reaches.
 static void the_spatial_cost_is_the_mahalanobis_distance(void** state)
 {
@@ -85,6 +107,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(colours_are_cielab),
+        cmocka_unit_test(all_16_bits_give_light),
+        cmocka_unit_test(masked_cells_do_not_darken_a_mean),
         cmocka_unit_test(the_spatial_cost_is_the_mahalanobis_distance),
         cmocka_unit_test(moves_keep_regions_connected),
     };
