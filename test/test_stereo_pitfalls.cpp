@@ -24,17 +24,29 @@ protected:
         return disparity.download();
     }
 
-    const Mat texture = noise({1000, 120}, 256);
+    // Not from theRNG(), whose state at this point depends on the tests that ran before.
+    static Mat whiteNoise()
+    {
+        Mat image(120, 1000, CV_8U);
+        RNG(1).fill(image, RNG::UNIFORM, 0, 256);
+        return image;
+    }
+
+    const Mat texture = whiteNoise();
 };
 
+// The wall is exact but for the margins that core/support/stereo_scenes.h explains. There it may be
+// off by a pixel, since in white noise the median finds no neighbours of like colour to mend it.
 TEST_P(Xaccel_StereoPitfalls, odd_negative_and_wide_ranges)
 {
+    constexpr int margin = 8;
     const int cases[][4] = {{160, 5, 0, 48}, {160, -6, -16, 48}, {600, 300, 0, 320}};
     for (const auto& [width, shift, minimum, range] : cases) {
         const Mat found = match(*matcherFor(minimum, range), {width, 120}, shift);
         const Mat seenByBoth = found.colRange(std::max(shift, 0), width + std::min(shift, 0));
-        EXPECT_GT(countNonZero(abs(seenByBoth - 16 * shift) < 8), 0.999 * seenByBoth.total())
-            << shift;
+        const Mat error = abs(seenByBoth - 16 * shift);
+        EXPECT_EQ(0, countNonZero(error.colRange(margin, error.cols - margin))) << shift;
+        EXPECT_EQ(0, countNonZero(error > 16)) << shift;
     }
 }
 

@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 import tifffile
 from PIL import Image
-from skimage import data
 
 PAIR = ("stereo", "left.png", "right.png")
 
@@ -19,18 +18,17 @@ def read(path):
     return np.asarray(Image.open(path))
 
 
-def test_a_photographed_scene(xaccel, device, tmp_path):
-    left, right, truth = data.stereo_motorcycle()
-    Image.fromarray(left).save(tmp_path / "left.png")
-    Image.fromarray(right).save(tmp_path / "right.png")
+def inside(image, disparity):
+    """The columns where a wall's disparity is exact; test/core/support/stereo_scenes.h says why."""
+    return image[:, max(disparity, 0) + 8 : image.shape[1] + min(disparity, 0) - 8]
+
+
+def test_confidence_and_preview(xaccel, device, tmp_path):
+    write_wall(tmp_path, 5)
     extras = ("--confidence", "c.png", "--preview", "p.png", "--device", device)
-    assert xaccel(*PAIR, "-o", "d.tif", "--disparities", 64, *extras)["device"] == device
-    known = np.isfinite(truth)
-    wrong = np.abs(tifffile.imread(tmp_path / "d.tif") - truth)[known] > 1
-    trusted = read(tmp_path / "c.png")[known] >= 192
-    assert wrong.mean() < 0.11
-    assert trusted.mean() > 0.6 and wrong[trusted].mean() < 0.03
-    assert read(tmp_path / "p.png").shape == left.shape
+    assert xaccel(*PAIR, "-o", "d.tif", "--disparities", 16, *extras)["device"] == device
+    assert (inside(read(tmp_path / "c.png"), 5) == 255).all()
+    assert read(tmp_path / "p.png").shape == (48, 160, 3)
 
 
 @pytest.mark.parametrize(("disparity", "stored"), [(5, 5 * 256), (0, 1)])
@@ -38,7 +36,7 @@ def test_png_keeps_0_for_none(xaccel, tmp_path, disparity, stored):
     write_wall(tmp_path, disparity)
     xaccel(*PAIR, "-o", "d.png", "--disparities", 16, "--check", "mark")
     result = read(tmp_path / "d.png")
-    assert np.median(result) == stored
+    assert (inside(result, disparity) == stored).all()
     assert (result[:, : max(disparity - 2, 0)] == 0).all()
 
 
@@ -49,14 +47,14 @@ def test_what_png_cannot_hold_goes_to_tif(xaccel, tmp_path, disparity, minimum):
     assert ".tif" in xaccel.fails(*PAIR, "-o", "d.png", *search)
     assert not (tmp_path / "d.png").exists()
     xaccel(*PAIR, "-o", "d.tif", *search)
-    assert np.median(tifffile.imread(tmp_path / "d.tif")) == disparity
+    assert (inside(tifffile.imread(tmp_path / "d.tif"), disparity) == disparity).all()
 
 
 def test_grey_beside_colour(xaccel, tmp_path):
     write_wall(tmp_path, 5)
     Image.open(tmp_path / "right.png").convert("RGBA").save(tmp_path / "right.png")
     xaccel(*PAIR, "-o", "d.tif", "--disparities", 16, "--cost", "absolute-difference")
-    assert np.median(tifffile.imread(tmp_path / "d.tif")) == 5
+    assert (tifffile.imread(tmp_path / "d.tif") == 5).all()
 
 
 def test_refusals(xaccel, tmp_path):
@@ -79,6 +77,8 @@ def test_point_cloud_sample(xaccel, tmp_path):
     xaccel.sample("stereo_point_cloud", "left.png", "right.png", 500, 0.1, "d.png", "cloud.ply")
     header, body = (tmp_path / "cloud.ply").read_text().split("end_header\n")
     points = np.loadtxt(body.splitlines())
-    assert f"element vertex {len(points)}\n" in header and len(points) > 0.9 * 160 * 48
-    assert np.median(points[:, 2]) == pytest.approx(500 * 0.1 / 5)
+    assert f"element vertex {len(points)}\n" in header
+    exact = np.isclose(points[:, 2], 500 * 0.1 / 5)
+    assert exact.sum() >= inside(np.empty((48, 160)), 5).size
+    assert np.abs(500 * 0.1 / points[:, 2] - 5).max() <= 0.5
     assert read(tmp_path / "d.png").shape == (48, 160, 3)

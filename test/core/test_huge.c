@@ -1,8 +1,11 @@
 // Images at the limits, in patterns whose results are known in closed form. A full run takes about
 // 70 GB on the host and as much on the GPU; any other tries the same patterns on small images.
 #include "huge.h"
+#include "stereo_scenes.h"
 
 #include <math.h>
+#include <stdatomic.h>
+#include <string.h>
 
 enum { PERIOD = 1001, SHIFT = 5 };
 
@@ -180,14 +183,14 @@ static uint8_t paint_noise(const scene* s, int32_t x, int32_t y)
 
 static bool is_not_the_shift(const scene* s, int32_t x, int32_t y, int64_t i)
 {
-    (void)x, (void)y;
-    return !(fabsf(((float*)s->first)[i] - SHIFT) <= 0.5f);
+    (void)y;
+    const bool is_in_a_margin = x < SHIFT + WALL_MARGIN || x >= s->width - WALL_MARGIN;
+    return !(fabsf(((float*)s->first)[i] - SHIFT) <= (is_in_a_margin ? 1.f : 0.f));
 }
 
 static void check_stereo(fixture* f, const int32_t size[2])
 {
     const scene s = draw_huge(size, paint_noise);
-    const int64_t pixels = (int64_t)s.width * s.height;
     request r = {.function = STEREO,
                  .image = view_of(&s, s.image, XA_U8),
                  .right = view_of(&s, s.image + SHIFT, XA_U8),
@@ -195,13 +198,17 @@ static void check_stereo(fixture* f, const int32_t size[2])
                  .outputs.stereo.disparity = view_of(&s, s.first, XA_F32)};
     r.options.stereo.disparities = is_full_run() && f->device == XA_DEVICE_CUDA ? 1024 : 16;
     run_huge(f, &s, r);
-    assert_in_range(visit_pixels(&s, is_not_the_shift), 0, pixels / 1000);
+    assert_int_equal(visit_pixels(&s, is_not_the_shift), 0);
 }
+
+// A region may take in pixels from the rim of another patch: it starts from cells of 4 by 4 pixels,
+// which straddle the patches' borders, and its few sweeps do not always give them all back.
+enum { PATCH = 97, RIM = 3, SHADES = 4, SHADE_STEP = 80 };
 
 static uint8_t paint_patches(const scene* s, int32_t x, int32_t y)
 {
     (void)s;
-    return (uint8_t)((x / 97 + 2 * (y / 97)) % 4 * 80);
+    return (uint8_t)((x / PATCH + 2 * (y / PATCH)) % SHADES * SHADE_STEP);
 }
 
 static bool is_out_of_range(const scene* s, int32_t x, int32_t y, int64_t i)
@@ -210,13 +217,38 @@ static bool is_out_of_range(const scene* s, int32_t x, int32_t y, int64_t i)
     return (uint32_t)((int32_t*)s->first)[i] >= (uint32_t)s->count;
 }
 
-static bool differs_from_its_mean(const scene* s, int32_t x, int32_t y, int64_t i)
+// A byte for each region, kept behind the mean image: a low bit for each shade that the region has,
+// and a high bit for each that it has away from the rims.
+static _Atomic uint8_t* shade_sets(const scene* s)
 {
-    (void)x, (void)y;
-    return ((uint8_t*)s->second)[i] != s->image[i];
+    return (_Atomic uint8_t*)s->second + (int64_t)s->width * s->height;
 }
 
-// Each label is used, is one piece, and keeps to one patch.
+static bool note_shade(const scene* s, int32_t x, int32_t y, int64_t i)
+{
+    const bool is_on_a_rim = (x + RIM) % PATCH < 2 * RIM || (y + RIM) % PATCH < 2 * RIM;
+    const int shade = 1 << s->image[i] / SHADE_STEP;
+    const uint8_t bits = (uint8_t)(is_on_a_rim ? shade : shade | shade << SHADES);
+    _Atomic uint8_t* set = &shade_sets(s)[((int32_t*)s->first)[i]];
+    if ((atomic_load(set) & bits) != bits)
+        atomic_fetch_or(set, bits);
+    return false;
+}
+
+static bool has_several_bits(int bits)
+{
+    return bits & (bits - 1);
+}
+
+static bool spans_patches_or_has_a_wrong_mean(const scene* s, int32_t x, int32_t y, int64_t i)
+{
+    (void)x, (void)y;
+    const int set = atomic_load(&shade_sets(s)[((int32_t*)s->first)[i]]);
+    const bool is_flat = !has_several_bits(set % (1 << SHADES));
+    return has_several_bits(set >> SHADES) || (is_flat && ((uint8_t*)s->second)[i] != s->image[i]);
+}
+
+// Each label is used, is one piece, and keeps to one patch but for the rims.
 static void check_superpixels(fixture* f, const int32_t size[2])
 {
     scene s = draw_huge(size, paint_patches);
@@ -244,7 +276,9 @@ static void check_superpixels(fixture* f, const int32_t size[2])
         covered += AT(int32_t, areas, 0, label);
     }
     assert_int_equal(covered, xa_pixel_count(&image));
-    assert_in_range(visit_pixels(&s, differs_from_its_mean), 0, covered / 20);
+    memset((void*)shade_sets(&s), 0, (size_t)s.count);
+    visit_pixels(&s, note_shade);
+    assert_int_equal(visit_pixels(&s, spans_patches_or_has_a_wrong_mean), 0);
 
     request pieces = labelling(&s, &count);
     pieces.image = labels;

@@ -6,7 +6,7 @@
 // A box in front of a wall hides a strip of it, on its left, from the right camera.
 enum { WIDTH = 160, HEIGHT = 96, WALL = 4, FRONT = 20 };
 static const stereo_box front = {70, 24, 48, 48}, hidden = {56, 28, 12, 40},
-                        open_wall = {124, 0, 36, HEIGHT};
+                        open_wall = {124, 0, 36 - WALL_MARGIN, HEIGHT};
 
 static stereo_pair box_scene(fixture* f, int32_t channels)
 {
@@ -15,11 +15,15 @@ static stereo_pair box_scene(fixture* f, int32_t channels)
     return pair;
 }
 
+// The box differs from the wall in colour, so even its outline and the hidden strip must be right.
 static void assert_finds_box(xa_image map)
 {
-    assert_true(share_near(map, front, FRONT, 0.5) > 0.97);
-    assert_true(share_near(map, open_wall, WALL, 0.5) > 0.99);
-    assert_true(share_near(map, hidden, WALL, 1) > 0.9);
+    for (int32_t y = 0; y < HEIGHT; y++)
+        for (int32_t x = 0; x < WIDTH; x++) {
+            const bool is_box = x >= front.x && x < front.x + front.width && y >= front.y &&
+                                y < front.y + front.height;
+            assert_near(map, (stereo_box){x, y, 1, 1}, is_box ? FRONT : WALL, 0.5);
+        }
 }
 
 static double mean_confidence(xa_image confidence, stereo_box box)
@@ -39,6 +43,17 @@ static void finds_a_shift_in_any_range(void** state)
     assert_finds_wall(f, 500, 32, 300, stereo_range(0, 320));
     assert_finds_wall(f, 1200, 32, 1023, stereo_range(0, 1024));
     assert_finds_wall(f, 1200, 32, -1000, stereo_range(-1001, 1003));
+}
+
+// It compares single pixels, so no descriptor suffers from the images' edges.
+static void the_absolute_difference_needs_no_margins(void** state)
+{
+    fixture* f = begin_test(state);
+    xa_stereo_options options = stereo_range(-16, 32);
+    options.cost = XA_STEREO_COST_ABSOLUTE_DIFFERENCE;
+    for (int32_t disparity = -6; disparity <= 5; disparity += 11)
+        assert_near(match_pair(f, wall_pair(f, 70, 37, 3, disparity), &options, XA_F32).disparity,
+                    (stereo_box){0, 0, 70, 37}, disparity, 0);
 }
 
 static void separates_depths_with_either_cost(void** state)
@@ -93,7 +108,7 @@ static void marks_and_distrusts_what_is_hidden(void** state)
     options.check = XA_STEREO_CHECK_MARK;
     const xa_stereo_outputs marked = match_pair(f, pair, &options, XA_F32);
     assert_true(share_near(marked.disparity, hidden, -3, 0) > 0.9);
-    assert_true(share_near(marked.disparity, open_wall, -3, 0) < 0.01);
+    assert_true(share_near(marked.disparity, open_wall, -3, 0) == 0);
     for (int i = 0; i < WIDTH * HEIGHT; i++) {
         const float disparity = ((float*)marked.disparity.data)[i];
         assert_true(disparity == -3 ? ((uint8_t*)marked.confidence.data)[i] == 0
@@ -134,8 +149,7 @@ static void finds_fractions_in_both_formats(void** state)
             assert_true(((int16_t*)sixteenths.data)[i] == 16 * ((float*)pixels.data)[i]);
     }
     options.subpixel = false;
-    assert_true(share_near(match_pair(f, plane_pair(f, 5.25, 0), &options, XA_F32).disparity, seen,
-                           5, 0) > 0.99);
+    assert_near(match_pair(f, plane_pair(f, 5.25, 0), &options, XA_F32).disparity, seen, 5, 0);
 }
 
 static void follows_a_slope_out_of_the_right_view(void** state)
@@ -160,6 +174,23 @@ static void matches_16_bits_as_their_top_8(void** state)
         }
 }
 
+static void samples_past_the_given_bits_saturate(void** state)
+{
+    fixture* f = begin_test(state);
+    xa_stereo_options options = stereo_range(0, 8);
+    options.bits = 10;
+    const stereo_pair pair = widen_pair(f, wall_pair(f, 48, 24, 1, 3), 2);
+    uint16_t* samples = pair.left.data;
+    for (int i = 0; i < 48 * 24; i += 3)
+        samples[i] = 1023;
+    const xa_stereo_outputs expected = match_pair(f, pair, &options, XA_I16);
+    for (int i = 0; i < 48 * 24; i += 3)
+        samples[i] = (uint16_t)random_between(f, 1024, UINT16_MAX);
+    const xa_stereo_outputs actual = match_pair(f, pair, &options, XA_I16);
+    assert_same_image(&actual.disparity, &expected.disparity, "disparity");
+    assert_same_image(&actual.confidence, &expected.confidence, "confidence");
+}
+
 static void ignores_alpha(void** state)
 {
     fixture* f = begin_test(state);
@@ -176,6 +207,7 @@ int main(int argc, char** argv)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(finds_a_shift_in_any_range),
+        cmocka_unit_test(the_absolute_difference_needs_no_margins),
         cmocka_unit_test(separates_depths_with_either_cost),
         cmocka_unit_test(rgb_gives_the_result_of_bgr),
         cmocka_unit_test(bears_a_darker_noisy_image),
@@ -183,6 +215,7 @@ int main(int argc, char** argv)
         cmocka_unit_test(finds_fractions_in_both_formats),
         cmocka_unit_test(follows_a_slope_out_of_the_right_view),
         cmocka_unit_test(matches_16_bits_as_their_top_8),
+        cmocka_unit_test(samples_past_the_given_bits_saturate),
         cmocka_unit_test(ignores_alpha),
     };
     return RUN_ON_EVERY_BACK_END(XA_OPERATION_STEREO, tests, argc, argv);

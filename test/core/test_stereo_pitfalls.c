@@ -86,12 +86,15 @@ static void the_scan_finds_every_minimum(void** state)
     fixture* f = begin_test(state);
     assert_true(xa_stereo_scan_order(true, 901, 900, 902) < xa_stereo_scan_order(true, 1, 2, 3));
     assert_true(xa_stereo_scan_order(false, 901, 900, 902) > xa_stereo_scan_order(false, 1, 2, 3));
-    // With one level and one candidate, nothing later can mend the scan's choice.
+    // With one level and one candidate, nothing later can mend the scan's choice. That includes
+    // its false matches at the images' edges, so the margins are not checked.
     for (int32_t count = 1; count <= 7; count++)
         for (int32_t disparity = 0; disparity < count; disparity++) {
             xa_stereo_options options = stereo_range(0, count);
             options.levels = options.candidates = 1;
-            assert_finds_wall(f, 128, 16, disparity, options);
+            const xa_image map =
+                match_pair(f, wall_pair(f, 128, 16, 1, disparity), &options, XA_F32).disparity;
+            assert_near(map, inside_margins(128, 16, disparity), disparity, 0);
         }
 }
 

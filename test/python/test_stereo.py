@@ -21,7 +21,7 @@ def test_finds_a_shift(kind, left, shift, options):
     right = np.roll(left, -shift, axis=1)
     disparity = kind.get(xaccel.stereo(kind.put(left), kind.put(right), **options))
     assert disparity.dtype == np.float32
-    assert np.abs(disparity[INSIDE] - shift).max() < 0.5
+    assert (disparity[INSIDE] == shift).all()
     assert_array_equal(disparity, xaccel.stereo(left, right, device="reference", **options))
 
 
@@ -33,7 +33,7 @@ def test_sixteenths_and_confidence(kind, left):
     )
     assert (kind.get(disparity)[INSIDE] == 5 * 16).all()
     assert kind.get(confidence).dtype == np.uint8
-    assert np.median(kind.get(confidence)[INSIDE]) == 255
+    assert (kind.get(confidence)[INSIDE] == 255).all()
 
 
 def test_only_mark_leaves_holes(left, rng):

@@ -93,17 +93,26 @@ double share_near(xa_image map, stereo_box box, double disparity, double toleran
     return (double)near / ((double)box.width * box.height);
 }
 
+void assert_near(xa_image map, stereo_box box, double disparity, double tolerance)
+{
+    for (int32_t y = box.y; y < box.y + box.height; y++)
+        for (int32_t x = box.x; x < box.x + box.width; x++)
+            if (!(fabs(AT(float, map, x, y) - disparity) <= tolerance))
+                fail_msg("at (%d, %d) of %dx%d, %g is not within %g of %g", x, y, map.width,
+                         map.height, AT(float, map, x, y), tolerance, disparity);
+}
+
+stereo_box inside_margins(int32_t width, int32_t height, int32_t disparity)
+{
+    return (stereo_box){xa_max(disparity, 0) + WALL_MARGIN, 0,
+                        width - xa_abs(disparity) - 2 * WALL_MARGIN, height};
+}
+
 void assert_finds_wall(fixture* f, int32_t width, int32_t height, int32_t disparity,
                        xa_stereo_options options)
 {
     const xa_image map =
         match_pair(f, wall_pair(f, width, height, 1, disparity), &options, XA_F32).disparity;
-    const stereo_box parts[] = {
-        {0, 0, width, height}, {width - 1, 0, 1, height}, {0, height - 1, width, 1}};
-    for (int i = 0; i < 3; i++) {
-        const double share = share_near(map, parts[i], disparity, 0.5);
-        if (share < (i == 0 ? 0.98 : 0.85))
-            fail_msg("%dx%d, %d disparities from %d: only %.3f of part %d is %d", width, height,
-                     options.disparities, options.min_disparity, share, i, disparity);
-    }
+    assert_near(map, inside_margins(width, height, disparity), disparity, 0);
+    assert_near(map, (stereo_box){0, 0, width, height}, disparity, 0.5);
 }

@@ -38,8 +38,19 @@ xa_stereo_outputs match_on(fixture* f, xa_context* context, stereo_pair pair,
 // The share of a box of an XA_F32 map that lies within `tolerance` of `disparity`.
 double share_near(xa_image map, stereo_box box, double disparity, double tolerance);
 
-// Fails unless a wall's map is within half a pixel of its disparity, the unseen strip and the last
-// row and column included. A few pixels may miss, as descriptors differ at the images' edges.
+// Fails unless every pixel of a box of an XA_F32 map lies within `tolerance` of `disparity`.
+void assert_near(xa_image map, stereo_box box, double disparity, double tolerance);
+
+// A wall's disparity is exact, except near the ends of the columns that both cameras see. There one
+// image ends, so the gradient descriptors of 2 columns differ between the views. A fraction of a
+// pixel is fitted to descriptors up to 2 columns further, and the median reaches another 4.
+enum { WALL_MARGIN = 2 + 2 + 4 };
+
+// The part of a wall that must be exact.
+stereo_box inside_margins(int32_t width, int32_t height, int32_t disparity);
+
+// Fails unless a wall's map is exact inside the margins, and within half a pixel in them and in the
+// strip that only the left camera sees.
 void assert_finds_wall(fixture* f, int32_t width, int32_t height, int32_t disparity,
                        xa_stereo_options options);
 
