@@ -1,4 +1,4 @@
-// Saving and loading the two Algorithms. The samples of each format must open for ever.
+// Saving and loading the two Algorithms. test/compatibility has the files of every format.
 #include "test_precomp.hpp"
 
 namespace opencv_test {
@@ -8,38 +8,22 @@ using xaccel::StereoConstantSpaceBP;
 using xaccel::Superpixels;
 
 // In both, no value is the default.
-const char* const stereoSamples[] = {
-    R"(%YAML:1.0
----
-xaccel_StereoConstantSpaceBP: { name: xaccel_StereoConstantSpaceBP, formatVersion: 1,
-    minDisparity: -3, numDisparities: 40, numIters: 5, numLevels: 3, nrPlane: 2, msgType: 3,
-    maxDataTerm: 17.5, dataWeight: 0.07, maxDiscTerm: 0.9, discSingleJump: 0.3,
-    useLocalInitDataCost: 0, costType: 1, leftRightCheck: 2, subpixel: 0, disparityType: 5,
-    inputBits: 12 }
-)",
-    R"(%YAML:1.0
+const char* const stereoSample = R"(%YAML:1.0
 ---
 xaccel_StereoConstantSpaceBP: { name: xaccel_StereoConstantSpaceBP, formatVersion: 2,
     minDisparity: -3, disparities: 40, iterations: 5, levels: 3, candidates: 2, bits: 12,
     maxDataTerm: 17.5, dataWeight: 0.07, maxDiscTerm: 0.9, discSingleJump: 0.3, cost: 1, check: 2,
     order: 1, localMinima: 0, subpixel: 0, dtype: 5, msgType: 3 }
-)"};
+)";
 
-const char* const superpixelsSamples[] = {
-    R"(%YAML:1.0
----
-xaccel_Superpixels: { name: xaccel_Superpixels, formatVersion: 1, size: 11, count: 77, minArea: 30,
-    iterations: 2, compactness: 7, colourDeviation: 3., beta: 0.3, alpha: 20., splitAndMerge: 0,
-    rgb: 1, video: 1 }
-)",
-    R"(%YAML:1.0
+const char* const superpixelsSample = R"(%YAML:1.0
 ---
 xaccel_Superpixels: { name: xaccel_Superpixels, formatVersion: 2, size: 11, count: 77, minArea: 30,
     iterations: 2, compactness: 7, colorDeviation: 3., beta: 0.3, alpha: 20., splitAndMerge: 0,
     order: 1, videoMode: 1 }
-)"};
+)";
 
-void expectSample(const StereoConstantSpaceBP& matcher, int order = xaccel::ORDER_RGB)
+void expectSample(const StereoConstantSpaceBP& matcher)
 {
     const xaccel::StereoOptions o = matcher.getOptions();
     EXPECT_EQ(
@@ -47,7 +31,7 @@ void expectSample(const StereoConstantSpaceBP& matcher, int order = xaccel::ORDE
         std::tuple(o.minDisparity, o.disparities, o.iterations, o.levels, o.candidates, o.bits));
     EXPECT_EQ(Vec4d(17.5, 0.07, 0.9, 0.3),
               Vec4d(o.maxDataTerm, o.dataWeight, o.maxDiscTerm, o.discSingleJump));
-    EXPECT_EQ(std::tuple(1, 2, order, false, false, CV_32F, CV_16S),
+    EXPECT_EQ(std::tuple(1, 2, 1, false, false, CV_32F, CV_16S),
               std::tuple(o.cost, o.check, o.order, o.localMinima, o.subpixel, o.dtype,
                          matcher.getMsgType()));
 }
@@ -92,25 +76,16 @@ void expectRefusalsChangeNothing(const char* sample)
     }
 }
 
-TEST(Xaccel_Settings, of_every_format_open)
-{
-    expectSample(*Algorithm::loadFromString<StereoConstantSpaceBP>(stereoSamples[0]),
-                 xaccel::ORDER_BGR);
-    expectSample(*Algorithm::loadFromString<StereoConstantSpaceBP>(stereoSamples[1]));
-    for (const char* sample : superpixelsSamples)
-        expectSample(*Algorithm::loadFromString<Superpixels>(sample));
-}
-
 TEST(Xaccel_Settings, survive_a_file)
 {
-    expectRoundTrips<StereoConstantSpaceBP>(stereoSamples[1]);
-    expectRoundTrips<Superpixels>(superpixelsSamples[1]);
+    expectRoundTrips<StereoConstantSpaceBP>(stereoSample);
+    expectRoundTrips<Superpixels>(superpixelsSample);
 }
 
 TEST(Xaccel_Settings, are_refused_whole)
 {
-    expectRefusalsChangeNothing<StereoConstantSpaceBP>(stereoSamples[1]);
-    expectRefusalsChangeNothing<Superpixels>(superpixelsSamples[1]);
+    expectRefusalsChangeNothing<StereoConstantSpaceBP>(stereoSample);
+    expectRefusalsChangeNothing<Superpixels>(superpixelsSample);
 }
 
 } // namespace

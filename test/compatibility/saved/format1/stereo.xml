@@ -1,0 +1,22 @@
+<?xml version="1.0"?>
+<opencv_storage>
+<xaccel_StereoConstantSpaceBP>
+  <name>xaccel_StereoConstantSpaceBP</name>
+  <formatVersion>1</formatVersion>
+  <minDisparity>-3</minDisparity>
+  <numDisparities>40</numDisparities>
+  <numIters>9</numIters>
+  <numLevels>7</numLevels>
+  <nrPlane>11</nrPlane>
+  <msgType>3</msgType>
+  <maxDataTerm>1.7500000000000000e+01</maxDataTerm>
+  <dataWeight>7.0000000000000007e-02</dataWeight>
+  <maxDiscTerm>9.0000000000000002e-01</maxDiscTerm>
+  <discSingleJump>2.9999999999999999e-01</discSingleJump>
+  <useLocalInitDataCost>0</useLocalInitDataCost>
+  <costType>1</costType>
+  <leftRightCheck>2</leftRightCheck>
+  <subpixel>0</subpixel>
+  <disparityType>5</disparityType>
+  <inputBits>12</inputBits></xaccel_StereoConstantSpaceBP>
+</opencv_storage>

@@ -1,0 +1,17 @@
+<?xml version="1.0"?>
+<opencv_storage>
+<xaccel_Superpixels>
+  <name>xaccel_Superpixels</name>
+  <formatVersion>1</formatVersion>
+  <size>11</size>
+  <count>77</count>
+  <minArea>30</minArea>
+  <iterations>2</iterations>
+  <compactness>7.5000000000000000e+00</compactness>
+  <colourDeviation>3.</colourDeviation>
+  <beta>2.9999999999999999e-01</beta>
+  <alpha>20.</alpha>
+  <splitAndMerge>0</splitAndMerge>
+  <rgb>1</rgb>
+  <video>1</video></xaccel_Superpixels>
+</opencv_storage>

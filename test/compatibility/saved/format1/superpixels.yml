@@ -1,0 +1,16 @@
+%YAML:1.0
+---
+xaccel_Superpixels:
+   name: xaccel_Superpixels
+   formatVersion: 1
+   size: 11
+   count: 77
+   minArea: 30
+   iterations: 2
+   compactness: 7.5000000000000000e+00
+   colourDeviation: 3.
+   beta: 2.9999999999999999e-01
+   alpha: 20.
+   splitAndMerge: 0
+   rgb: 1
+   video: 1
