@@ -1,0 +1,54 @@
+"""cv2.xaccel keeps the names of 1.0.0. A later release adds its own, and removes none.
+
+test/compatibility pins the C++ that they come from, with its keywords and constants. Only a build
+of cv2 shows whether each is still marked for OpenCV's generator.
+"""
+
+import cv2
+import pytest
+
+FUNCTIONS = """
+    setDevice getDevice getLastDevice haveDevice describeDevice releaseContexts
+    label labelWithStats connectedComponents connectedComponentsWithAlgorithm
+    connectedComponentsWithStats connectedComponentsWithStatsWithAlgorithm
+    distance distanceWithNearest distanceTransform distanceTransformWithLabels
+    minmax minMaxLoc superpixels stereo stereoWithConfidence createStereoConstantSpaceBP
+"""
+ONE_CONSTANT_OF_EACH_ENUM = """
+    ORDER_RGB DEVICE_CPU NUMBERING_FIRST_PIXEL LABEL_GOLD SITES_ZERO METRIC_L1 SITE_RANK
+    DISTANCE_AUTO STEREO_COST_GRADIENT STEREO_CHECK_MARK
+"""
+MEMBERS = {
+    "StreamRef": "fromAddress",
+    "LabelOptions": """forMethod connectivity byValue hasBackground background numbering minArea
+        maxArea method dtype""",
+    "DistanceOptions": "to metric spacingX spacingY maxDistance isSigned naming method dtype",
+    "MinmaxOptions": "channel",
+    "Extrema": "found minVal maxVal minLoc maxLoc",
+    "SuperpixelsOptions": """size count minArea iterations compactness colorDeviation beta alpha
+        splitAndMerge order""",
+    "Superpixels": """create getOptions setOptions getVideoMode setVideoMode iterate
+        getNumberOfSuperpixels getLabels getOrigins getLabelContourMask getShapes getMeanColors
+        getAdjacency""",
+    "StereoOptions": """forSize minDisparity disparities iterations levels candidates bits
+        maxDataTerm dataWeight maxDiscTerm discSingleJump cost check order localMinima subpixel
+        dtype""",
+    "StereoConstantSpaceBP": """create estimateRecommendedParams getOptions setOptions compute
+        getNumIters setNumIters getNumLevels setNumLevels getNrPlane setNrPlane getMsgType
+        setMsgType getMaxDataTerm setMaxDataTerm getDataWeight setDataWeight getMaxDiscTerm
+        setMaxDiscTerm getDiscSingleJump setDiscSingleJump getUseLocalInitDataCost
+        setUseLocalInitDataCost""",
+}
+
+
+def missing(owner, names):
+    return [name for name in names.split() if not hasattr(owner, name)]
+
+
+def test_the_module_keeps_its_names():
+    assert missing(cv2.xaccel, FUNCTIONS + ONE_CONSTANT_OF_EACH_ENUM) == []
+
+
+@pytest.mark.parametrize("name", MEMBERS)
+def test_a_class_keeps_its_members(name):
+    assert missing(getattr(cv2.xaccel, name), MEMBERS[name]) == []
