@@ -9,11 +9,11 @@ list(APPEND XACCEL_CORE_LIBRARIES ${XACCEL_CXX_RUNTIME})
 
 if(XACCEL_CUDA STREQUAL "EMULATED")
   find_package(Boost REQUIRED COMPONENTS context)
-  xaccel_glob(emulator test/emulator/*.cpp)
+  xaccel_glob(emulator test/cuda/emulator/*.cpp)
   set_source_files_properties(${XACCEL_CUDA_SOURCES} PROPERTIES
     LANGUAGE CXX COMPILE_OPTIONS "-Wno-unknown-pragmas;$<$<CXX_COMPILER_ID:GNU>:-fno-extern-tls-init>")
   target_sources(xaccel_core PRIVATE ${emulator})
-  target_include_directories(xaccel_core PRIVATE ${XACCEL_ROOT}/test/emulator)
+  target_include_directories(xaccel_core PRIVATE ${XACCEL_ROOT}/test/cuda/emulator)
   target_link_libraries(xaccel_core PRIVATE Boost::context)
   target_compile_definitions(xaccel_core PRIVATE XA_CUDA_EMULATED)
   return()

@@ -41,6 +41,6 @@ ocv_set_module_sources(SOURCES ${objects}
   HEADERS ${XACCEL_MODULE_HEADER} ${XACCEL_OPENCV_HEADERS} ${XACCEL_CORE_HEADERS})
 ocv_create_module(${XACCEL_CORE_LIBRARIES} ${XACCEL_CUDA_RUNTIME})
 
-# OpenCV would glob `test` and `perf` recursively, and find programs with their own main.
-xaccel_glob(XACCEL_ACCURACY_TESTS test/*.cpp test/*.hpp)
-xaccel_glob(XACCEL_PERF_TESTS perf/*.cpp perf/*.hpp)
+# OpenCV would take all of `test` and `perf`, and find programs with their own main.
+xaccel_glob(XACCEL_ACCURACY_TESTS test/opencv/*.cpp test/opencv/*.hpp)
+xaccel_glob(XACCEL_PERF_TESTS perf/perf_*.cpp perf/perf_*.hpp)

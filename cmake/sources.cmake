@@ -1,9 +1,10 @@
 # The sources, and the ways to compile them, that both builds use.
 option(XACCEL_WERROR "Treat warnings in xaccel as errors" OFF)
 
+# The files that match these patterns, in their folders and in all below.
 function(xaccel_glob variable)
   list(TRANSFORM ARGN PREPEND ${XACCEL_ROOT}/)
-  file(GLOB files CONFIGURE_DEPENDS ${ARGN})
+  file(GLOB_RECURSE files CONFIGURE_DEPENDS ${ARGN})
   set(${variable} ${files} PARENT_SCOPE)
 endfunction()
 
@@ -11,7 +12,8 @@ xaccel_glob(XACCEL_CORE_HEADERS include/opencv2/xaccel/xa.h include/opencv2/xacc
 xaccel_glob(XACCEL_OPENCV_HEADERS include/opencv2/xaccel/*.hpp include/opencv2/xaccel/*_c.h)
 set(XACCEL_MODULE_HEADER ${XACCEL_ROOT}/include/opencv2/xaccel.hpp)
 
-xaccel_glob(XACCEL_CORE_SOURCES src/*.c src/cpu/*.c src/cpu/reference/*.c)
+xaccel_glob(XACCEL_CORE_SOURCES src/core/*.c src/platform/*.c
+  src/label/*.c src/distance/*.c src/minmax/*.c src/superpixels/*.c src/stereo/*.c)
 xaccel_glob(XACCEL_CUDA_HOST_SOURCES src/cuda/*.c)
 xaccel_glob(XACCEL_CUDA_SOURCES src/cuda/*.cu)
 xaccel_glob(XACCEL_OPENCL_SOURCES src/opencl/*.c)
@@ -57,7 +59,7 @@ endfunction()
 # Adds the OpenCL back end. Each source of its kernels becomes NAME.inc, the bytes of a C string.
 function(xaccel_add_opencl target opencl_headers)
   set(embedded ${CMAKE_CURRENT_BINARY_DIR}/opencl)
-  xaccel_glob(kernels src/opencl/*.cl src/maths/minmax*.h)
+  xaccel_glob(kernels src/opencl/*.cl src/minmax/maths/*.h)
   foreach(kernel IN LISTS kernels)
     get_filename_component(name ${kernel} NAME)
     file(READ ${kernel} hex HEX)

@@ -4,6 +4,6 @@
 #include <opencv2/imgproc.hpp>
 #include <opencv2/ts.hpp>
 
-#include "../test/routes.hpp"
+#include "../test/opencv/routes.hpp"
 
 #endif

@@ -1,10 +1,15 @@
-# One program for each test_*.c. They reach into the core, and share what is in support/.
+# One program for each test_*.c. They reach into the core, and share the other C files.
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET cmocka)
 
-file(GLOB programs CONFIGURE_DEPENDS test_*.c)
-file(GLOB support CONFIGURE_DEPENDS support/*.c)
+set(folders support core label distance minmax superpixels stereo cuda opencl)
+list(TRANSFORM folders APPEND /*.c OUTPUT_VARIABLE patterns)
+file(GLOB support CONFIGURE_DEPENDS ${patterns})
+set(programs ${support})
+list(FILTER programs INCLUDE REGEX "/test_[^/]*$")
+list(REMOVE_ITEM support ${programs})
+
 set(watched aligned_alloc free) # by support/ledger*.c
 if(XA_HAVE_CUDA IN_LIST XACCEL_DEFINITIONS)
   list(APPEND watched cudaMalloc cudaMallocHost cudaFree cudaFreeHost)
@@ -21,10 +26,10 @@ endif()
 list(TRANSFORM watched PREPEND LINKER:--wrap=)
 
 add_library(xaccel_test_support OBJECT ${support})
-target_include_directories(xaccel_test_support PUBLIC ${XACCEL_ROOT}/src support)
+target_include_directories(xaccel_test_support PUBLIC ${XACCEL_ROOT}/src .)
 target_include_directories(xaccel_test_support SYSTEM PUBLIC ${XACCEL_OPENCL_HEADERS})
 if(XACCEL_CUDA STREQUAL "EMULATED")
-  target_include_directories(xaccel_test_support PUBLIC ${XACCEL_ROOT}/test/emulator)
+  target_include_directories(xaccel_test_support PUBLIC ${XACCEL_ROOT}/test/cuda/emulator)
 endif()
 target_link_libraries(xaccel_test_support PUBLIC xaccel_core PkgConfig::cmocka
   Threads::Threads $<TARGET_NAME_IF_EXISTS:CUDA::cudart_static>)

@@ -1,5 +1,5 @@
 // The exact Euclidean distance to the nearest zero, beside NPP's PBA and OpenCV's precise mask.
-#include "benchmark.hpp"
+#include "../benchmark/benchmark.hpp"
 
 #include <opencv2/imgcodecs.hpp>
 #include <opencv2/imgproc.hpp>

@@ -1,5 +1,5 @@
 // Labelling beside OpenCV's BKE and NPP on the GPU, and beside OpenCV on the CPU.
-#include "benchmark.hpp"
+#include "../benchmark/benchmark.hpp"
 
 #include <opencv2/cudaimgproc.hpp>
 #include <opencv2/imgcodecs.hpp>

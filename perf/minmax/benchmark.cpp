@@ -1,4 +1,4 @@
-#include "benchmark.hpp"
+#include "../benchmark/benchmark.hpp"
 
 #include <opencv2/core/ocl.hpp>
 

@@ -1,6 +1,6 @@
-#include "benchmark.hpp"
+#include "../benchmark/benchmark.hpp"
 
-#include "../../test/stereo_pair.hpp"
+#include "../../test/opencv/stereo_pair.hpp"
 
 #include <opencv2/cudastereo.hpp>
 #include <opencv2/imgcodecs.hpp>

@@ -1,6 +1,6 @@
-#include "perf_precomp.hpp"
+#include "../perf_precomp.hpp"
 
-#include "../test/stereo_pair.hpp"
+#include "../../test/opencv/stereo_pair.hpp"
 
 namespace opencv_test {
 namespace {

@@ -1,6 +1,6 @@
-#include "benchmark.hpp"
+#include "../benchmark/benchmark.hpp"
 
-#include "../../test/superpixels_scene.hpp"
+#include "../../test/opencv/superpixels_scene.hpp"
 
 #include <opencv2/imgcodecs.hpp>
 #include <opencv2/ximgproc/slic.hpp>

@@ -1,6 +1,6 @@
-#include "perf_precomp.hpp"
+#include "../perf_precomp.hpp"
 
-#include "../test/superpixels_scene.hpp"
+#include "../../test/opencv/superpixels_scene.hpp"
 
 namespace opencv_test {
 namespace {

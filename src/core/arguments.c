@@ -1,5 +1,5 @@
 // The checks that all operations make of their arguments.
-#include "call.h"
+#include "core/call.h"
 
 #include <inttypes.h>
 #include <stdio.h>

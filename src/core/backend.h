@@ -1,9 +1,9 @@
 // The table of functions behind which each back end computes, and an opened back end: an engine.
-#ifndef XA_BACKEND_H
-#define XA_BACKEND_H
+#ifndef XA_CORE_BACKEND_H
+#define XA_CORE_BACKEND_H
 
-#include "image.h"
-#include "status.h"
+#include "core/image.h"
+#include "core/status.h"
 
 #ifdef __cplusplus
 extern "C" {

@@ -1,5 +1,5 @@
 // The course of a call, from its context's options to its results.
-#include "call.h"
+#include "core/call.h"
 
 static const char* const memory_names[] = {"host", "CUDA", "OpenCL"};
 

@@ -4,10 +4,10 @@
 //                       check each argument and remember the job's view of it
 //     xa_call_run       pick the back end, point the job's views at memory that it can use, do
 //                       the work, and bring the results to where the caller asked for them
-#ifndef XA_CALL_H
-#define XA_CALL_H
+#ifndef XA_CORE_CALL_H
+#define XA_CORE_CALL_H
 
-#include "context.h"
+#include "core/context.h"
 
 #define XA_BIT(n) (1u << (n))
 #define XA_INTEGERS_TO_32_BITS                                                                     \

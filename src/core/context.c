@@ -1,5 +1,5 @@
 // A context, and the engines that it opens.
-#include "context.h"
+#include "core/context.h"
 
 #include <stdlib.h>
 

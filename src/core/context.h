@@ -1,9 +1,9 @@
 // What a context holds, and how it comes by an engine.
-#ifndef XA_CONTEXT_H
-#define XA_CONTEXT_H
+#ifndef XA_CORE_CONTEXT_H
+#define XA_CORE_CONTEXT_H
 
-#include "backend.h"
-#include "cuda/driver.h"
+#include "core/backend.h"
+#include "cuda/runtime/driver.h"
 
 enum { XA_DEVICE_COUNT = XA_DEVICE_REFERENCE + 1 };
 

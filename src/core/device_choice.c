@@ -1,6 +1,6 @@
 // Which device XA_DEVICE_AUTO stands for in a call.
-#include "call.h"
-#include "cpu/parallel.h"
+#include "core/call.h"
+#include "platform/threads.h"
 
 // A round trip to the GPU from pageable memory, and what the CPU's threads gain.
 static const double gpu_latency_seconds = 60e-6;

@@ -1,5 +1,5 @@
 // The back ends of this build.
-#include "context.h"
+#include "core/context.h"
 
 #include <stdio.h>
 

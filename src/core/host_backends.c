@@ -1,12 +1,12 @@
 // The two back ends that work in host memory: the reference, and the tuned CPU code.
-#include "backend.h"
+#include "core/backend.h"
 
-#include "distance.h"
-#include "label.h"
-#include "maths/portable.h"
-#include "minmax.h"
-#include "stereo.h"
-#include "superpixels.h"
+#include "distance/job.h"
+#include "label/job.h"
+#include "minmax/job.h"
+#include "platform/portable.h"
+#include "stereo/job.h"
+#include "superpixels/job.h"
 
 #include <stdlib.h>
 #include <string.h>

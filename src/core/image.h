@@ -1,6 +1,6 @@
 // The geometry of views.
-#ifndef XA_IMAGE_H
-#define XA_IMAGE_H
+#ifndef XA_CORE_IMAGE_H
+#define XA_CORE_IMAGE_H
 
 #include <opencv2/xaccel/xa_core.h>
 

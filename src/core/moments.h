@@ -1,10 +1,10 @@
 // Means and covariances from integer sums, with the same bits on every device.
 //     mean = Σx / n        covariance = (n Σxy − Σx Σy) / n², its numerator exact
 // Both are NaN where n is 0.
-#ifndef XA_MATHS_MOMENTS_H
-#define XA_MATHS_MOMENTS_H
+#ifndef XA_CORE_MOMENTS_H
+#define XA_CORE_MOMENTS_H
 
-#include "maths/portable.h"
+#include "platform/portable.h"
 
 #include <string.h>
 

@@ -1,5 +1,5 @@
 // The memory that an engine keeps between calls.
-#include "backend.h"
+#include "core/backend.h"
 
 #include <stdlib.h>
 #include <string.h>

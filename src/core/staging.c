@@ -1,5 +1,5 @@
 // Moves a call's arguments to where its back end can use them, and the results back.
-#include "call.h"
+#include "core/call.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 // How a failure travels up: a status is returned, and its message is left in the context.
-#ifndef XA_STATUS_H
-#define XA_STATUS_H
+#ifndef XA_CORE_STATUS_H
+#define XA_CORE_STATUS_H
 
 #include <opencv2/xaccel/xa_core.h>
 

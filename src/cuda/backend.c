@@ -1,10 +1,10 @@
-#include "cuda/runtime.h"
+#include "cuda/runtime/runtime.h"
 
-#include "distance.h"
-#include "label.h"
-#include "minmax.h"
-#include "stereo.h"
-#include "superpixels.h"
+#include "distance/job.h"
+#include "label/job.h"
+#include "minmax/job.h"
+#include "stereo/job.h"
+#include "superpixels/job.h"
 
 const xa_backend xa_cuda_backend = {
     .device = XA_DEVICE_CUDA,

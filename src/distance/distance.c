@@ -1,7 +1,7 @@
 // Checks a distance transform's arguments, and runs its steps.
-#include "call.h"
-#include "label.h"
-#include "maths/distance_cost.h"
+#include "core/call.h"
+#include "distance/maths/cost.h"
+#include "label/job.h"
 
 static const int32_t max_side = 1 << 30;
 static const int64_t max_brute_force_pixels = 1 << 22;

@@ -1,8 +1,8 @@
 // The distance transform, as back ends get it.
-#ifndef XA_DISTANCE_H
-#define XA_DISTANCE_H
+#ifndef XA_DISTANCE_JOB_H
+#define XA_DISTANCE_JOB_H
 
-#include "backend.h"
+#include "core/backend.h"
 
 #include <opencv2/xaccel/xa_distance.h>
 
@@ -10,7 +10,7 @@
 extern "C" {
 #endif
 
-// The metric in integers. maths/distance_cost.h says how a cost is made of these.
+// The metric in integers. distance/maths/cost.h says how a cost is made of these.
 typedef struct xa_measure {
     uint32_t weight_x, weight_y; // of dx² and dy²; 0 unless Euclidean
     uint32_t linear;             // the weight of |dx| and |dy|; 0 if Euclidean, else 1

@@ -1,5 +1,5 @@
 // Turns a metric, a pixel spacing and a maximum distance into integers.
-#include "maths/distance_plan.h"
+#include "distance/maths/plan.h"
 
 // A quarter of a float's precision in the squared distance, and so an eighth in the distance.
 static const double ratio_tolerance = 0x1p-26;

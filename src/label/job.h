@@ -1,8 +1,8 @@
 // Labelling, as back ends get it.
-#ifndef XA_LABEL_H
-#define XA_LABEL_H
+#ifndef XA_LABEL_JOB_H
+#define XA_LABEL_JOB_H
 
-#include "backend.h"
+#include "core/backend.h"
 
 #include <opencv2/xaccel/xa_label.h>
 

@@ -1,7 +1,7 @@
 // Checks the arguments of labelling.
-#include "label.h"
+#include "label/job.h"
 
-#include "call.h"
+#include "core/call.h"
 
 #include <inttypes.h>
 

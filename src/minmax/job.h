@@ -1,9 +1,10 @@
-// The job of xa_minmax, which maths/minmax.h defines, and how the host and CUDA read its pixels.
-#ifndef XA_MINMAX_H
-#define XA_MINMAX_H
+// The job of xa_minmax, which minmax/maths/extremes.h defines, and how the host and CUDA read its
+// pixels.
+#ifndef XA_MINMAX_JOB_H
+#define XA_MINMAX_JOB_H
 
-#include "backend.h"
-#include "maths/minmax_record.h"
+#include "core/backend.h"
+#include "minmax/maths/record.h"
 
 #ifdef __cplusplus
 extern "C" {

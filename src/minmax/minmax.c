@@ -1,7 +1,7 @@
 // Checks the arguments of the search for extrema.
-#include "minmax.h"
+#include "minmax/job.h"
 
-#include "call.h"
+#include "core/call.h"
 
 #include <opencv2/xaccel/xa_minmax.h>
 

@@ -1,5 +1,5 @@
-#include "minmax.h"
-#include "opencl/runtime.h"
+#include "minmax/job.h"
+#include "opencl/runtime/runtime.h"
 
 const xa_backend xa_opencl_backend = {
     .device = XA_DEVICE_OPENCL,

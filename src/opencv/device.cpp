@@ -1,6 +1,6 @@
 #include <opencv2/xaccel/device.hpp>
 
-#include "opencv/options.hpp"
+#include "opencv/bridge/options.hpp"
 
 #include <opencv2/xaccel/device_c.h>
 

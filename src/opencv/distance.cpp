@@ -1,8 +1,8 @@
 #include <opencv2/xaccel/distance.hpp>
 
-#include "opencv/call.hpp"
+#include "opencv/bridge/call.hpp"
+#include "opencv/bridge/options.hpp"
 #include "opencv/distance_options.h"
-#include "opencv/options.hpp"
 
 namespace cv {
 namespace xaccel {

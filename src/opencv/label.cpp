@@ -1,8 +1,8 @@
 #include <opencv2/xaccel/label.hpp>
 
-#include "opencv/call.hpp"
-#include "opencv/options.hpp"
-#include "opencv/table.hpp"
+#include "opencv/bridge/call.hpp"
+#include "opencv/bridge/options.hpp"
+#include "opencv/bridge/table.hpp"
 
 #include <opencv2/xaccel/xa_label.h>
 

@@ -1,7 +1,7 @@
 #include <opencv2/xaccel/minmax.hpp>
 
-#include "opencv/call.hpp"
-#include "opencv/umat.hpp"
+#include "opencv/bridge/call.hpp"
+#include "opencv/bridge/umat.hpp"
 
 #include <array>
 #include <climits>

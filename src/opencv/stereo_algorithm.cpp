@@ -1,8 +1,8 @@
 // stereo() as a cv::StereoMatcher.
 #include <opencv2/xaccel/stereo.hpp>
 
-#include "opencv/options.hpp"
-#include "opencv/settings.hpp"
+#include "opencv/bridge/options.hpp"
+#include "opencv/bridge/settings.hpp"
 
 namespace cv {
 namespace xaccel {

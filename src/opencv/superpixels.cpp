@@ -1,7 +1,7 @@
 #include "opencv/superpixels.hpp"
 
-#include "opencv/call.hpp"
-#include "opencv/options.hpp"
+#include "opencv/bridge/call.hpp"
+#include "opencv/bridge/options.hpp"
 
 #include <opencv2/xaccel/xa_superpixels.h>
 

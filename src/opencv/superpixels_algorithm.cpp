@@ -1,9 +1,9 @@
 // superpixels() as a cv::Algorithm, which keeps the last result and measures it.
 #include "opencv/superpixels.hpp"
 
-#include "opencv/call.hpp"
-#include "opencv/settings.hpp"
-#include "opencv/table.hpp"
+#include "opencv/bridge/call.hpp"
+#include "opencv/bridge/settings.hpp"
+#include "opencv/bridge/table.hpp"
 
 #include <opencv2/xaccel/xa_superpixels.h>
 

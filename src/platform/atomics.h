@@ -1,9 +1,9 @@
 // Relaxed atomic operations, for passes that run on many pixels at once on the host or the device.
 // Those that return a value return the one before.
-#ifndef XA_MATHS_ATOMICS_H
-#define XA_MATHS_ATOMICS_H
+#ifndef XA_PLATFORM_ATOMICS_H
+#define XA_PLATFORM_ATOMICS_H
 
-#include "maths/portable.h"
+#include "platform/portable.h"
 
 // NOLINTBEGIN(readability-non-const-parameter): the check does not see the built-ins write
 

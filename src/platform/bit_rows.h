@@ -1,8 +1,8 @@
 // Rows with a bit for each pixel, and comparing up to 64 pixels at once to make them.
-#ifndef XA_CPU_COMPARE_H
-#define XA_CPU_COMPARE_H
+#ifndef XA_PLATFORM_BIT_ROWS_H
+#define XA_PLATFORM_BIT_ROWS_H
 
-#include "maths/portable.h"
+#include "platform/portable.h"
 
 #include <string.h>
 

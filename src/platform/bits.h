@@ -1,8 +1,8 @@
 // Counting and finding bits, on the host and the device. A search needs a bit that is set.
-#ifndef XA_MATHS_BITS_H
-#define XA_MATHS_BITS_H
+#ifndef XA_PLATFORM_BITS_H
+#define XA_PLATFORM_BITS_H
 
-#include "maths/portable.h"
+#include "platform/portable.h"
 
 XA_INLINE uint32_t xa_count_bits(uint32_t bits)
 {

@@ -1,6 +1,6 @@
 // What lets one header serve as C on the host and as CUDA on the device.
-#ifndef XA_MATHS_PORTABLE_H
-#define XA_MATHS_PORTABLE_H
+#ifndef XA_PLATFORM_PORTABLE_H
+#define XA_PLATFORM_PORTABLE_H
 
 #include <stdbool.h>
 #include <stddef.h>

@@ -1,6 +1,6 @@
-#include "cpu/parallel.h"
+#include "platform/threads.h"
 
-#include "maths/portable.h"
+#include "platform/portable.h"
 
 #include <omp.h>
 

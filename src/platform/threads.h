@@ -1,6 +1,6 @@
 // Threads and vectors for the CPU back end.
-#ifndef XA_CPU_PARALLEL_H
-#define XA_CPU_PARALLEL_H
+#ifndef XA_PLATFORM_THREADS_H
+#define XA_PLATFORM_THREADS_H
 
 #include <opencv2/xaccel/xa_core.h>
 

@@ -3,20 +3,20 @@
 //
 // A label is a disparity less the smallest one. A node of level l is a block of 2^l × 2^l pixels,
 // and keeps at most 8 labels as its candidates. For each view:
-//   describe   gives each pixel a descriptor and each node a colour (maths/stereo_features.h)
-//   scan       the top level tries every label and keeps the cheapest (maths/stereo_energy.h)
+//   describe   gives each pixel a descriptor and each node a colour (stereo/maths/features.h)
+//   scan       the top level tries every label and keeps the cheapest (stereo/maths/energy.h)
 //   propagate  neighbours exchange messages, and each node ranks its candidates
 //   inherit    the next level draws its candidates from those rankings, and propagates in turn
-//   decide     each pixel picks one of the nearest winners of level 1 (maths/stereo_decide.h)
+//   decide     each pixel picks one of the nearest winners of level 1 (stereo/maths/decide.h)
 // Then, for the left view:
-//   check      keeps the pixels on which the views agree, and refines them (maths/stereo_check.h)
-//   fill       gives the others a disparity from kept ones nearby (maths/stereo_fill.h)
-//   filter     takes a median weighted by colour, and the confidence (maths/stereo_filter.h)
+//   check      keeps the pixels on which the views agree, and refines them (stereo/maths/check.h)
+//   fill       gives the others a disparity from kept ones nearby (stereo/maths/fill.h)
+//   filter     takes a median weighted by colour, and the confidence (stereo/maths/filter.h)
 // Every tie goes to the smaller label.
-#ifndef XA_STEREO_H
-#define XA_STEREO_H
+#ifndef XA_STEREO_JOB_H
+#define XA_STEREO_JOB_H
 
-#include "backend.h"
+#include "core/backend.h"
 
 #include <opencv2/xaccel/xa_stereo.h>
 

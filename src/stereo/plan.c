@@ -1,5 +1,5 @@
 // Turns the options of stereo matching into levels with integer energies, and lays out scratch.
-#include "maths/stereo_energy.h"
+#include "stereo/maths/energy.h"
 
 #include <math.h>
 

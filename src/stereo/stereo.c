@@ -1,8 +1,8 @@
 // Checks the arguments of stereo matching.
-#include "stereo.h"
+#include "stereo/job.h"
 
-#include "call.h"
-#include "maths/stereo_energy.h"
+#include "core/call.h"
+#include "stereo/maths/energy.h"
 
 enum {
     MAX_SIDE = 1 << 17,

@@ -1,11 +1,11 @@
 // The jobs of the superpixel functions, and the stages that each back end supplies for them.
-#ifndef XA_SUPERPIXELS_H
-#define XA_SUPERPIXELS_H
+#ifndef XA_SUPERPIXELS_JOB_H
+#define XA_SUPERPIXELS_JOB_H
 
-#include "backend.h"
-#include "maths/superpixels_measure.h"
-#include "maths/superpixels_move.h"
-#include "maths/superpixels_proposals.h"
+#include "core/backend.h"
+#include "superpixels/maths/measure.h"
+#include "superpixels/maths/move.h"
+#include "superpixels/maths/proposals.h"
 
 #ifdef __cplusplus
 extern "C" {

@@ -1,6 +1,6 @@
 // Checks the arguments of measuring superpixels, and lays out its scratch.
-#include "call.h"
-#include "superpixels.h"
+#include "core/call.h"
+#include "superpixels/job.h"
 
 enum { MAX_EDGES = 1 << 28 };
 

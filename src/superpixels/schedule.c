@@ -4,7 +4,7 @@
 // Coarse-to-fine Topologically Preserving Segmentation", CVPR 2015. Regions first split to about
 // twice their final number, and then merge back as finer cells show which borders matter.
 // The schedules and constants were tuned on 20 photographs of BSDS500, at 650 regions.
-#include "superpixels.h"
+#include "superpixels/job.h"
 
 #include <math.h>
 

@@ -1,7 +1,7 @@
 // Checks the arguments of the segmentation into superpixels.
-#include "superpixels.h"
+#include "superpixels/job.h"
 
-#include "call.h"
+#include "core/call.h"
 
 static const double cpu_seconds_per_pixel = 60e-9;
 

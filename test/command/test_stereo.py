@@ -19,7 +19,7 @@ def read(path):
 
 
 def inside(image, disparity):
-    """The columns where a wall's disparity is exact; test/core/support/stereo_scenes.h says why."""
+    """The columns where a wall's disparity is exact; test/stereo/scenes.h says why."""
     return image[:, max(disparity, 0) + 8 : image.shape[1] + min(disparity, 0) - 8]
 
 

@@ -1,11 +1,11 @@
 // Each allocation is made to fail in turn. The harness then checks that nothing has leaked.
-#include "ledger.h"
-#include "trial.h"
+#include "support/ledger.h"
+#include "support/trial.h"
 
 #include <stdio.h>
 
 #ifdef XA_HAVE_OPENCL
-#include "opencl/runtime.h"
+#include "opencl/runtime/runtime.h"
 #endif
 
 // A context that can reach the fixture's images. Null if it could not be allocated.

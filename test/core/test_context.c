@@ -1,5 +1,5 @@
 // What all operations share: contexts and the choice of device.
-#include "harness.h"
+#include "support/harness.h"
 
 #include <opencv2/xaccel/xa.h>
 

@@ -1,7 +1,7 @@
 // Images at the limits, in patterns whose results are known in closed form. A full run takes about
 // 70 GB on the host and as much on the GPU; any other tries the same patterns on small images.
-#include "huge.h"
-#include "stereo_scenes.h"
+#include "stereo/scenes.h"
+#include "support/huge.h"
 
 #include <math.h>
 #include <stdatomic.h>

@@ -1,7 +1,7 @@
 // Each stated limit: a call at it passes the checks, and one just past it is refused at once.
 // test_huge.c computes at the limits.
-#include "ledger.h"
-#include "trial.h"
+#include "support/ledger.h"
+#include "support/trial.h"
 
 #include <string.h>
 #include <sys/resource.h>

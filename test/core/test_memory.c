@@ -1,6 +1,6 @@
 // Memory stays flat over many calls, grows with the pixels, and may run out.
-#include "ledger.h"
-#include "trial.h"
+#include "support/ledger.h"
+#include "support/trial.h"
 
 #include <stdio.h>
 #include <stdlib.h>

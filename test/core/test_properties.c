@@ -1,6 +1,6 @@
 // Seeded calls over sizes, strides, offsets, memories, types and options, against the reference.
-#include "segmentation.h"
-#include "trial.h"
+#include "superpixels/segmentation.h"
+#include "support/trial.h"
 
 #include <stdio.h>
 

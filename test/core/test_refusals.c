@@ -1,5 +1,5 @@
 // A call that breaks a rule gets a message naming it, and its outputs stay untouched.
-#include "trial.h"
+#include "support/trial.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 // Contexts on many threads, and one context on the caller's threads. The thread sanitizer runs
 // these, since it can see POSIX threads but not into OpenMP's runtime.
-#include "trial.h"
+#include "support/trial.h"
 
 #include <pthread.h>
 

@@ -1,5 +1,5 @@
 // Each function captured in a CUDA graph. A capture fails if a call allocates or waits.
-#include "trial.h"
+#include "support/trial.h"
 
 #include <cuda_runtime_api.h>
 

@@ -1,4 +1,4 @@
-#include "distance_oracle.h"
+#include "distance/oracle.h"
 
 #include <math.h>
 #include <stdlib.h>

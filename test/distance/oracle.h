@@ -2,7 +2,7 @@
 #ifndef XA_TEST_DISTANCE_ORACLE_H
 #define XA_TEST_DISTANCE_ORACLE_H
 
-#include "harness.h"
+#include "support/harness.h"
 
 #include <opencv2/xaccel/xa_distance.h>
 

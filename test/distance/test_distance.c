@@ -1,7 +1,7 @@
 // Distances and nearest sites against their definition.
-#include "distance_oracle.h"
-#include "scenes.h"
-#include "trial.h"
+#include "distance/oracle.h"
+#include "support/scenes.h"
+#include "support/trial.h"
 
 #include <math.h>
 #include <stdlib.h>

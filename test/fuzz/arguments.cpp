@@ -1,9 +1,9 @@
 // Spoils a valid call of any function in a few places. It must then be refused with a message and
 // its outputs untouched, or else give what the reference gives.
 extern "C" {
-#include "request.h"
+#include "support/request.h"
 }
-#include "image.h"
+#include "core/image.h"
 
 #include <fuzzer/FuzzedDataProvider.h>
 

@@ -1,8 +1,8 @@
 // Gives the wrappers CvMats and IplImages that began well formed, and had any fields overwritten.
 // Each gets exactly the bytes that it claims, so that the address sanitizer sees every step
 // outside.
-#include "opencv/cvarr.h"
-#include "opencv/cvarr_layout.h"
+#include "opencv/cvarr/array.h"
+#include "opencv/cvarr/layout.h"
 
 #include <opencv2/xaccel/xaccel_c.h>
 

@@ -1,6 +1,6 @@
 // Labels and statistics of images whose answer is known.
-#include "scenes.h"
-#include "trial.h"
+#include "support/scenes.h"
+#include "support/trial.h"
 
 #include <math.h>
 #include <string.h>

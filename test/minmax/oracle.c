@@ -1,4 +1,4 @@
-#include "minmax_oracle.h"
+#include "minmax/oracle.h"
 
 #include <float.h>
 #include <math.h>

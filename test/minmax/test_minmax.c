@@ -1,5 +1,5 @@
 // Extrema and their places against brute force.
-#include "minmax_oracle.h"
+#include "minmax/oracle.h"
 
 #include <math.h>
 

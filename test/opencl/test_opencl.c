@@ -1,7 +1,7 @@
 // What only the OpenCL back end has: loaders, queues, buffers, programs and work-groups.
-#include "minmax_oracle.h"
+#include "minmax/oracle.h"
 
-#include "opencl/program.h"
+#include "opencl/runtime/program.h"
 
 #include <stdlib.h>
 #include <string.h>

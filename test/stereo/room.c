@@ -1,6 +1,6 @@
-#include "stereo_room.h"
+#include "stereo/room.h"
 
-#include "texture.h"
+#include "support/texture.h"
 
 // Lengths are in sixteenths of a pixel, and places are those in the left view.
 enum { PIXEL = 16, MAX_SURFACES = 16, SENSOR_NOISE = 2 };

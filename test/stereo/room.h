@@ -4,7 +4,7 @@
 #ifndef XA_TEST_STEREO_ROOM_H
 #define XA_TEST_STEREO_ROOM_H
 
-#include "stereo_scenes.h"
+#include "stereo/scenes.h"
 
 enum { ROOM_DISPARITIES = 32 };
 

@@ -1,4 +1,4 @@
-#include "stereo_scenes.h"
+#include "stereo/scenes.h"
 
 #include <math.h>
 

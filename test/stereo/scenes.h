@@ -3,7 +3,7 @@
 #ifndef XA_TEST_STEREO_SCENES_H
 #define XA_TEST_STEREO_SCENES_H
 
-#include "harness.h"
+#include "support/harness.h"
 
 #include <opencv2/xaccel/xa_stereo.h>
 

@@ -1,5 +1,5 @@
 // What stereo matching finds in scenes of known depth.
-#include "stereo_scenes.h"
+#include "stereo/scenes.h"
 
 #include <math.h>
 

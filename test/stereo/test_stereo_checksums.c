@@ -1,7 +1,7 @@
 // The pinned results of stereo matching. checksum.h says when one may be renewed.
-#include "checksum.h"
-#include "stereo_room.h"
-#include "texture.h"
+#include "stereo/room.h"
+#include "support/checksum.h"
+#include "support/texture.h"
 
 // Small, for the emulator, and no multiple of any block.
 static stereo_pair small_room(fixture* f)

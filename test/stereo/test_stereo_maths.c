@@ -1,7 +1,7 @@
 // The integer arithmetic of stereo matching against its formulas.
-#include "harness.h"
+#include "support/harness.h"
 
-#include "maths/stereo_energy.h"
+#include "stereo/maths/energy.h"
 
 #include <math.h>
 

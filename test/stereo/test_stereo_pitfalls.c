@@ -1,8 +1,8 @@
 // A test for each of twelve ways in which cv::cuda::StereoConstantSpaceBP goes wrong.
-#include "stereo_scenes.h"
+#include "stereo/scenes.h"
 
-#include "cpu/parallel.h"
-#include "maths/stereo_energy.h"
+#include "platform/threads.h"
+#include "stereo/maths/energy.h"
 
 static void assert_equals_reference(fixture* f, stereo_pair pair, const xa_stereo_options* options)
 {

@@ -1,6 +1,6 @@
 // Floors on the quality of stereo matching, in made rooms whose disparities are known.
-#include "quality.h"
-#include "stereo_room.h"
+#include "stereo/room.h"
+#include "support/quality.h"
 
 enum { WIDTH = 192, HEIGHT = 128, OBJECTS = 9, ROOMS = 8, PIXEL = 16, TRUSTED = 192 };
 

@@ -1,6 +1,6 @@
-#include "superpixels_mosaic.h"
+#include "superpixels/mosaic.h"
 
-#include "texture.h"
+#include "support/texture.h"
 
 // Each object is what lies nearest to one point of a jittered grid.
 enum { SPACING = 24, WAVE = 5, COLOUR_SPREAD = 22, SHADING = 7 };

@@ -3,7 +3,7 @@
 #ifndef XA_TEST_SUPERPIXELS_MOSAIC_H
 #define XA_TEST_SUPERPIXELS_MOSAIC_H
 
-#include "harness.h"
+#include "support/harness.h"
 
 typedef struct mosaic {
     xa_image image;   // 8-bit BGR

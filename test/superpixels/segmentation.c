@@ -1,4 +1,4 @@
-#include "segmentation.h"
+#include "superpixels/segmentation.h"
 
 // Marks the 4-connected piece that holds `start`.
 static void fill_piece(const xa_image* labels, int32_t start, uint8_t* seen, int32_t* stack)

@@ -2,7 +2,7 @@
 #ifndef XA_TEST_SEGMENTATION_H
 #define XA_TEST_SEGMENTATION_H
 
-#include "scenes.h"
+#include "support/scenes.h"
 
 #include <opencv2/xaccel/xa_superpixels.h>
 

@@ -1,6 +1,6 @@
 // What xa_superpixels promises. segment() checks the numbering and connectivity of every result.
-#include "segmentation.h"
-#include "trial.h"
+#include "superpixels/segmentation.h"
+#include "support/trial.h"
 
 #include <math.h>
 #include <stdlib.h>

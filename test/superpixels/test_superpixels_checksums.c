@@ -1,9 +1,9 @@
 // The pinned results of superpixels. checksum.h says when one may be renewed. The labels pin the
 // count too, as segment() checks that they are 0 … count − 1.
-#include "checksum.h"
-#include "segmentation.h"
-#include "superpixels_mosaic.h"
-#include "texture.h"
+#include "superpixels/mosaic.h"
+#include "superpixels/segmentation.h"
+#include "support/checksum.h"
+#include "support/texture.h"
 
 // Small, for the emulator, and no multiple of any cell.
 enum { WIDTH = 75, HEIGHT = 53 };

@@ -1,6 +1,6 @@
 // The integer arithmetic of superpixels against its formulas.
-#include "harness.h"
-#include "superpixels.h"
+#include "superpixels/job.h"
+#include "support/harness.h"
 
 #include <math.h>
 

@@ -1,5 +1,5 @@
 // xa_superpixels_measure against brute force.
-#include "segmentation.h"
+#include "superpixels/segmentation.h"
 
 #include <math.h>
 

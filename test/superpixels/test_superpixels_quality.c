@@ -1,7 +1,7 @@
 // Floors on the quality of superpixels, in made scenes whose objects are known.
-#include "quality.h"
-#include "segmentation.h"
-#include "superpixels_mosaic.h"
+#include "superpixels/mosaic.h"
+#include "superpixels/segmentation.h"
+#include "support/quality.h"
 
 enum { WIDTH = 192, HEIGHT = 144, SCENES = 6, COUNT = 150, PAN = 3, OBJECTS = 256 };
 

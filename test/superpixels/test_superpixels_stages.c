@@ -1,6 +1,6 @@
 // Splits and merges on their own.
-#include "segmentation.h"
-#include "superpixels.h"
+#include "superpixels/job.h"
+#include "superpixels/segmentation.h"
 
 // The back end's stages without sweeps and repairs, which could hide a fault, and with only one
 // kind of round. The regions to work on come in as the previous frame.

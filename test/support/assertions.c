@@ -1,5 +1,5 @@
 // The harness's checks of a call's outcome.
-#include "harness.h"
+#include "support/harness.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,4 +1,4 @@
-#include "checksum.h"
+#include "support/checksum.h"
 
 #include <inttypes.h>
 

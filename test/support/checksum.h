@@ -8,7 +8,7 @@
 #ifndef XA_TEST_CHECKSUM_H
 #define XA_TEST_CHECKSUM_H
 
-#include "harness.h"
+#include "support/harness.h"
 
 // Compares the checksum of a host image, of XA_U8, XA_I16 or XA_I32, with the pinned one. A
 // mismatch prints the new value and returns false, so that a test can list them all before it

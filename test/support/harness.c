@@ -1,6 +1,6 @@
-#include "harness.h"
+#include "support/harness.h"
 
-#include "ledger.h"
+#include "support/ledger.h"
 
 #include <fnmatch.h>
 #include <libgen.h>

@@ -2,8 +2,8 @@
 #ifndef XA_TEST_HARNESS_H
 #define XA_TEST_HARNESS_H
 
-#include "context.h"
-#include "maths/portable.h"
+#include "core/context.h"
+#include "platform/portable.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

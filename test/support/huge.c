@@ -1,6 +1,6 @@
-#include "huge.h"
+#include "support/huge.h"
 
-#include "cpu/parallel.h"
+#include "platform/threads.h"
 
 #include <stdio.h>
 #include <sys/mman.h>

@@ -2,7 +2,7 @@
 #ifndef XA_TEST_HUGE_H
 #define XA_TEST_HUGE_H
 
-#include "trial.h"
+#include "support/trial.h"
 
 typedef struct scene scene;
 typedef uint8_t (*painter)(const scene* s, int32_t x, int32_t y);

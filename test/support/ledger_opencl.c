@@ -1,7 +1,7 @@
 // The library finds OpenCL's functions by name, so dlsym hands it these.
-#include "ledger.h"
+#include "support/ledger.h"
 
-#include "opencl/loader.h"
+#include "opencl/runtime/loader.h"
 
 #include <dlfcn.h>
 #include <string.h>

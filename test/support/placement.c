@@ -1,5 +1,5 @@
 // The harness's images: random layouts in any memory, with guard bytes.
-#include "harness.h"
+#include "support/harness.h"
 
 #include <stdlib.h>
 #include <string.h>

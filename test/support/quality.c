@@ -1,4 +1,4 @@
-#include "quality.h"
+#include "support/quality.h"
 
 void tally(error_rate* rate, bool counts, bool is_wrong)
 {

@@ -2,7 +2,7 @@
 #ifndef XA_TEST_QUALITY_H
 #define XA_TEST_QUALITY_H
 
-#include "harness.h"
+#include "support/harness.h"
 
 // How often something is wrong, among the cases that count.
 typedef struct error_rate {

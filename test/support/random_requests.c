@@ -1,8 +1,8 @@
-#include "random_requests.h"
+#include "support/random_requests.h"
 
-#include "minmax_oracle.h"
-#include "segmentation.h"
-#include "stereo_scenes.h"
+#include "minmax/oracle.h"
+#include "stereo/scenes.h"
+#include "superpixels/segmentation.h"
 
 #include <math.h>
 

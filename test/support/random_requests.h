@@ -2,8 +2,8 @@
 #ifndef XA_TEST_RANDOM_REQUESTS_H
 #define XA_TEST_RANDOM_REQUESTS_H
 
-#include "harness.h"
-#include "request.h"
+#include "support/harness.h"
+#include "support/request.h"
 
 // A few hold a fault that only the data shows. The count is always asked for.
 request random_request_of_size(fixture* f, function which, int32_t width, int32_t height);

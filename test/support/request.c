@@ -1,4 +1,4 @@
-#include "request.h"
+#include "support/request.h"
 
 // clang-format off
 #define IN(name) {#name, INPUT, offsetof(request, name)}

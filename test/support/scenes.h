@@ -2,7 +2,7 @@
 #ifndef XA_TEST_SCENES_H
 #define XA_TEST_SCENES_H
 
-#include "harness.h"
+#include "support/harness.h"
 
 // Squares of `side` pixels, each of a value from `low` to `high`. The type is XA_I32, or XA_U8, in
 // which negative values become 0.

@@ -1,4 +1,4 @@
-#include "texture.h"
+#include "support/texture.h"
 
 int32_t white_noise(uint32_t seed, int32_t x, int32_t y, int32_t amplitude)
 {

@@ -1,4 +1,4 @@
-#include "trial.h"
+#include "support/trial.h"
 
 bool offers(const fixture* f, function which)
 {

@@ -2,7 +2,7 @@
 #ifndef XA_TEST_TRIAL_H
 #define XA_TEST_TRIAL_H
 
-#include "random_requests.h"
+#include "support/random_requests.h"
 
 bool offers(const fixture* f, function which);
 

@@ -1,6 +1,6 @@
 """Statistics of whole components, from those of their parts in each chunk.
 
-The core divides exact integer sums (src/maths/label_sums.h):
+The core divides exact integer sums (src/label/maths/sums.h):
 
     centroid = Σx / n        covariance = (n Σxy − Σx Σy) / n²        mean = Σv / n
 

@@ -1,6 +1,6 @@
 // Stage 2: a block takes 32 columns or rows. Its warps share out their words, exchange the first
 // and last site of each share, and then sweep their own in both directions.
-#include "cuda/distance_stages.cuh"
+#include "cuda/distance/stages.cuh"
 
 namespace xa::distance {
 namespace {

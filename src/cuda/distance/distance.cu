@@ -1,6 +1,6 @@
-// The distance transform on CUDA: the stages of maths/distance_plan.h, in order.
-#include "cuda/distance_stages.cuh"
-#include "cuda/grid.cuh"
+// The distance transform on CUDA: the stages of distance/maths/plan.h, in order.
+#include "cuda/distance/stages.cuh"
+#include "cuda/runtime/grid.cuh"
 
 using namespace xa;
 

@@ -1,6 +1,6 @@
 // Stage 3: a block solves a line, or part of one. First a warp searches for the nearest site of
 // each 32nd pixel, coarse to fine; then a warp fills in the 32 pixels between two of those.
-#include "cuda/distance_stages.cuh"
+#include "cuda/distance/stages.cuh"
 
 namespace xa::distance {
 namespace {

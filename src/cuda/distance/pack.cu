@@ -1,5 +1,5 @@
 // Stage 1: a warp reads a tile, and writes its sites as 32 column words and 32 row words.
-#include "cuda/distance_stages.cuh"
+#include "cuda/distance/stages.cuh"
 
 namespace xa::distance {
 namespace {

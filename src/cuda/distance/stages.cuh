@@ -1,9 +1,9 @@
-// The stages of maths/distance_plan.h on CUDA, and what their kernels share.
+// The stages of distance/maths/plan.h on CUDA, and what their kernels share.
 #ifndef XA_CUDA_DISTANCE_STAGES_CUH
 #define XA_CUDA_DISTANCE_STAGES_CUH
 
-#include "cuda/launch.cuh"
-#include "maths/distance_plan.h"
+#include "cuda/runtime/launch.cuh"
+#include "distance/maths/plan.h"
 
 namespace xa::distance {
 

@@ -1,6 +1,6 @@
 // Stage 4: a warp solves a tile. It lists the columns that can matter, works out the vertical costs
 // of 32 of them at a time, and tries each on all the pixels, of which a lane holds 4x8.
-#include "cuda/distance_stages.cuh"
+#include "cuda/distance/stages.cuh"
 
 namespace xa::distance {
 namespace {

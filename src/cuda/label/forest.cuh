@@ -4,7 +4,7 @@
 #ifndef XA_CUDA_LABEL_FOREST_CUH
 #define XA_CUDA_LABEL_FOREST_CUH
 
-#include "cuda/launch.cuh"
+#include "cuda/runtime/launch.cuh"
 
 namespace xa::labelling {
 

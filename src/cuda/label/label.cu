@@ -1,6 +1,6 @@
-// The stages of labelling, in order. label_stages.cuh describes the method.
-#include "cuda/label_methods.cuh"
-#include "cuda/label_stages.cuh"
+// The stages of labelling, in order. cuda/label/stages.cuh describes the method.
+#include "cuda/label/methods.cuh"
+#include "cuda/label/stages.cuh"
 
 using namespace xa::labelling;
 

@@ -2,8 +2,8 @@
 //
 // As in Komura (2015), a run's first link to the strip above is simply stored as its parent, and
 // only the other links take a union, once the trees are flat.
-#include "cuda/label_pixels.cuh"
-#include "cuda/label_stages.cuh"
+#include "cuda/label/pixels.cuh"
+#include "cuda/label/stages.cuh"
 
 #include <cub/block/block_scan.cuh>
 

@@ -5,7 +5,7 @@
 #ifndef XA_CUDA_LABEL_MEASURE_CUH
 #define XA_CUDA_LABEL_MEASURE_CUH
 
-#include "cuda/label_stages.cuh"
+#include "cuda/label/stages.cuh"
 
 #include <cub/warp/warp_reduce.cuh>
 

@@ -5,10 +5,10 @@
 //     uf_hybrid   the same tiles, with the borders joined on the host
 //     lequiv      label equivalence (Hawick, Leist and Playne, 2010)
 //     naive_prop  each pixel takes its neighbours' smallest label, until none changes
-#include "cuda/label_methods.cuh"
+#include "cuda/label/methods.cuh"
 
-#include "cuda/launch.cuh"
-#include "maths/label_intensity.h"
+#include "cuda/runtime/launch.cuh"
+#include "label/maths/intensity.h"
 
 #include <cstdlib>
 #include <memory>

@@ -3,7 +3,7 @@
 #ifndef XA_CUDA_LABEL_METHODS_CUH
 #define XA_CUDA_LABEL_METHODS_CUH
 
-#include "label.h"
+#include "label/job.h"
 
 namespace xa {
 

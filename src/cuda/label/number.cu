@@ -1,6 +1,6 @@
 // Ranks the components' first pixels in raster order, after dropping those outside the area range.
 // A component's label is then 1 + roots_before_chunk + roots_before_word + the earlier bits.
-#include "cuda/label_stages.cuh"
+#include "cuda/label/stages.cuh"
 
 #include <cub/block/block_scan.cuh>
 

@@ -2,7 +2,7 @@
 #ifndef XA_CUDA_LABEL_PIXELS_CUH
 #define XA_CUDA_LABEL_PIXELS_CUH
 
-#include "cuda/launch.cuh"
+#include "cuda/runtime/launch.cuh"
 
 namespace xa::labelling {
 

@@ -1,5 +1,5 @@
 // Unites components across the seams between tiles, with one thread for each step along a seam.
-#include "cuda/label_stages.cuh"
+#include "cuda/label/stages.cuh"
 
 namespace xa::labelling {
 namespace {

@@ -15,9 +15,9 @@
 #ifndef XA_CUDA_LABEL_STAGES_CUH
 #define XA_CUDA_LABEL_STAGES_CUH
 
-#include "cuda/grid.cuh"
-#include "cuda/label_forest.cuh"
-#include "cuda/label_tiles.cuh"
+#include "cuda/label/forest.cuh"
+#include "cuda/label/tiles.cuh"
+#include "cuda/runtime/grid.cuh"
 
 namespace xa::labelling {
 

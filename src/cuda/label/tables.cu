@@ -1,5 +1,5 @@
 // The sums of each label: cleared, completed from the second image, and turned into table rows.
-#include "cuda/label_measure.cuh"
+#include "cuda/label/measure.cuh"
 
 namespace xa::labelling {
 namespace {

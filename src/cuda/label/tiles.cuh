@@ -2,8 +2,8 @@
 #ifndef XA_CUDA_LABEL_TILES_CUH
 #define XA_CUDA_LABEL_TILES_CUH
 
-#include "cuda/launch.cuh"
-#include "maths/label_intensity.h"
+#include "cuda/runtime/launch.cuh"
+#include "label/maths/intensity.h"
 
 namespace xa::labelling {
 

@@ -1,5 +1,5 @@
 // Gives each run of a tile its final label, and expands the runs into pixels.
-#include "cuda/label_measure.cuh"
+#include "cuda/label/measure.cuh"
 
 namespace xa::labelling {
 namespace {

@@ -1,5 +1,5 @@
 // From each block's best runs to the result: one block for each extremum of each channel searched.
-#include "cuda/minmax_stages.cuh"
+#include "cuda/minmax/stages.cuh"
 
 namespace xa::minmax {
 namespace {

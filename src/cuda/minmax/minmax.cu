@@ -1,5 +1,5 @@
 // minMaxLoc on CUDA: its scratch, and the stages in order.
-#include "cuda/minmax_stages.cuh"
+#include "cuda/minmax/stages.cuh"
 
 using namespace xa;
 

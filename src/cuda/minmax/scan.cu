@@ -1,6 +1,6 @@
 // The one pass over the image: a thread takes a run at a time, in all its channels.
-#include "cuda/minmax_stages.cuh"
-#include "cuda/packed.cuh"
+#include "cuda/minmax/stages.cuh"
+#include "cuda/runtime/packed.cuh"
 
 #include <type_traits>
 

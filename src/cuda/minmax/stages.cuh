@@ -1,9 +1,9 @@
-// The two stages of minMaxLoc on CUDA; see maths/minmax.h.
+// The two stages of minMaxLoc on CUDA; see minmax/maths/extremes.h.
 #ifndef XA_CUDA_MINMAX_STAGES_CUH
 #define XA_CUDA_MINMAX_STAGES_CUH
 
-#include "cuda/launch.cuh"
-#include "minmax.h"
+#include "cuda/runtime/launch.cuh"
+#include "minmax/job.h"
 
 namespace xa::minmax {
 

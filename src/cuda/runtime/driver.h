@@ -1,6 +1,6 @@
 // Tells a GPU's pointers from the host's without starting CUDA, so that the CPU can refuse them.
-#ifndef XA_CUDA_DRIVER_H
-#define XA_CUDA_DRIVER_H
+#ifndef XA_CUDA_RUNTIME_DRIVER_H
+#define XA_CUDA_RUNTIME_DRIVER_H
 
 #include <stdbool.h>
 

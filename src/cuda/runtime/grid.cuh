@@ -1,8 +1,8 @@
 // Grids with a thread for each element, and the element of this thread. It may lie past the end.
-#ifndef XA_CUDA_GRID_CUH
-#define XA_CUDA_GRID_CUH
+#ifndef XA_CUDA_RUNTIME_GRID_CUH
+#define XA_CUDA_RUNTIME_GRID_CUH
 
-#include "cuda/launch.cuh"
+#include "cuda/runtime/launch.cuh"
 
 namespace xa {
 

@@ -1,10 +1,10 @@
 // Launching kernels on an engine's stream.
-#ifndef XA_CUDA_LAUNCH_CUH
-#define XA_CUDA_LAUNCH_CUH
+#ifndef XA_CUDA_RUNTIME_LAUNCH_CUH
+#define XA_CUDA_RUNTIME_LAUNCH_CUH
 
-#include "cuda/runtime.h"
-#include "cuda/warp.cuh"
-#include "maths/portable.h"
+#include "cuda/runtime/runtime.h"
+#include "cuda/runtime/warp.cuh"
+#include "platform/portable.h"
 
 #include <cuda_runtime.h>
 

@@ -1,6 +1,6 @@
 // Unsigned numbers that move as vectors, and stay packed in registers.
-#ifndef XA_CUDA_PACKED_CUH
-#define XA_CUDA_PACKED_CUH
+#ifndef XA_CUDA_RUNTIME_PACKED_CUH
+#define XA_CUDA_RUNTIME_PACKED_CUH
 
 #include <cuda_runtime.h>
 

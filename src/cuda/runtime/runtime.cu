@@ -1,4 +1,4 @@
-#include "cuda/launch.cuh"
+#include "cuda/runtime/launch.cuh"
 
 #include <cstdlib>
 

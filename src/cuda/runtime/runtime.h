@@ -1,8 +1,8 @@
 // The CUDA back end's state, and its use of the runtime.
-#ifndef XA_CUDA_RUNTIME_H
-#define XA_CUDA_RUNTIME_H
+#ifndef XA_CUDA_RUNTIME_RUNTIME_H
+#define XA_CUDA_RUNTIME_RUNTIME_H
 
-#include "backend.h"
+#include "core/backend.h"
 
 #ifdef __cplusplus
 extern "C" {

@@ -1,6 +1,6 @@
 // What the lanes of a whole warp work out together. Every lane gets the result.
-#ifndef XA_CUDA_WARP_CUH
-#define XA_CUDA_WARP_CUH
+#ifndef XA_CUDA_RUNTIME_WARP_CUH
+#define XA_CUDA_RUNTIME_WARP_CUH
 
 #include <cuda_runtime.h>
 

@@ -1,8 +1,8 @@
 // Each pixel's label. Those of the left view are checked and refined at once, and never stored.
-#include "cuda/stereo_stages.cuh"
+#include "cuda/stereo/stages.cuh"
 
-#include "maths/stereo_check.h"
-#include "maths/stereo_decide.h"
+#include "stereo/maths/check.h"
+#include "stereo/maths/decide.h"
 
 namespace xa::stereo {
 namespace {

@@ -1,5 +1,5 @@
 // The descriptors of both images, and the colours of every level.
-#include "cuda/stereo_stages.cuh"
+#include "cuda/stereo/stages.cuh"
 
 namespace xa::stereo {
 namespace {

@@ -1,9 +1,9 @@
 // Estimates for the pixels that failed the check. A warp lists those of one stretch of a row, so
 // that all its lanes have work, and looks further only for a gap that runs past the stretch's ends.
-#include "cuda/stereo_quantile.cuh"
-#include "cuda/stereo_stages.cuh"
+#include "cuda/stereo/quantile.cuh"
+#include "cuda/stereo/stages.cuh"
 
-#include "maths/stereo_fill.h"
+#include "stereo/maths/fill.h"
 
 namespace xa::stereo {
 namespace {

@@ -1,6 +1,6 @@
 // The weighted median, found by bisection between each pixel's least and greatest tap.
-#include "cuda/stereo_quantile.cuh"
-#include "cuda/stereo_stages.cuh"
+#include "cuda/stereo/quantile.cuh"
+#include "cuda/stereo/stages.cuh"
 
 namespace xa::stereo {
 namespace {

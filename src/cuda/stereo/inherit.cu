@@ -1,5 +1,5 @@
 // Each node's choice of candidates from its parent's pool, with their costs and first messages.
-#include "cuda/stereo_stages.cuh"
+#include "cuda/stereo/stages.cuh"
 
 namespace xa::stereo {
 namespace {

@@ -1,5 +1,5 @@
 // A level's iterations, one launch each, and the ranking of its candidates.
-#include "cuda/stereo_stages.cuh"
+#include "cuda/stereo/stages.cuh"
 
 namespace xa::stereo {
 namespace {

@@ -2,7 +2,7 @@
 #ifndef XA_CUDA_STEREO_QUANTILE_CUH
 #define XA_CUDA_STEREO_QUANTILE_CUH
 
-#include "maths/stereo_filter.h"
+#include "stereo/maths/filter.h"
 
 #include <cuda_runtime.h>
 

@@ -3,7 +3,7 @@
 //
 // A place counts matches from the left of a node's part of the strip. Each lane tries a few places
 // in a row, so that every column it loads serves several of them.
-#include "cuda/stereo_stages.cuh"
+#include "cuda/stereo/stages.cuh"
 
 namespace xa::stereo {
 namespace {

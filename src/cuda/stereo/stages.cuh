@@ -2,9 +2,9 @@
 #ifndef XA_CUDA_STEREO_STAGES_CUH
 #define XA_CUDA_STEREO_STAGES_CUH
 
-#include "cuda/grid.cuh"
-#include "cuda/packed.cuh"
-#include "maths/stereo_energy.h"
+#include "cuda/runtime/grid.cuh"
+#include "cuda/runtime/packed.cuh"
+#include "stereo/maths/energy.h"
 
 namespace xa::stereo {
 

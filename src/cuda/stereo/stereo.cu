@@ -1,5 +1,5 @@
 // Stereo matching on the device: its scratch and the order of its stages.
-#include "cuda/stereo_stages.cuh"
+#include "cuda/stereo/stages.cuh"
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 // Accepts the best proposals of a round, in one block: a histogram of ranks finds the cutoff, and
 // a scan settles the ties at it and gives out new labels.
-#include "cuda/superpixels_stages.cuh"
+#include "cuda/superpixels/stages.cuh"
 
 namespace xa::superpixels {
 namespace {

@@ -2,7 +2,7 @@
 #ifndef XA_CUDA_SUPERPIXELS_LEDGER_CUH
 #define XA_CUDA_SUPERPIXELS_LEDGER_CUH
 
-#include "cuda/superpixels_stages.cuh"
+#include "cuda/superpixels/stages.cuh"
 
 namespace xa::superpixels {
 

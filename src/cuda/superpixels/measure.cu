@@ -1,5 +1,5 @@
-// Measures regions, with the passes of maths/superpixels_measure.h.
-#include "cuda/superpixels_stages.cuh"
+// Measures regions, with the passes of superpixels/maths/measure.h.
+#include "cuda/superpixels/stages.cuh"
 
 namespace xa::superpixels {
 namespace {

@@ -1,5 +1,5 @@
 // Merges regions.
-#include "cuda/superpixels_stages.cuh"
+#include "cuda/superpixels/stages.cuh"
 
 namespace xa::superpixels {
 namespace {

@@ -1,6 +1,6 @@
 // Writes the final labels, after repairs if they are needed.
-#include "cuda/superpixels_stages.cuh"
-#include "maths/superpixels_repair.h"
+#include "cuda/superpixels/stages.cuh"
+#include "superpixels/maths/repair.h"
 
 namespace xa::superpixels {
 namespace {

@@ -1,5 +1,5 @@
 // Labels the cells of a new level, and sums up its regions.
-#include "cuda/superpixels_ledger.cuh"
+#include "cuda/superpixels/ledger.cuh"
 
 namespace xa::superpixels {
 namespace {

@@ -1,5 +1,5 @@
 // The colours of the cells at each level.
-#include "cuda/superpixels_stages.cuh"
+#include "cuda/superpixels/stages.cuh"
 
 namespace xa::superpixels {
 namespace {

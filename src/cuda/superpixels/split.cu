@@ -1,5 +1,5 @@
 // Splits regions. A warp takes a region, and each lane holds one row of its window as a word.
-#include "cuda/superpixels_ledger.cuh"
+#include "cuda/superpixels/ledger.cuh"
 
 #include <cub/warp/warp_reduce.cuh>
 

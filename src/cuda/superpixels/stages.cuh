@@ -2,8 +2,8 @@
 #ifndef XA_CUDA_SUPERPIXELS_STAGES_CUH
 #define XA_CUDA_SUPERPIXELS_STAGES_CUH
 
-#include "cuda/grid.cuh"
-#include "superpixels.h"
+#include "cuda/runtime/grid.cuh"
+#include "superpixels/job.h"
 
 #include <cub/block/block_scan.cuh>
 

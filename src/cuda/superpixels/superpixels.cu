@@ -1,5 +1,5 @@
-// Superpixels on CUDA. superpixels_schedule.c runs these stages.
-#include "cuda/superpixels_stages.cuh"
+// Superpixels on CUDA. superpixels/schedule.c runs these stages.
+#include "cuda/superpixels/stages.cuh"
 
 namespace sp = xa::superpixels;
 

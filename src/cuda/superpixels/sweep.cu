@@ -3,7 +3,7 @@
 // A block runs all phases of both sweeps on a patch in shared memory. What the patch lacks of its
 // surroundings creeps inwards by one cell whenever the phase changes parity, so the tile inside a
 // margin of that width ends as if every phase had covered the whole image.
-#include "cuda/superpixels_ledger.cuh"
+#include "cuda/superpixels/ledger.cuh"
 
 #include <utility>
 

@@ -1,5 +1,5 @@
-// The distance transform on the CPU: the stages of maths/distance_plan.h, in order.
-#include "cpu/distance_stages.h"
+// The distance transform on the CPU: the stages of distance/maths/plan.h, in order.
+#include "distance/cpu/stages.h"
 
 enum { CARRIED_TOGETHER = 256 }; // columns in a task
 

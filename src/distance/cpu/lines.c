@@ -1,5 +1,5 @@
-// Stage 3 of maths/distance_plan.h on the CPU.
-#include "cpu/distance_stages.h"
+// Stage 3 of distance/maths/plan.h on the CPU.
+#include "distance/cpu/stages.h"
 
 // What each row offers to a line.
 typedef struct offers {

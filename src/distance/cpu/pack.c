@@ -1,5 +1,5 @@
-// Stages 1 and 2 of maths/distance_plan.h on the CPU.
-#include "cpu/distance_stages.h"
+// Stages 1 and 2 of distance/maths/plan.h on the CPU.
+#include "distance/cpu/stages.h"
 
 #include <string.h>
 

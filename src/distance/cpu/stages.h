@@ -1,9 +1,9 @@
 // The stages of the distance transform on the CPU.
-#ifndef XA_CPU_DISTANCE_STAGES_H
-#define XA_CPU_DISTANCE_STAGES_H
+#ifndef XA_DISTANCE_CPU_STAGES_H
+#define XA_DISTANCE_CPU_STAGES_H
 
-#include "cpu/parallel.h"
-#include "maths/distance_plan.h"
+#include "distance/maths/plan.h"
+#include "platform/threads.h"
 
 typedef struct xa_distance_work {
     const xa_distance_job* job;

@@ -3,4 +3,4 @@
 typedef uint32_t cost_t;
 #define SOLVE_BAND xa_distance_solve_narrow_band
 
-#include "cpu/distance_tiles_template.h"
+#include "distance/cpu/tiles_template.h"

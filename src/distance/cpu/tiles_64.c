@@ -3,4 +3,4 @@
 typedef uint64_t cost_t;
 #define SOLVE_BAND xa_distance_solve_wide_band
 
-#include "cpu/distance_tiles_template.h"
+#include "distance/cpu/tiles_template.h"

@@ -1,6 +1,6 @@
-// Stage 4 of maths/distance_plan.h on the CPU. It is compiled once for each width of cost_t, and
+// Stage 4 of distance/maths/plan.h on the CPU. It is compiled once for each width of cost_t, and
 // defines the task SOLVE_BAND. The loops along a tile's row are the ones that become vectors.
-#include "cpu/distance_stages.h"
+#include "distance/cpu/stages.h"
 
 enum {
     BATCH = 64, // columns that are tried together

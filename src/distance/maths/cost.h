@@ -9,11 +9,11 @@
 //
 // Each cost grows strictly with |dx| and with |dy|. So of all the sites in one column, only the
 // vertically nearest can win, and likewise in one row.
-#ifndef XA_MATHS_DISTANCE_COST_H
-#define XA_MATHS_DISTANCE_COST_H
+#ifndef XA_DISTANCE_MATHS_COST_H
+#define XA_DISTANCE_MATHS_COST_H
 
-#include "distance.h"
-#include "maths/portable.h"
+#include "distance/job.h"
+#include "platform/portable.h"
 
 #include <math.h>
 

@@ -13,11 +13,11 @@
 //
 // The tiles of a row share out its columns, so a tile tries about 32 on average whatever the sites'
 // shape, and far fewer where they are sparse. Scratch is one byte a pixel.
-#ifndef XA_MATHS_DISTANCE_PLAN_H
-#define XA_MATHS_DISTANCE_PLAN_H
+#ifndef XA_DISTANCE_MATHS_PLAN_H
+#define XA_DISTANCE_MATHS_PLAN_H
 
-#include "maths/bits.h"
-#include "maths/distance_cost.h"
+#include "distance/maths/cost.h"
+#include "platform/bits.h"
 
 enum {
     XA_TILE = 32,

@@ -1,6 +1,6 @@
-// The distance transform of maths/distance_cost.h: each pixel tries the nearest site of each
+// The distance transform of distance/maths/cost.h: each pixel tries the nearest site of each
 // column, going outwards until the columns are too far away to win or tie.
-#include "maths/distance_cost.h"
+#include "distance/maths/cost.h"
 
 // Fills in the row of the nearest site within each pixel's own column.
 static void search_columns(const xa_distance_job* job, uint32_t* site_rows)

@@ -1,5 +1,5 @@
 // Connected components on the CPU: the layout of the scratch, and the stages in order.
-#include "cpu/label_stages.h"
+#include "label/cpu/stages.h"
 
 enum {
     BANDS_PER_THREAD = 2, // more would balance the load better, but each seam is serial work

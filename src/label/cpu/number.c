@@ -1,5 +1,5 @@
 // Gives each root its label, and each other node that label or a pointer into an earlier band.
-#include "cpu/label_stages.h"
+#include "label/cpu/stages.h"
 
 // The root entries that stand for a component to keep, as a range.
 typedef struct kept_range {

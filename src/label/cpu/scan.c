@@ -2,7 +2,7 @@
 //
 // Of two roots, the one whose first pixel comes first wins. So a parent never lies in a later strip
 // than its child.
-#include "cpu/label_stages.h"
+#include "label/cpu/stages.h"
 
 typedef struct scanner {
     xa_label_work work; // copies, which the compiler knows no store can change

@@ -5,13 +5,13 @@
 // of a union-find forest. Runs are never listed. The one at column x is found by counting the bits
 // of the strip's `starts` up to x. Compare Lacassagne and Zavidovique, "Light speed labeling"
 // (2011).
-#ifndef XA_CPU_LABEL_STAGES_H
-#define XA_CPU_LABEL_STAGES_H
+#ifndef XA_LABEL_CPU_STAGES_H
+#define XA_LABEL_CPU_STAGES_H
 
-#include "cpu/compare.h"
-#include "cpu/parallel.h"
-#include "maths/bits.h"
-#include "maths/label_intensity.h"
+#include "label/maths/intensity.h"
+#include "platform/bit_rows.h"
+#include "platform/bits.h"
+#include "platform/threads.h"
 
 // A node's entry is its parent, or this bit with the root's first pixel (its area instead, when
 // filtering) and, once numbered, with its label.

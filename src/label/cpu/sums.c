@@ -2,7 +2,7 @@
 //
 // A band adds straight to the sums of the components that it owns. For the others, its guests, it
 // keeps sums of its own, which are merged at the end. So nothing is locked.
-#include "cpu/label_stages.h"
+#include "label/cpu/stages.h"
 
 // Some pixels of one word of a strip.
 typedef struct piece {

@@ -1,5 +1,5 @@
 // Turns the labels of runs into the labels of pixels.
-#include "cpu/label_stages.h"
+#include "label/cpu/stages.h"
 
 #ifdef __x86_64__
 #include <immintrin.h>

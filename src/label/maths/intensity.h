@@ -3,10 +3,10 @@
 // A sum of floats depends on its order, so it is kept exactly instead (Kulisch's accumulator), as
 // Σ digits[i] · 2^(32 (i − 5)). A value adds less than 2^32 to each of two digits, so 2^31 values
 // cannot overflow them. Extremes are compared as integer keys that have the values' order.
-#ifndef XA_MATHS_LABEL_INTENSITY_H
-#define XA_MATHS_LABEL_INTENSITY_H
+#ifndef XA_LABEL_MATHS_INTENSITY_H
+#define XA_LABEL_MATHS_INTENSITY_H
 
-#include "maths/label_sums.h"
+#include "label/maths/sums.h"
 
 enum { XA_DIGITS = 10, XA_UNITS_DIGIT = 5, XA_INFINITY_KEY = 0x7f800000 };
 

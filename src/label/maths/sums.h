@@ -2,11 +2,11 @@
 //
 // Integer addition has no order, so any split of the work gives the same bits. With n < 2^31
 // pixels, the sums of x and y stay below 2^62, and xa_label's limit keeps the squares below 2^64.
-#ifndef XA_MATHS_LABEL_SUMS_H
-#define XA_MATHS_LABEL_SUMS_H
+#ifndef XA_LABEL_MATHS_SUMS_H
+#define XA_LABEL_MATHS_SUMS_H
 
-#include "label.h"
-#include "maths/moments.h"
+#include "core/moments.h"
+#include "label/job.h"
 
 typedef struct __attribute__((aligned(16))) xa_shape_sums {
     int32_t left, top, right, bottom; // all included

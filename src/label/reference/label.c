@@ -4,9 +4,9 @@
 // by value, equal. This is serial union-find, the `gold` of Oliveira and Lotufo, "A study on
 // connected components labeling algorithms using GPUs" (2010): the smaller root always wins, so
 // that a component's root is its first pixel in raster order.
-#include "label.h"
+#include "label/job.h"
 
-#include "maths/label_intensity.h"
+#include "label/maths/intensity.h"
 
 typedef struct scratch {
     int32_t* parent; // by pixel; -1 for the background

@@ -1,7 +1,7 @@
 // Each thread finds the best bands of its share, and the winners are then searched; see
-// maths/minmax.h. A band is a run of a long row, or several short rows.
-#include "cpu/minmax_range.h"
-#include "cpu/parallel.h"
+// minmax/maths/extremes.h. A band is a run of a long row, or several short rows.
+#include "minmax/cpu/range.h"
+#include "platform/threads.h"
 
 // Tuned on Sapphire Rapids and Zen 3. A band of one channel is large, so that its streams each span
 // pages. A band of several is read once for each, so it must stay in the first-level cache.

@@ -1,7 +1,7 @@
-#ifndef XA_CPU_MINMAX_RANGE_H
-#define XA_CPU_MINMAX_RANGE_H
+#ifndef XA_MINMAX_CPU_RANGE_H
+#define XA_MINMAX_CPU_RANGE_H
 
-#include "minmax.h"
+#include "minmax/job.h"
 
 typedef struct xa_key_range {
     uint64_t low, high; // empty where low > high

@@ -14,11 +14,11 @@
 // The fast back ends cut rows into runs, numbered in raster order. They find each run's range of
 // keys, which needs no bookkeeping for single pixels, and reduce candidates whose places are runs.
 // The first occurrence then lies in the winning run, and only that run is read again.
-#ifndef XA_MATHS_MINMAX_H
-#define XA_MATHS_MINMAX_H
+#ifndef XA_MINMAX_MATHS_EXTREMES_H
+#define XA_MINMAX_MATHS_EXTREMES_H
 
 #ifndef __OPENCL_VERSION__
-#include "maths/portable.h"
+#include "platform/portable.h"
 #endif
 
 typedef struct xa_format {

@@ -1,10 +1,10 @@
 // Turns the winning pixels into an xa_minmax_result, as C, CUDA or OpenCL C. The doubles are put
 // together from integers, since an OpenCL device need not have them.
-#ifndef XA_MATHS_MINMAX_RECORD_H
-#define XA_MATHS_MINMAX_RECORD_H
+#ifndef XA_MINMAX_MATHS_RECORD_H
+#define XA_MINMAX_MATHS_RECORD_H
 
 #ifndef __OPENCL_VERSION__
-#include "maths/minmax.h"
+#include "minmax/maths/extremes.h"
 #endif
 
 // xa_extremum and xa_minmax_result, with bits in place of doubles.

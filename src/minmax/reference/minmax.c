@@ -1,5 +1,5 @@
-// Every pixel is a candidate; see maths/minmax.h.
-#include "minmax.h"
+// Every pixel is a candidate; see minmax/maths/extremes.h.
+#include "minmax/job.h"
 
 xa_status xa_reference_minmax(xa_engine* engine, const xa_minmax_job* job)
 {

@@ -1,7 +1,7 @@
 // Builds minmax.cl once for each type of pixel, and enqueues its two stages.
-#include "minmax.h"
+#include "minmax/job.h"
 
-#include "opencl/program.h"
+#include "opencl/runtime/program.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -17,10 +17,10 @@ static const char portable_source[] = {
 #include "portable.cl.inc"
 };
 static const char maths_source[] = {
-#include "minmax.h.inc"
+#include "extremes.h.inc"
 };
 static const char record_source[] = {
-#include "minmax_record.h.inc"
+#include "record.h.inc"
 };
 static const char kernel_source[] = {
 #include "minmax.cl.inc"

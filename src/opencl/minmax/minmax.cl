@@ -1,4 +1,4 @@
-// The two stages of minMaxLoc, for work-groups of any size and number; see maths/minmax.h.
+// The two stages of minMaxLoc, for work-groups of any size and number; see minmax/maths/extremes.h.
 // The build defines BITS, FRACTION_BITS, IS_SIGNED, CHANNELS, and Bits, an unsigned type that wide.
 
 #define RUN_LENGTH XA_GPU_RUN_LENGTH(BITS / 8, CHANNELS)

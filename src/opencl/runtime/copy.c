@@ -1,6 +1,6 @@
 // Copies to and from OpenCL buffers. Those with the host block, since the caller may free its
 // memory as soon as the call returns.
-#include "opencl/runtime.h"
+#include "opencl/runtime/runtime.h"
 
 static cl_int copy_bytes(const xa_opencl* opencl, const xa_image* to, const xa_image* from)
 {

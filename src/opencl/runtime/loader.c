@@ -1,4 +1,4 @@
-#include "opencl/loader.h"
+#include "opencl/runtime/loader.h"
 
 #include <dlfcn.h>
 

@@ -1,8 +1,8 @@
 // The OpenCL loader, opened at run time so that a machine without one runs everything else.
-#ifndef XA_OPENCL_LOADER_H
-#define XA_OPENCL_LOADER_H
+#ifndef XA_OPENCL_RUNTIME_LOADER_H
+#define XA_OPENCL_RUNTIME_LOADER_H
 
-#include "status.h"
+#include "core/status.h"
 
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl.h>

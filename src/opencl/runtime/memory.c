@@ -1,5 +1,5 @@
 // OpenCL buffers: our own, and the checks of the caller's.
-#include "opencl/runtime.h"
+#include "opencl/runtime/runtime.h"
 
 #include <string.h>
 

@@ -1,4 +1,4 @@
-// What lets a header of src/maths serve as OpenCL C. It begins every program.
+// What lets a header of an operation's maths serve as OpenCL C. It begins every program.
 #define uint8_t uchar
 #define uint16_t ushort
 #define int32_t int

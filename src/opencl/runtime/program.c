@@ -1,4 +1,4 @@
-#include "opencl/program.h"
+#include "opencl/runtime/program.h"
 
 #include <stdlib.h>
 

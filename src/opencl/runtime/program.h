@@ -1,8 +1,8 @@
 // Building and launching OpenCL kernels.
-#ifndef XA_OPENCL_PROGRAM_H
-#define XA_OPENCL_PROGRAM_H
+#ifndef XA_OPENCL_RUNTIME_PROGRAM_H
+#define XA_OPENCL_RUNTIME_PROGRAM_H
 
-#include "opencl/runtime.h"
+#include "opencl/runtime/runtime.h"
 
 // A build that fails leaves the compiler's log as the message.
 xa_status xa_opencl_build(xa_engine* engine, const char** sources, cl_uint count,

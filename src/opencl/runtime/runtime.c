@@ -1,5 +1,5 @@
 // Opening and closing a queue: the context's own, or the caller's.
-#include "opencl/runtime.h"
+#include "opencl/runtime/runtime.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,9 +1,9 @@
 // The OpenCL back end's state: a queue, and what is known of its device.
-#ifndef XA_OPENCL_RUNTIME_H
-#define XA_OPENCL_RUNTIME_H
+#ifndef XA_OPENCL_RUNTIME_RUNTIME_H
+#define XA_OPENCL_RUNTIME_RUNTIME_H
 
-#include "backend.h"
-#include "opencl/loader.h"
+#include "core/backend.h"
+#include "opencl/runtime/loader.h"
 
 enum { XA_OPENCL_REPORT_BYTES = 128 << 10 };
 

@@ -1,7 +1,7 @@
-#include "opencv/call.hpp"
+#include "opencv/bridge/call.hpp"
 
-#include "opencv/thread_state.h"
-#include "opencv/umat.hpp"
+#include "opencv/bridge/thread_state.h"
+#include "opencv/bridge/umat.hpp"
 
 #include <opencv2/core/ocl.hpp>
 

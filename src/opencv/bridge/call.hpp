@@ -4,10 +4,10 @@
 //     call.finish(xa_OPERATION(call.context(), ...));
 // An output that must be reallocated, or that is an input too, is computed in a draft. So none
 // changes before the core has accepted the call.
-#ifndef XA_OPENCV_CALL_HPP
-#define XA_OPENCV_CALL_HPP
+#ifndef XA_OPENCV_BRIDGE_CALL_HPP
+#define XA_OPENCV_BRIDGE_CALL_HPP
 
-#include "opencv/view.hpp"
+#include "opencv/bridge/view.hpp"
 
 #include <opencv2/xaccel/device.hpp>
 

@@ -1,6 +1,6 @@
 // Checks of the options that are plain integers in C++.
-#ifndef XA_OPENCV_OPTIONS_HPP
-#define XA_OPENCV_OPTIONS_HPP
+#ifndef XA_OPENCV_BRIDGE_OPTIONS_HPP
+#define XA_OPENCV_BRIDGE_OPTIONS_HPP
 
 #include <opencv2/core.hpp>
 

@@ -1,4 +1,4 @@
-#include "opencv/settings.hpp"
+#include "opencv/bridge/settings.hpp"
 
 #include <type_traits>
 

@@ -2,8 +2,8 @@
 //
 // A saved file must open in every later release. So a setting that is added or renamed takes a new
 // format version, and says here what the earlier formats called it.
-#ifndef XA_OPENCV_SETTINGS_HPP
-#define XA_OPENCV_SETTINGS_HPP
+#ifndef XA_OPENCV_BRIDGE_SETTINGS_HPP
+#define XA_OPENCV_BRIDGE_SETTINGS_HPP
 
 #include <opencv2/core.hpp>
 

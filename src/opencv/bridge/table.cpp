@@ -1,4 +1,4 @@
-#include "opencv/table.hpp"
+#include "opencv/bridge/table.hpp"
 
 namespace cv {
 namespace xaccel {

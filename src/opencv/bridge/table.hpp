@@ -1,8 +1,8 @@
 // An output whose rows are known only after the call: a draft with rows to spare, cut to fit.
-#ifndef XA_OPENCV_TABLE_HPP
-#define XA_OPENCV_TABLE_HPP
+#ifndef XA_OPENCV_BRIDGE_TABLE_HPP
+#define XA_OPENCV_BRIDGE_TABLE_HPP
 
-#include "opencv/view.hpp"
+#include "opencv/bridge/view.hpp"
 
 namespace cv {
 namespace xaccel {

@@ -1,4 +1,4 @@
-#include "opencv/thread_state.h"
+#include "opencv/bridge/thread_state.h"
 
 #include <opencv2/core/utility.hpp>
 

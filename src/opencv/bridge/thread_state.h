@@ -1,6 +1,6 @@
 // What each thread keeps for the functions that take no context. Nothing here throws.
-#ifndef XA_OPENCV_THREAD_STATE_H
-#define XA_OPENCV_THREAD_STATE_H
+#ifndef XA_OPENCV_BRIDGE_THREAD_STATE_H
+#define XA_OPENCV_BRIDGE_THREAD_STATE_H
 
 #include <opencv2/xaccel/device_c.h>
 

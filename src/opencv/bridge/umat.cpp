@@ -1,4 +1,4 @@
-#include "opencv/umat.hpp"
+#include "opencv/bridge/umat.hpp"
 
 #include <opencv2/core/ocl.hpp>
 #include <opencv2/xaccel/device.hpp>

@@ -1,6 +1,6 @@
 // Which UMats the OpenCL back end can use where they lie.
-#ifndef XA_OPENCV_UMAT_HPP
-#define XA_OPENCV_UMAT_HPP
+#ifndef XA_OPENCV_BRIDGE_UMAT_HPP
+#define XA_OPENCV_BRIDGE_UMAT_HPP
 
 #include <opencv2/core.hpp>
 

@@ -1,4 +1,4 @@
-#include "opencv/view.hpp"
+#include "opencv/bridge/view.hpp"
 
 #include <climits>
 

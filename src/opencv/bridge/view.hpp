@@ -1,6 +1,6 @@
 // A Mat, a UMat or a GpuMat as the core sees it.
-#ifndef XA_OPENCV_VIEW_HPP
-#define XA_OPENCV_VIEW_HPP
+#ifndef XA_OPENCV_BRIDGE_VIEW_HPP
+#define XA_OPENCV_BRIDGE_VIEW_HPP
 
 #include <opencv2/core.hpp>
 #include <opencv2/core/cuda.hpp>

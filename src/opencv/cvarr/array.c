@@ -1,7 +1,7 @@
-#include "opencv/cvarr.h"
+#include "opencv/cvarr/array.h"
 
-#include "opencv/cvarr_layout.h"
-#include "status.h"
+#include "core/status.h"
+#include "opencv/cvarr/layout.h"
 
 #include <string.h>
 

@@ -1,8 +1,8 @@
 // Reads a CvMat or an IplImage by its layout, and refuses one that is malformed.
-#ifndef XA_OPENCV_CVARR_H
-#define XA_OPENCV_CVARR_H
+#ifndef XA_OPENCV_CVARR_ARRAY_H
+#define XA_OPENCV_CVARR_ARRAY_H
 
-#include "opencv/thread_state.h"
+#include "opencv/bridge/thread_state.h"
 
 typedef struct xa_cvarr {
     xa_image view; // all channels of the ROI; absent for a null array

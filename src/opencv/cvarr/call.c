@@ -1,4 +1,4 @@
-#include "opencv/cvarr_call.h"
+#include "opencv/cvarr/call.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -6,8 +6,8 @@
 #ifndef XA_OPENCV_CVARR_CALL_H
 #define XA_OPENCV_CVARR_CALL_H
 
-#include "opencv/cvarr.h"
-#include "status.h"
+#include "core/status.h"
+#include "opencv/cvarr/array.h"
 
 enum { XA_CVARR_MAX_INPUTS = 3 };
 

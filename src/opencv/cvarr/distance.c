@@ -1,6 +1,6 @@
 #include <opencv2/xaccel/distance_c.h>
 
-#include "opencv/cvarr_call.h"
+#include "opencv/cvarr/call.h"
 #include "opencv/distance_options.h"
 
 xa_status xaDistance(const CvArr* image, const xa_distance_options* options, CvArr* distance,

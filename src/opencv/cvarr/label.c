@@ -1,6 +1,6 @@
 #include <opencv2/xaccel/label_c.h>
 
-#include "opencv/cvarr_call.h"
+#include "opencv/cvarr/call.h"
 
 xa_status xaLabel(const CvArr* image, const CvArr* values, const xa_label_options* options,
                   CvArr* labels, CvArr* stats, CvArr* centroids, CvArr* covariances,

@@ -1,6 +1,6 @@
 #include <opencv2/xaccel/minmax_c.h>
 
-#include "opencv/cvarr_call.h"
+#include "opencv/cvarr/call.h"
 
 #include <string.h>
 

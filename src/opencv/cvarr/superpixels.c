@@ -1,6 +1,6 @@
 #include <opencv2/xaccel/superpixels_c.h>
 
-#include "opencv/cvarr_call.h"
+#include "opencv/cvarr/call.h"
 
 xa_status xaSuperpixels(const CvArr* image, const CvArr* mask, const CvArr* previous,
                         const xa_superpixels_options* options, CvArr* labels, CvArr* origins,

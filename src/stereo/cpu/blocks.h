@@ -1,8 +1,8 @@
 // Comparing blocks of descriptors on the CPU.
-#ifndef XA_CPU_STEREO_BLOCKS_H
-#define XA_CPU_STEREO_BLOCKS_H
+#ifndef XA_STEREO_CPU_BLOCKS_H
+#define XA_STEREO_CPU_BLOCKS_H
 
-#include "cpu/stereo_stages.h"
+#include "stereo/cpu/stages.h"
 
 #ifdef __SSE2__
 #include <emmintrin.h>

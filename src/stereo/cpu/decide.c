@@ -1,8 +1,8 @@
 // The labels of a row in both views, and from them the left view's checked estimates.
-#include "cpu/stereo_blocks.h"
+#include "stereo/cpu/blocks.h"
 
-#include "maths/stereo_check.h"
-#include "maths/stereo_decide.h"
+#include "stereo/maths/check.h"
+#include "stereo/maths/decide.h"
 
 enum { CHUNK = 256 };
 

@@ -1,5 +1,5 @@
 // The descriptors of an image, and the colours of every level.
-#include "cpu/stereo_stages.h"
+#include "stereo/cpu/stages.h"
 
 #include <string.h>
 

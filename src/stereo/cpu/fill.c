@@ -1,7 +1,7 @@
 // Estimates for the pixels of a row that failed the check.
-#include "cpu/stereo_quantile.h"
+#include "stereo/cpu/quantile.h"
 
-#include "maths/stereo_fill.h"
+#include "stereo/maths/fill.h"
 
 #include <string.h>
 

@@ -1,5 +1,5 @@
 // The weighted median, found for a vector of pixels at once by bisection.
-#include "cpu/stereo_quantile.h"
+#include "stereo/cpu/quantile.h"
 
 #include <string.h>
 

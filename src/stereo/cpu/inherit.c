@@ -1,5 +1,5 @@
 // Each node's choice of candidates from its parent's pool, with their costs and first messages.
-#include "cpu/stereo_blocks.h"
+#include "stereo/cpu/blocks.h"
 
 #include <string.h>
 

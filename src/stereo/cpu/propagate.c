@@ -1,6 +1,6 @@
 // The edges of a row of nodes, one iteration of their messages, and the ranking of their
 // candidates.
-#include "cpu/stereo_stages.h"
+#include "stereo/cpu/stages.h"
 
 #include <string.h>
 

@@ -1,10 +1,10 @@
 // Weighted quantiles of the taps of a vector of pixels.
-#ifndef XA_CPU_STEREO_QUANTILE_H
-#define XA_CPU_STEREO_QUANTILE_H
+#ifndef XA_STEREO_CPU_QUANTILE_H
+#define XA_STEREO_CPU_QUANTILE_H
 
-#include "cpu/stereo_stages.h"
+#include "stereo/cpu/stages.h"
 
-#include "maths/stereo_filter.h"
+#include "stereo/maths/filter.h"
 
 // For each lane, the least value with at least its quorum of the weight at or below it. The values
 // of tap (i, j) start at `values` + i · `step_x` + j · `step_y`, counting from the middle tap.

@@ -1,5 +1,5 @@
 // The top level's search of every label.
-#include "cpu/stereo_blocks.h"
+#include "stereo/cpu/blocks.h"
 
 // The cost of every label for the block at column `left`. A constant `index` unrolls the block.
 XA_INLINE void cost_labels(const xa_stereo_pass* pass, int index, xa_stereo_blocks row,

@@ -1,9 +1,9 @@
 // The stages of stereo matching on the CPU, and how its nodes are stored.
-#ifndef XA_CPU_STEREO_STAGES_H
-#define XA_CPU_STEREO_STAGES_H
+#ifndef XA_STEREO_CPU_STAGES_H
+#define XA_STEREO_CPU_STAGES_H
 
-#include "cpu/parallel.h"
-#include "maths/stereo_energy.h"
+#include "platform/threads.h"
+#include "stereo/maths/energy.h"
 
 // Nodes and pixels are worked on this many at a time, in loops that the compiler vectorises.
 enum { XA_STEREO_LANES = 32 };

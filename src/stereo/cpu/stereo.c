@@ -1,5 +1,5 @@
 // Stereo matching on the CPU: its scratch, the order of its stages and their threads.
-#include "cpu/stereo_stages.h"
+#include "stereo/cpu/stages.h"
 
 enum { TASKS_PER_THREAD = 4 };
 

@@ -2,10 +2,10 @@
 //
 // An estimate holds a label in sixteenths, doubled, plus 1 if the pixel was kept by the check. It
 // fits in 15 bits.
-#ifndef XA_MATHS_STEREO_CHECK_H
-#define XA_MATHS_STEREO_CHECK_H
+#ifndef XA_STEREO_MATHS_CHECK_H
+#define XA_STEREO_MATHS_CHECK_H
 
-#include "maths/stereo_energy.h"
+#include "stereo/maths/energy.h"
 
 enum { XA_STEREO_RUN = 4 }; // the pixels matched for a fraction, from the one on the left
 

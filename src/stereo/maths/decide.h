@@ -1,8 +1,8 @@
 // The last step down, from the nodes of level 1 to pixels, which exchange no messages.
-#ifndef XA_MATHS_STEREO_DECIDE_H
-#define XA_MATHS_STEREO_DECIDE_H
+#ifndef XA_STEREO_MATHS_DECIDE_H
+#define XA_STEREO_MATHS_DECIDE_H
 
-#include "maths/stereo_energy.h"
+#include "stereo/maths/energy.h"
 
 // A pixel's voters are its parent and the two nodes of level 1 that touch the pixel.
 enum { XA_STEREO_VOTERS = 3 };

@@ -13,10 +13,10 @@
 //
 // Messages fit in a byte, and all sums in 15 bits: the largest is a void cost, three messages and a
 // step across the whole range, 12,288 + 3 · 255 + 16 · 1,023.
-#ifndef XA_MATHS_STEREO_ENERGY_H
-#define XA_MATHS_STEREO_ENERGY_H
+#ifndef XA_STEREO_MATHS_ENERGY_H
+#define XA_STEREO_MATHS_ENERGY_H
 
-#include "maths/stereo_features.h"
+#include "stereo/maths/features.h"
 
 enum {
     XA_STEREO_LABEL_BITS = 10,

@@ -1,10 +1,10 @@
 // What stereo matching sees of a pixel: a colour, which guides smoothing, and a descriptor, which
 // is matched. Both are words of four bytes, compared by the sum of their absolute differences.
-#ifndef XA_MATHS_STEREO_FEATURES_H
-#define XA_MATHS_STEREO_FEATURES_H
+#ifndef XA_STEREO_MATHS_FEATURES_H
+#define XA_STEREO_MATHS_FEATURES_H
 
-#include "maths/portable.h"
-#include "stereo.h"
+#include "platform/portable.h"
+#include "stereo/job.h"
 
 enum {
     XA_STEREO_DIFFERENCE_UNIT = 3, // between descriptors, for a δ of 1

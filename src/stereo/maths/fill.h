@@ -1,10 +1,10 @@
 // The estimate of a pixel that failed the check. Its row gives a first guess: the background beside
 // a gap, or the surface that runs out of the other view. Kept pixels of like colour in a wide
 // square round it then overrule that guess, which mends gaps between two near objects.
-#ifndef XA_MATHS_STEREO_FILL_H
-#define XA_MATHS_STEREO_FILL_H
+#ifndef XA_STEREO_MATHS_FILL_H
+#define XA_STEREO_MATHS_FILL_H
 
-#include "maths/stereo_filter.h"
+#include "stereo/maths/filter.h"
 
 enum {
     XA_STEREO_FIT_WINDOW = 32,   // the pixels that a line is fitted to

@@ -1,8 +1,8 @@
 // The weighted median of the estimates round a pixel, and the outputs that follow from it.
-#ifndef XA_MATHS_STEREO_FILTER_H
-#define XA_MATHS_STEREO_FILTER_H
+#ifndef XA_STEREO_MATHS_FILTER_H
+#define XA_STEREO_MATHS_FILTER_H
 
-#include "maths/stereo_check.h"
+#include "stereo/maths/check.h"
 
 enum {
     XA_STEREO_TAPS_ACROSS = 5,

@@ -1,7 +1,7 @@
 // The reference for the left-right check, the filling and the weighted median.
-#include "cpu/reference/stereo_stages.h"
+#include "stereo/reference/stages.h"
 
-#include "maths/stereo_fill.h"
+#include "stereo/maths/fill.h"
 
 static int32_t run_difference(const xa_reference_matcher* matcher, int32_t x, int32_t y,
                               int32_t label)

@@ -1,7 +1,7 @@
 // The reference for belief propagation from the top level down to the pixels.
-#include "cpu/reference/stereo_stages.h"
+#include "stereo/reference/stages.h"
 
-#include "maths/stereo_decide.h"
+#include "stereo/maths/decide.h"
 
 // One level of one view.
 typedef struct graph {

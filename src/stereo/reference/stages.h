@@ -1,8 +1,8 @@
 // The stages of the reference stereo matcher, and what they hand to each other.
-#ifndef XA_REFERENCE_STEREO_STAGES_H
-#define XA_REFERENCE_STEREO_STAGES_H
+#ifndef XA_STEREO_REFERENCE_STAGES_H
+#define XA_STEREO_REFERENCE_STAGES_H
 
-#include "maths/stereo_energy.h"
+#include "stereo/maths/energy.h"
 
 typedef struct xa_reference_candidate {
     int16_t label, cost;

@@ -1,5 +1,5 @@
 // The reference stereo matcher: its scratch, its features and the order of its stages.
-#include "cpu/reference/stereo_stages.h"
+#include "stereo/reference/stages.h"
 
 static xa_reference_matcher lay_out(xa_arena* arena, const xa_stereo_job* job)
 {

@@ -1,9 +1,9 @@
 // How the CPU's superpixel stages share out rows, and gather their changes to the regions' sums.
-#ifndef XA_CPU_SUPERPIXELS_BANDS_H
-#define XA_CPU_SUPERPIXELS_BANDS_H
+#ifndef XA_SUPERPIXELS_CPU_BANDS_H
+#define XA_SUPERPIXELS_CPU_BANDS_H
 
-#include "cpu/parallel.h"
-#include "cpu/reference/superpixels_stages.h"
+#include "platform/threads.h"
+#include "superpixels/reference/stages.h"
 
 #include <string.h>
 

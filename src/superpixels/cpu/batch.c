@@ -1,10 +1,10 @@
 // xa_sp_choose for many cells at once. Each round prices one more neighbouring region for the cells
 // that have one: what the price depends on is copied into an array for each field, on which plain
 // loops vectorise.
-#include "cpu/superpixels_batch.h"
+#include "superpixels/cpu/batch.h"
 
-#include "cpu/compare.h"
-#include "cpu/parallel.h"
+#include "platform/bit_rows.h"
+#include "platform/threads.h"
 
 typedef int32_t column[XA_SP_BATCH];
 

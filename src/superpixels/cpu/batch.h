@@ -1,8 +1,8 @@
 // Cells of one phase of a sweep, which do not affect each other and so are priced together.
-#ifndef XA_CPU_SUPERPIXELS_BATCH_H
-#define XA_CPU_SUPERPIXELS_BATCH_H
+#ifndef XA_SUPERPIXELS_CPU_BATCH_H
+#define XA_SUPERPIXELS_CPU_BATCH_H
 
-#include "superpixels.h"
+#include "superpixels/job.h"
 
 enum {
     XA_SP_BATCH = 256, // keeps the work in the first cache

@@ -1,6 +1,6 @@
 // The CPU's final labels.
-#include "cpu/superpixels_stages.h"
-#include "maths/superpixels_repair.h"
+#include "superpixels/cpu/stages.h"
+#include "superpixels/maths/repair.h"
 
 static void write_regions(void* work, int band)
 {

@@ -1,6 +1,6 @@
 // Labels the cells of a new level, and sums up its regions.
-#include "cpu/compare.h"
-#include "cpu/superpixels_stages.h"
+#include "platform/bit_rows.h"
+#include "superpixels/cpu/stages.h"
 
 enum { CHUNK = 1024, FIELD = 21 }; // three sums of 10-bit channels fit in a word
 

@@ -1,6 +1,6 @@
 // The CPU's splits and merges.
-#include "cpu/compare.h"
-#include "cpu/superpixels_stages.h"
+#include "platform/bit_rows.h"
+#include "superpixels/cpu/stages.h"
 
 enum { RECENT_PAIR_BITS = 11, MAX_FRESH = 8 * XA_WORD_BITS };
 

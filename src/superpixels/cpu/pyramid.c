@@ -1,5 +1,5 @@
 // The colours of the cells at each level.
-#include "cpu/superpixels_stages.h"
+#include "superpixels/cpu/stages.h"
 
 enum { CHUNK = 256 };
 

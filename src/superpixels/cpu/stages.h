@@ -1,8 +1,8 @@
 // The stages of superpixels on the CPU; see xa_sp_stages.
-#ifndef XA_CPU_SUPERPIXELS_STAGES_H
-#define XA_CPU_SUPERPIXELS_STAGES_H
+#ifndef XA_SUPERPIXELS_CPU_STAGES_H
+#define XA_SUPERPIXELS_CPU_STAGES_H
 
-#include "cpu/superpixels_bands.h"
+#include "superpixels/cpu/bands.h"
 
 xa_status xa_sp_cpu_convert(xa_engine* engine, const xa_sp_state* s, const xa_sp_grid* grid,
                             const xa_superpixels_job* job);

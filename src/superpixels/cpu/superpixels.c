@@ -1,5 +1,5 @@
-// Superpixels on the CPU. superpixels_schedule.c runs these stages.
-#include "cpu/superpixels_stages.h"
+// Superpixels on the CPU. superpixels/schedule.c runs these stages.
+#include "superpixels/cpu/stages.h"
 
 const xa_sp_stages xa_sp_cpu_stages = {
     .convert = xa_sp_cpu_convert,

@@ -4,9 +4,9 @@
 // The two phases of the even rows read only odd rows, and the reverse, so bands need to meet only
 // twice in a sweep. The models stay fixed, so after the first sweep a cell can choose differently
 // only if a neighbour moved at its latest turn. `spare` holds a bit for each cell that did.
-#include "cpu/compare.h"
-#include "cpu/superpixels_batch.h"
-#include "cpu/superpixels_stages.h"
+#include "platform/bit_rows.h"
+#include "superpixels/cpu/batch.h"
+#include "superpixels/cpu/stages.h"
 
 enum { ROWS_AT_ONCE = 16 };
 

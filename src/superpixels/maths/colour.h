@@ -1,10 +1,10 @@
 // The colour of a cell: CIELAB (sRGB, D65) in quarter units, as three 10-bit fields of one word.
 //
 // Chroma counts double up to a knee, since objects often differ by little of it.
-#ifndef XA_MATHS_SUPERPIXELS_COLOUR_H
-#define XA_MATHS_SUPERPIXELS_COLOUR_H
+#ifndef XA_SUPERPIXELS_MATHS_COLOUR_H
+#define XA_SUPERPIXELS_MATHS_COLOUR_H
 
-#include "maths/superpixels_tables.h"
+#include "superpixels/maths/tables.h"
 
 #include <opencv2/xaccel/xa_superpixels.h>
 

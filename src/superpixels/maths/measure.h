@@ -1,12 +1,12 @@
 // Measures regions: integer sums by label, and the borders between labels in a hash table.
 //
 // Each function is a pass over its elements in any order, listed in the order of use.
-#ifndef XA_MATHS_SUPERPIXELS_MEASURE_H
-#define XA_MATHS_SUPERPIXELS_MEASURE_H
+#ifndef XA_SUPERPIXELS_MATHS_MEASURE_H
+#define XA_SUPERPIXELS_MATHS_MEASURE_H
 
-#include "maths/atomics.h"
-#include "maths/moments.h"
-#include "maths/superpixels_state.h"
+#include "core/moments.h"
+#include "platform/atomics.h"
+#include "superpixels/maths/state.h"
 
 enum { XA_SP_MAX_CHANNELS = 4, XA_SP_STRIP = 16 };
 

@@ -10,11 +10,11 @@
 // sigma^2, so their unit is that of a squared colour distance.
 //
 // Ranges: coordinates are below 2^16 and n is at most 2^30, so sums and 16 C stay below 2^63.
-#ifndef XA_MATHS_SUPERPIXELS_MODEL_H
-#define XA_MATHS_SUPERPIXELS_MODEL_H
+#ifndef XA_SUPERPIXELS_MATHS_MODEL_H
+#define XA_SUPERPIXELS_MATHS_MODEL_H
 
-#include "maths/bits.h"
-#include "maths/superpixels_colour.h"
+#include "platform/bits.h"
+#include "superpixels/maths/colour.h"
 
 #include <stdalign.h>
 

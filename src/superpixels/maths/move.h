@@ -1,11 +1,11 @@
-// The move of a cell from one region to another, at the costs of superpixels_model.h.
+// The move of a cell from one region to another, at the costs of superpixels/maths/model.h.
 //
 // A cell moves to the cheapest region among its edge neighbours, if its own stays 4-connected and
 // not empty. Ties go to its own region, then north, east, south, west.
-#ifndef XA_MATHS_SUPERPIXELS_MOVE_H
-#define XA_MATHS_SUPERPIXELS_MOVE_H
+#ifndef XA_SUPERPIXELS_MATHS_MOVE_H
+#define XA_SUPERPIXELS_MATHS_MOVE_H
 
-#include "maths/superpixels_model.h"
+#include "superpixels/maths/model.h"
 
 // Which of the 8 neighbours have `label`: bit 0 is north, and the rest follow clockwise.
 XA_INLINE int32_t xa_sp_ring(const int32_t* above, const int32_t* at, const int32_t* below,

@@ -8,11 +8,11 @@
 // A region proposes one split, across its longer axis, and a pair of neighbours proposes to merge
 // if each is the other's lowest in rank. A round accepts the proposals whose ratio passes, best
 // first and the lowest label on ties, until the count of regions meets its target.
-#ifndef XA_MATHS_SUPERPIXELS_PROPOSALS_H
-#define XA_MATHS_SUPERPIXELS_PROPOSALS_H
+#ifndef XA_SUPERPIXELS_MATHS_PROPOSALS_H
+#define XA_SUPERPIXELS_MATHS_PROPOSALS_H
 
-#include "maths/atomics.h"
-#include "maths/superpixels_state.h"
+#include "platform/atomics.h"
+#include "superpixels/maths/state.h"
 
 enum {
     XA_SP_RANKS = 2048,

@@ -8,11 +8,11 @@
 // Each function is a pass over all pixels in any order, listed in the order of use. `spare` holds
 // the parents, and `colours`, no longer needed, the areas of the roots and at last their numbers.
 // Where a pass reads a parent that it also writes, the old and the new one lead to the same root.
-#ifndef XA_MATHS_SUPERPIXELS_REPAIR_H
-#define XA_MATHS_SUPERPIXELS_REPAIR_H
+#ifndef XA_SUPERPIXELS_MATHS_REPAIR_H
+#define XA_SUPERPIXELS_MATHS_REPAIR_H
 
-#include "maths/atomics.h"
-#include "maths/superpixels_proposals.h"
+#include "platform/atomics.h"
+#include "superpixels/maths/proposals.h"
 
 enum { XA_SP_RUN = 16 }; // equal labels in a row start as one tree, in runs of up to so many
 

@@ -1,8 +1,8 @@
 // A segmentation in progress. Its pointers are into the back end's scratch.
-#ifndef XA_MATHS_SUPERPIXELS_STATE_H
-#define XA_MATHS_SUPERPIXELS_STATE_H
+#ifndef XA_SUPERPIXELS_MATHS_STATE_H
+#define XA_SUPERPIXELS_MATHS_STATE_H
 
-#include "maths/superpixels_model.h"
+#include "superpixels/maths/model.h"
 
 enum { XA_SP_CLOSENESS_BITS = 24, XA_SP_MAX_PRIOR_AREA = 1 << 29 };
 

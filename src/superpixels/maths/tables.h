@@ -1,8 +1,8 @@
 // The two curves from sRGB to CIELAB, at t = i / 255. The last entry repeats, for interpolation.
-#ifndef XA_MATHS_SUPERPIXELS_TABLES_H
-#define XA_MATHS_SUPERPIXELS_TABLES_H
+#ifndef XA_SUPERPIXELS_MATHS_TABLES_H
+#define XA_SUPERPIXELS_MATHS_TABLES_H
 
-#include "maths/portable.h"
+#include "platform/portable.h"
 
 // 65280 times: t / 12.92 up to 0.04045, then ((t + 0.055) / 1.055)^2.4.
 XA_INLINE const uint16_t* xa_sp_linear_table(void)

@@ -1,5 +1,5 @@
-// Measures regions on the host, with the passes of maths/superpixels_measure.h.
-#include "cpu/reference/superpixels_stages.h"
+// Measures regions on the host, with the passes of superpixels/maths/measure.h.
+#include "superpixels/reference/stages.h"
 
 static void write_tables(const xa_sp_survey* s)
 {

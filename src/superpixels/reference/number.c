@@ -1,6 +1,6 @@
-// The reference for the final labels. maths/superpixels_repair.h has the definition of repairs.
-#include "cpu/reference/superpixels_stages.h"
-#include "maths/superpixels_repair.h"
+// The reference for the final labels. superpixels/maths/repair.h has the definition of repairs.
+#include "superpixels/maths/repair.h"
+#include "superpixels/reference/stages.h"
 
 void xa_sp_reference_number_regions(const xa_sp_state* s, const xa_superpixels_job* job)
 {

@@ -1,5 +1,5 @@
-// The reference for splits and merges. maths/superpixels_proposals.h has the definition.
-#include "cpu/reference/superpixels_stages.h"
+// The reference for splits and merges. superpixels/maths/proposals.h has the definition.
+#include "superpixels/reference/stages.h"
 
 void xa_sp_reference_choose(const xa_sp_state* s, const xa_sp_round* round)
 {

@@ -1,8 +1,8 @@
 // The parts of the reference that are in files of their own, or that the tuned CPU code shares.
-#ifndef XA_CPU_REFERENCE_SUPERPIXELS_STAGES_H
-#define XA_CPU_REFERENCE_SUPERPIXELS_STAGES_H
+#ifndef XA_SUPERPIXELS_REFERENCE_STAGES_H
+#define XA_SUPERPIXELS_REFERENCE_STAGES_H
 
-#include "superpixels.h"
+#include "superpixels/job.h"
 
 // The label that a cell takes in its phase of a sweep.
 int32_t xa_sp_reference_move(const xa_sp_state* s, int32_t x, int32_t y);

@@ -1,5 +1,5 @@
-// The reference for the pyramid and the sweeps. maths/superpixels_model.h has the definition.
-#include "cpu/reference/superpixels_stages.h"
+// The reference for the pyramid and the sweeps. superpixels/maths/model.h has the definition.
+#include "superpixels/reference/stages.h"
 
 static xa_status convert(xa_engine* engine, const xa_sp_state* s, const xa_sp_grid* grid,
                          const xa_superpixels_job* job)
