@@ -1,5 +1,6 @@
 // The checks that all operations make of their arguments.
 #include "core/call.h"
+#include "platform/bits.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -55,7 +56,7 @@ static const char* list_choices(char text[static 128], unsigned allowed, bool as
 {
     text[0] = '\0';
     for (unsigned rest = allowed; rest; rest &= rest - 1) {
-        const int choice = __builtin_ctz(rest);
+        const int choice = (int)xa_lowest_bit(rest);
         const char* separator = rest == allowed ? "" : rest & (rest - 1) ? ", " : " or ";
         const size_t used = strlen(text);
         if (as_types)

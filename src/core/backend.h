@@ -4,6 +4,7 @@
 
 #include "core/image.h"
 #include "core/status.h"
+#include "platform/memory.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -91,7 +92,7 @@ struct xa_engine {
     xa_kept kept[XA_OPERATION_COUNT];
 };
 
-// The library's only source of host memory. It is aligned to XA_ALIGNMENT, and goes back by free().
+// The library's only source of host memory. It goes back by xa_free_aligned.
 xa_status xa_allocate_host(xa_error* error, size_t size, void** data);
 // The same, filled with zeros.
 xa_status xa_allocate_state(xa_error* error, size_t size, void** data);
@@ -116,13 +117,6 @@ typedef struct xa_arena {
     char* base;
     size_t used;
 } xa_arena;
-
-enum { XA_ALIGNMENT = 256 };
-
-static inline size_t xa_align_up(size_t size, size_t alignment)
-{
-    return (size + alignment - 1) / alignment * alignment;
-}
 
 void* xa_take(xa_arena* arena, size_t size);
 

@@ -1,8 +1,6 @@
 // A context, and the engines that it opens.
 #include "core/context.h"
 
-#include <stdlib.h>
-
 static void close_engine(xa_engine* engine)
 {
     for (int i = 0; i < XA_OPERATION_COUNT; i++)
@@ -57,7 +55,7 @@ void xa_context_destroy(xa_context* context)
     for (int i = 0; i < XA_DEVICE_COUNT; i++)
         if (context->engines[i].backend)
             close_engine(&context->engines[i]);
-    free(context);
+    xa_free_aligned(context);
 }
 
 void xa_context_set_threads(xa_context* context, int32_t threads)

@@ -4,22 +4,17 @@
 #include "distance/job.h"
 #include "label/job.h"
 #include "minmax/job.h"
-#include "platform/portable.h"
+#include "platform/vectors.h"
 #include "stereo/job.h"
 #include "superpixels/job.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 static xa_status describe(int32_t index, xa_error* text)
 {
     if (index > 0)
         return XA_FAIL(text, XA_ERROR_NO_DEVICE, "there is no CPU %d", index);
-#ifdef __x86_64__
-    xa_explain(text, "x86-64 with %s", __builtin_cpu_supports("avx2") ? "AVX2" : "SSE2");
-#else
-    xa_explain(text, "host processor");
-#endif
+    xa_explain(text, "%s", xa_processor_kind());
     return XA_OK;
 }
 
@@ -31,7 +26,7 @@ static xa_status allocate(xa_engine* engine, size_t size, void** data)
 static void release(xa_engine* engine, void* data)
 {
     (void)engine;
-    free(data);
+    xa_free_aligned(data);
 }
 
 static xa_status copy(xa_engine* engine, const xa_image* to, const xa_image* from)

@@ -1,7 +1,6 @@
 // The memory that an engine keeps between calls.
 #include "core/backend.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 typedef struct xa_retired {
@@ -11,7 +10,7 @@ typedef struct xa_retired {
 
 xa_status xa_allocate_host(xa_error* error, size_t size, void** data)
 {
-    *data = aligned_alloc(XA_ALIGNMENT, xa_align_up(size, XA_ALIGNMENT));
+    *data = xa_allocate_aligned(size);
     return *data ? XA_OK : XA_FAIL(error, XA_ERROR_MEMORY, "no host memory for %zu bytes", size);
 }
 
@@ -84,7 +83,7 @@ void xa_release_all_buffers(xa_engine* engine)
         xa_retired* entry = engine->retired;
         engine->retired = entry->next;
         engine->backend->release(engine, entry->data);
-        free(entry);
+        xa_free_aligned(entry);
     }
 }
 

@@ -2,6 +2,8 @@
 #ifndef XA_CORE_STATUS_H
 #define XA_CORE_STATUS_H
 
+#include "platform/portable.h"
+
 #include <opencv2/xaccel/xa_core.h>
 
 #ifdef __cplusplus
@@ -13,7 +15,7 @@ typedef struct xa_error {
     char message[4096];   // room for the start of an OpenCL build log
 } xa_error;
 
-__attribute__((format(printf, 2, 3))) void xa_explain(xa_error* error, const char* format, ...);
+XA_FORMATS(2, 3) void xa_explain(xa_error* error, const char* format, ...);
 
 // Leaves a message and evaluates to `status`. A macro, so that analysers see the value.
 #define XA_FAIL(error, status, ...) (xa_explain(error, __VA_ARGS__), status)

@@ -2,15 +2,13 @@
 #ifndef XA_PLATFORM_BIT_ROWS_H
 #define XA_PLATFORM_BIT_ROWS_H
 
-#include "platform/portable.h"
+#include "platform/vectors.h"
 
 #include <string.h>
 
 enum { XA_WORD_BITS = 64 };
 
-#ifdef __SSE2__
-#include <emmintrin.h>
-
+#ifdef XA_X86_VECTORS
 XA_INLINE __m128i xa_equal_vector(const char* a, const char* b, int32_t size)
 {
     const __m128i u = _mm_loadu_si128((const __m128i*)a), v = _mm_loadu_si128((const __m128i*)b);

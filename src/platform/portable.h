@@ -18,6 +18,12 @@
 #define XA_DEVICE_OR_HOST(on_device, on_host) (on_host)
 #endif
 
+// After `struct`, aligns it so that a GPU thread moves it in one access.
+#define XA_ALIGNED(bytes) __attribute__((aligned(bytes)))
+
+// Has the compiler check a function's arguments, from `first` on, as it does printf's.
+#define XA_FORMATS(format_argument, first) __attribute__((format(printf, format_argument, first)))
+
 // Unrolls a loop over a small array, so that the array can stay in registers.
 #if defined(__CUDA_ARCH__)
 #define XA_UNROLL _Pragma("unroll")

@@ -1,24 +1,8 @@
-// Threads and vectors for the CPU back end.
+// Running independent tasks on the CPU's threads: OpenMP's, or the caller's.
 #ifndef XA_PLATFORM_THREADS_H
 #define XA_PLATFORM_THREADS_H
 
 #include <opencv2/xaccel/xa_core.h>
-
-// Compiles a function for AVX2, or AVX-512 too, and picks at load time. Only what is inlined into
-// it (see XA_INLINE) shares its instructions. The thread sanitizer cannot run such resolvers. The
-// function must be static, or GCC exports it whatever its visibility.
-#if !defined(__x86_64__) || !defined(__linux__) || defined(__SANITIZE_THREAD__) ||                 \
-    defined(__clang__)
-#define XA_VECTORISED
-#define XA_VECTORISED_TO_512
-#elif __GNUC__ >= 12
-#define XA_VECTORISED __attribute__((target_clones("arch=x86-64-v3", "default")))
-#define XA_VECTORISED_TO_512                                                                       \
-    __attribute__((target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default")))
-#else
-#define XA_VECTORISED __attribute__((target_clones("avx2", "default")))
-#define XA_VECTORISED_TO_512 XA_VECTORISED
-#endif
 
 enum { XA_MAX_THREADS = 256 };
 

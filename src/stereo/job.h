@@ -52,7 +52,7 @@ typedef struct xa_stereo_job {
 void xa_stereo_plan_levels(xa_stereo_job* job);
 
 // A node's two candidates of least belief, or its only one twice: all that the next level learns.
-typedef struct __attribute__((aligned(4))) xa_stereo_ranking {
+typedef struct XA_ALIGNED(4) xa_stereo_ranking {
     int16_t winner, runner_up;
 } xa_stereo_ranking;
 

@@ -226,7 +226,7 @@ xa_status join_on_host(xa_engine* engine, const Forest& f, int cell_width, int c
     const size_t bytes = forest_bytes + xa_row_bytes(&f.image) * f.image.height;
     void* memory = nullptr;
     XA_TRY(xa_allocate_host(engine->error, bytes, &memory));
-    const std::unique_ptr<char, void (*)(void*)> host(static_cast<char*>(memory), free);
+    const std::unique_ptr<char, void (*)(void*)> host(static_cast<char*>(memory), xa_free_aligned);
     const xa_image image = xa_packed_image(host.get() + forest_bytes, f.image.width, f.image.height,
                                            f.image.type, 1, XA_MEMORY_HOST);
     XA_TRY(xa_cuda_copy(engine, &image, &f.image));

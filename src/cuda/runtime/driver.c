@@ -1,6 +1,7 @@
 #include "cuda/runtime/driver.h"
 
-#include <dlfcn.h>
+#include "platform/library.h"
+
 #include <stddef.h>
 #include <stdint.h>
 
@@ -9,11 +10,12 @@ enum { CUDA_SUCCESS = 0, ATTRIBUTE_MEMORY_TYPE = 2, ATTRIBUTE_IS_MANAGED = 8, TY
 
 xa_pointer_query xa_find_pointer_query(void)
 {
-    void* driver = dlopen("libcuda.so.1", RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
+    void* driver = xa_open_loaded_library("libcuda.so.1");
     if (!driver)
         return NULL;
-    const xa_pointer_query query = (xa_pointer_query)dlsym(driver, "cuPointerGetAttributes");
-    dlclose(driver);
+    const xa_pointer_query query =
+        (xa_pointer_query)xa_find_function(driver, "cuPointerGetAttributes");
+    xa_close_library(driver);
     return query;
 }
 

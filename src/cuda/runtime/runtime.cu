@@ -103,7 +103,7 @@ void xa_cuda_close(xa_engine* engine)
         cudaFree(device_of(engine).counters);
     if (engine->mailbox)
         cudaFreeHost(engine->mailbox);
-    free(engine->state);
+    xa_free_aligned(engine->state);
 }
 
 xa_status xa_cuda_enter(xa_engine* engine)

@@ -4,6 +4,7 @@
 
 #include "distance/maths/plan.h"
 #include "platform/threads.h"
+#include "platform/vectors.h"
 
 typedef struct xa_distance_work {
     const xa_distance_job* job;

@@ -172,8 +172,8 @@ XA_INLINE void prefetch_output(const xa_image* image, size_t pixel_bytes, const 
 {
     for (int32_t v = 0; v < t->height; v++) {
         const char* row = XA_ROW(char, *image, t->y0 + v) + t->x0 * pixel_bytes;
-        __builtin_prefetch(row + (t->width - 1) / 2 * pixel_bytes, 1);
-        __builtin_prefetch(row + t->width * pixel_bytes - 1, 1);
+        XA_PREFETCH_TO_WRITE(row + (t->width - 1) / 2 * pixel_bytes);
+        XA_PREFETCH_TO_WRITE(row + t->width * pixel_bytes - 1);
     }
 }
 

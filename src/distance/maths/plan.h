@@ -33,7 +33,7 @@ typedef struct xa_packing {
     uint32_t pitch;   // lines, rounded up to whole tiles
 } xa_packing;
 
-typedef struct __attribute__((aligned(8))) xa_site {
+typedef struct XA_ALIGNED(8) xa_site {
     uint32_t x, y; // x is XA_NO_SITE if the image has no site
 } xa_site;
 

@@ -12,6 +12,7 @@
 #include "platform/bit_rows.h"
 #include "platform/bits.h"
 #include "platform/threads.h"
+#include "platform/vectors.h"
 
 // A node's entry is its parent, or this bit with the root's first pixel (its area instead, when
 // filtering) and, once numbered, with its label.

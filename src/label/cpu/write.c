@@ -1,12 +1,8 @@
 // Turns the labels of runs into the labels of pixels.
 #include "label/cpu/stages.h"
 
-#ifdef __x86_64__
-#include <immintrin.h>
-#endif
-
 // An output this large will not stay in the cache, so reading it in before writing it is waste.
-enum { STREAMING_PIXELS = 1 << 21, CACHE_LINE = 64 };
+enum { STREAMING_PIXELS = 1 << 21 };
 
 // `runs[0]` is the label of the run that began before the row or word, if any did.
 typedef void row_expander(const uint64_t* starts, const uint64_t* foreground, int32_t words,
@@ -28,7 +24,7 @@ static void expand_row(const uint64_t* starts, const uint64_t* foreground, int32
     }
 }
 
-#ifdef __x86_64__
+#ifdef XA_X86_VECTORS
 // For each pattern of starts in eight pixels, byte i counts those in pixels 1 … i.
 #define SPREAD(s) ((((s)*0x0101010101010101u & 0x8040201008040200u) + 0x7f7f7f7f7f7f7f7fu) >> 7)
 #define STEPS(s) ((SPREAD((uint64_t)(s)) & 0x0101010101010101u) * 0x0101010101010101u)
@@ -38,9 +34,8 @@ static void expand_row(const uint64_t* starts, const uint64_t* foreground, int32
 static const uint64_t run_steps[256] = {STEPS_64(0), STEPS_64(64), STEPS_64(128), STEPS_64(192)};
 
 // Eight pixels lie in at most eight runs, so one permutation of their labels places them all.
-__attribute__((target("avx2,popcnt"))) static void
-expand_row_avx2(const uint64_t* starts, const uint64_t* foreground, int32_t words,
-                const uint32_t* runs, uint32_t* pixels)
+XA_NEEDS_AVX2 static void expand_row_avx2(const uint64_t* starts, const uint64_t* foreground,
+                                          int32_t words, const uint32_t* runs, uint32_t* pixels)
 {
     const __m256i lane_bits = _mm256_setr_epi32(1, 2, 4, 8, 16, 32, 64, 128);
     __m256i* out = (__m256i*)pixels;
@@ -67,26 +62,11 @@ expand_row_avx2(const uint64_t* starts, const uint64_t* foreground, int32_t word
 
 static row_expander* choose_expander(void)
 {
-#ifdef __x86_64__
-    if (__builtin_cpu_supports("avx2"))
+#ifdef XA_X86_VECTORS
+    if (xa_has_avx2())
         return expand_row_avx2;
 #endif
     return expand_row;
-}
-
-// Copies whole cache lines past the cache, where the processor can.
-XA_INLINE void stream(char* to, const char* from, size_t size)
-{
-    size_t done = 0;
-#ifdef __x86_64__
-    done = -(uintptr_t)to % CACHE_LINE < size ? -(uintptr_t)to % CACHE_LINE : size;
-    memcpy(to, from, done);
-    for (; done + CACHE_LINE <= size; done += CACHE_LINE)
-        for (size_t i = 0; i < CACHE_LINE; i += sizeof(__m128i))
-            _mm_stream_si128((__m128i*)(to + done + i),
-                             _mm_loadu_si128((const __m128i*)(from + done + i)));
-#endif
-    memcpy(to + done, from + done, size - done);
 }
 
 XA_INLINE void store_row(const xa_image* labels, int32_t y, const uint32_t* pixels)
@@ -97,7 +77,8 @@ XA_INLINE void store_row(const xa_image* labels, int32_t y, const uint32_t* pixe
         for (int32_t x = 0; x < width; x++)
             row[x] = (uint16_t)pixels[x];
     } else if (xa_pixel_count(labels) >= STREAMING_PIXELS) {
-        stream(XA_ROW(char, *labels, y), (const char*)pixels, sizeof *pixels * (size_t)width);
+        xa_copy_past_cache(XA_ROW(char, *labels, y), (const char*)pixels,
+                           sizeof *pixels * (size_t)width);
     } else {
         memcpy(XA_ROW(char, *labels, y), pixels, sizeof *pixels * (size_t)width);
     }
@@ -133,9 +114,7 @@ XA_VECTORISED static void vectorised_write_band(void* shared, int index)
         if (work->table_rows)
             xa_label_sum_strip(work, band, strip);
     }
-#ifdef __x86_64__
-    _mm_sfence(); // streaming stores are not ordered by the end of the task
-#endif
+    xa_finish_copies_past_cache();
 }
 
 void xa_label_write_band(void* shared, int index)

@@ -8,7 +8,7 @@
 #include "core/moments.h"
 #include "label/job.h"
 
-typedef struct __attribute__((aligned(16))) xa_shape_sums {
+typedef struct XA_ALIGNED(16) xa_shape_sums {
     int32_t left, top, right, bottom; // all included
     uint64_t area, x, y, xx, xy, yy;
 } xa_shape_sums;

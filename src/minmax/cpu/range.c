@@ -1,7 +1,7 @@
 // The inner loops of minMaxLoc: plain reductions at each type's own width, which vectorise.
 #include "minmax/cpu/range.h"
 
-#include "platform/threads.h"
+#include "platform/vectors.h"
 
 #define KEEP_LEAST(kept, value) ((kept) = (value) < (kept) ? (value) : (kept))
 #define KEEP_GREATEST(kept, value) ((kept) = (value) > (kept) ? (value) : (kept))

@@ -4,7 +4,6 @@
 #include "opencl/runtime/program.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 
 // Tuned on an H100, from 1920×1080 to 8192×8192.
 enum { GROUP_SIZE = 256, GROUPS_PER_UNIT = 4 };
@@ -49,7 +48,7 @@ static void release_cache(void* state)
     stage_cache* cache = state;
     for (size_t i = 0; i < sizeof cache->by_pixel / sizeof *cache->by_pixel; i++)
         release_stages(cache->cl, &cache->by_pixel[i]);
-    free(cache);
+    xa_free_aligned(cache);
 }
 
 static xa_status build_stages(xa_engine* engine, const xa_image* image, stages* built)

@@ -1,22 +1,21 @@
 #include "opencl/runtime/loader.h"
 
-#include <dlfcn.h>
+#include "platform/library.h"
 
 enum { MAX_PLATFORMS = 32, MAX_DEVICES = 256 };
 
 xa_status xa_opencl_load(const char* library, xa_opencl_api* cl, xa_error* error)
 {
-    // Drivers leave threads and exit handlers behind, so closing must not unload them.
-    void* loader = dlopen(library, RTLD_NOW | RTLD_LOCAL | RTLD_NODELETE);
+    void* loader = xa_open_library(library);
     if (!loader)
-        return XA_FAIL(error, XA_ERROR_NO_DEVICE, "no OpenCL loader: %s", dlerror());
+        return XA_FAIL(error, XA_ERROR_NO_DEVICE, "no OpenCL loader: %s", xa_library_fault());
     const char* missing = NULL;
 #define LOAD(name)                                                                                 \
-    cl->name = (__typeof__(cl->name))dlsym(loader, "cl" #name);                                    \
+    cl->name = (__typeof__(cl->name))xa_find_function(loader, "cl" #name);                         \
     missing = cl->name ? missing : "cl" #name;
     XA_OPENCL_FUNCTIONS(LOAD)
 #undef LOAD
-    dlclose(loader);
+    xa_close_library(loader);
     if (missing)
         return XA_FAIL(error, XA_ERROR_NO_DEVICE, "no OpenCL loader: %s lacks %s", library,
                        missing);

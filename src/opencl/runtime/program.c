@@ -1,7 +1,5 @@
 #include "opencl/runtime/program.h"
 
-#include <stdlib.h>
-
 static xa_status report_log(xa_engine* engine, cl_program program)
 {
     const xa_opencl* opencl = xa_opencl_of(engine);
@@ -11,7 +9,7 @@ static xa_status report_log(xa_engine* engine, cl_program program)
     XA_TRY(xa_allocate_state(engine->error, size + 1, &log));
     opencl->cl.GetProgramBuildInfo(program, opencl->device, CL_PROGRAM_BUILD_LOG, size, log, NULL);
     xa_explain(engine->error, "OpenCL failed to build the kernels:\n%s", (const char*)log);
-    free(log);
+    xa_free_aligned(log);
     return XA_ERROR_DEVICE;
 }
 

@@ -1,7 +1,6 @@
 // Opening and closing a queue: the context's own, or the caller's.
 #include "opencl/runtime/runtime.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 enum { MAX_NAME = 1024, MAX_EXTENSION_LIST = 8192, MAX_DIMENSIONS = 16 };
@@ -154,7 +153,7 @@ void xa_opencl_close(xa_engine* engine)
         cl->ReleaseMemObject(opencl->report);
     if (opencl->context)
         cl->ReleaseContext(opencl->context);
-    free(opencl);
+    xa_free_aligned(opencl);
 }
 
 xa_status xa_opencl_wait(xa_engine* engine)

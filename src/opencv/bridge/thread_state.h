@@ -2,6 +2,8 @@
 #ifndef XA_OPENCV_BRIDGE_THREAD_STATE_H
 #define XA_OPENCV_BRIDGE_THREAD_STATE_H
 
+#include "platform/portable.h"
+
 #include <opencv2/xaccel/device_c.h>
 
 #ifdef __cplusplus
@@ -16,7 +18,7 @@ xa_context* xa_thread_context(void* cuda_stream, void* opencl_queue, const void*
 xa_status xa_thread_report(const xa_context* context, xa_status status);
 
 // Leaves a message for xaGetErrorMessage.
-__attribute__((format(printf, 1, 2))) void xa_thread_explain(const char* format, ...);
+XA_FORMATS(1, 2) void xa_thread_explain(const char* format, ...);
 
 // Leaves a message and evaluates to the status of a bad argument.
 #define XA_REFUSE(...) (xa_thread_explain(__VA_ARGS__), XA_ERROR_ARGUMENT)

@@ -4,10 +4,6 @@
 
 #include "stereo/cpu/stages.h"
 
-#ifdef __SSE2__
-#include <emmintrin.h>
-#endif
-
 // The sampled rows of a row of blocks, in both views.
 typedef struct xa_stereo_blocks {
     const uint32_t *own, *other;
@@ -27,7 +23,7 @@ XA_INLINE xa_stereo_blocks xa_stereo_blocks_of(const xa_stereo_pass* pass, int32
 XA_INLINE int32_t xa_stereo_block_difference(const uint32_t* a, const uint32_t* b, int32_t width,
                                              int rows, ptrdiff_t row_step)
 {
-#ifdef __SSE2__
+#ifdef XA_X86_VECTORS
     __m128i sums = _mm_setzero_si128();
     for (int j = 0; j < rows; j++, a += row_step, b += row_step)
         for (int32_t i = 0; i < width; i += 4) {

@@ -43,7 +43,7 @@ XA_INLINE void prefetch(const xa_stereo_pass* pass, int32_t y, int32_t first)
     const char* part =
         xa_stereo_row_storage(pass, xa_min(y, level->height - 1)) + first * pair_bytes;
     for (size_t at = 0; at < LANES * pair_bytes; at += CACHE_LINE)
-        __builtin_prefetch(part + at);
+        XA_PREFETCH_TO_READ(part + at);
 }
 
 XA_INLINE void sum_beliefs(xa_stereo_half_row nodes, int slots, int16_t beliefs[restrict][LANES])

@@ -2,6 +2,7 @@
 #ifndef XA_STEREO_CPU_QUANTILE_H
 #define XA_STEREO_CPU_QUANTILE_H
 
+#include "platform/bits.h"
 #include "stereo/cpu/stages.h"
 
 #include "stereo/maths/filter.h"
@@ -27,7 +28,7 @@ XA_INLINE void xa_stereo_quantiles(const int16_t* values, int step_x, int step_y
         results[lane] = low;
         spread |= high - low;
     }
-    for (int16_t step = spread ? 1 << (31 - __builtin_clz(spread)) : 0; step > 0; step /= 2)
+    for (int16_t step = spread ? 1 << xa_highest_bit(spread) : 0; step > 0; step /= 2)
         XA_STEREO_EACH_LANE(lane)
         {
             const int16_t trial = results[lane] + step;

@@ -3,6 +3,7 @@
 #define XA_STEREO_CPU_STAGES_H
 
 #include "platform/threads.h"
+#include "platform/vectors.h"
 #include "stereo/maths/energy.h"
 
 // Nodes and pixels are worked on this many at a time, in loops that the compiler vectorises.

@@ -3,6 +3,7 @@
 #define XA_SUPERPIXELS_CPU_BANDS_H
 
 #include "platform/threads.h"
+#include "platform/vectors.h"
 #include "superpixels/reference/stages.h"
 
 #include <string.h>

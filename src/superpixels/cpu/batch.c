@@ -4,7 +4,7 @@
 #include "superpixels/cpu/batch.h"
 
 #include "platform/bit_rows.h"
-#include "platform/threads.h"
+#include "platform/vectors.h"
 
 typedef int32_t column[XA_SP_BATCH];
 
@@ -20,7 +20,7 @@ typedef struct pricing {
 // GCC does not find these shuffles.
 XA_INLINE void transpose(const void* const records[4], int fields, column* columns, int32_t i)
 {
-#ifdef __SSE2__
+#ifdef XA_X86_VECTORS
     __m128 rows[4] = {_mm_loadu_ps(records[0]), _mm_loadu_ps(records[1]), _mm_loadu_ps(records[2]),
                       _mm_loadu_ps(records[3])};
     _MM_TRANSPOSE4_PS(rows[0], rows[1], rows[2], rows[3]);

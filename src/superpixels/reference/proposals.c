@@ -1,4 +1,5 @@
 // The reference for splits and merges. superpixels/maths/proposals.h has the definition.
+#include "platform/bits.h"
 #include "superpixels/reference/stages.h"
 
 void xa_sp_reference_choose(const xa_sp_state* s, const xa_sp_round* round)
@@ -90,7 +91,7 @@ int32_t xa_sp_reference_propose_split(const xa_sp_state* s, int32_t label)
     xa_sp_sums leaving = {{0}};
     for (int row = 0; row < XA_SP_WINDOW; row++)
         for (uint32_t bits = members.rows[1 + row]; bits; bits &= bits - 1) {
-            const int32_t column = __builtin_ctz(bits),
+            const int32_t column = (int32_t)xa_lowest_bit(bits),
                           cell = (top + row) * s->width + left + column;
             s->spare[cell] = !(staying.rows[1 + row] >> column & 1);
             xa_sp_add_cell(&leaving, s->colours[cell], left + column, top + row, s->spare[cell]);
