@@ -9,6 +9,7 @@ endfunction()
 
 xaccel_glob(command apps/xaccel/*.cpp)
 xaccel_add_program(xaccel ${command})
+target_include_directories(xaccel PRIVATE ${XACCEL_ROOT}/src) # for the tables of options
 target_link_libraries(xaccel PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
 
 # A sample whose name begins with gpu_ calls the CUDA runtime itself.

@@ -3,20 +3,63 @@
 namespace command {
 namespace {
 
-const Choices devices = {{"auto", xaccel::DEVICE_AUTO},
-                         {"cpu", xaccel::DEVICE_CPU},
-                         {"cuda", xaccel::DEVICE_CUDA},
-                         {"opencl", xaccel::DEVICE_OPENCL}};
+// In the order of xaccel::Device.
+const xa_option device = {"device", xaccel::DEVICE_AUTO, XA_CHOICE("auto", "cpu", "cuda", "opencl"),
+                          "What computes"};
+const xa_option repeat = {"repeat", 1, XA_NUMBER(1, 1000000),
+                          "Run this often, and report the shortest time"};
+
+std::string withHyphens(std::string word)
+{
+    std::replace(word.begin(), word.end(), '_', '-');
+    return word;
+}
+
+std::string flagOf(const xa_option& option, const std::string& prefix = "--")
+{
+    return prefix + withHyphens(xa_option_keyword(&option));
+}
+
+// The conversion of a 64-bit limit to a double can round it out of its type.
+template <typename T>
+T limitOf(double limit)
+{
+    constexpr T highest = std::numeric_limits<T>::max();
+    return std::is_integral_v<T> && limit >= static_cast<double>(highest) ? highest
+                                                                          : static_cast<T>(limit);
+}
+
+template <typename T>
+void addNumber(CLI::App& app, const xa_option& option, T& value)
+{
+    CLI::Option* flag = app.add_option(flagOf(option), value, option.help)
+                            ->check(CLI::Range(limitOf<T>(option.low), limitOf<T>(option.high)));
+    if (option.initial >= option.low && option.initial <= option.high)
+        flag->capture_default_str();
+}
+
+// A word may be written with hyphens or with underscores.
+void addChoice(CLI::App& app, const xa_option& option, int& value)
+{
+    std::vector<std::string> words(option.words, option.words + xa_word_count(&option));
+    std::transform(words.begin(), words.end(), words.begin(), withHyphens);
+    const auto choose = [words, &value](const std::string& given) {
+        value = static_cast<int>(std::find(words.begin(), words.end(), given) - words.begin());
+    };
+    app.add_option_function<std::string>(flagOf(option), choose, option.help)
+        ->transform(CLI::IsMember(words, withHyphens))
+        ->default_str(words[value]);
+}
 
 } // namespace
 
-Subcommand::Subcommand(CLI::App& app, const std::string& name, const std::string& description,
+Subcommand::Subcommand(CLI::App& parent, const std::string& name, const std::string& description,
                        const std::function<void(Run&)>& body)
-    : options(*app.add_subcommand(name, description))
+    : app(*parent.add_subcommand(name, description))
 {
-    addChoice("--device", devices, state_->run.device, "What computes");
-    options.add_flag("--json", state_->run.json, "Print one JSON object");
-    options.callback([state = state_, body] {
+    addOption(device, state_->run.device);
+    app.add_flag("--json", state_->run.json, "Print one JSON object");
+    app.callback([state = state_, body] {
         Run& run = state->run;
         if (!run.output.empty())
             resultFormat(run.output);
@@ -33,8 +76,7 @@ Subcommand::Subcommand(CLI::App& app, const std::string& name, const std::string
 void Subcommand::addInput(const std::string& name, const std::string& description)
 {
     addFile(name, state_->run.input, description)->required();
-    addNumber("--repeat", state_->run.repeat, 1, 1000000,
-              "Run this often, and report the shortest time");
+    addOption(repeat, state_->run.repeat);
 }
 
 void Subcommand::addResult(const std::string& description)
@@ -47,7 +89,7 @@ void Subcommand::addResult(const std::string& description)
 CLI::Option* Subcommand::addFile(const std::string& name, std::string& path,
                                  const std::string& description)
 {
-    return options.add_option(name, path, description)
+    return app.add_option(name, path, description)
         ->type_name("FILE")
         ->check([](const std::string& given) { return given.empty() ? "the name is empty" : ""; });
 }
@@ -59,28 +101,33 @@ CLI::Option* Subcommand::addOutput(const std::string& name, std::string& path,
     return addFile(name, path, description);
 }
 
-void Subcommand::addChoice(const std::string& name, const Choices& choices,
-                           const std::function<void(int)>& choose, const std::string& description)
+void Subcommand::addOption(const xa_option& option, bool& value)
 {
-    const auto withHyphens = [](std::string word) {
-        std::replace(word.begin(), word.end(), '_', '-');
-        return word;
-    };
-    const auto lookUp = [choices, choose](const std::string& given) {
-        for (const auto& [word, value] : choices)
-            if (word == given)
-                choose(value);
-    };
-    options.add_option_function<std::string>(name, lookUp, description)
-        ->transform(CLI::IsMember(choices, withHyphens))
-        ->default_str(choices.front().first);
+    if (!value) {
+        app.add_flag(flagOf(option), value, option.help);
+        return;
+    }
+    app.add_flag_callback(
+        flagOf(option, "--no-"), [&value] { value = false; },
+        std::string("Turn off: ") + option.help);
 }
 
-void Subcommand::addChoice(const std::string& name, const Choices& choices, int& value,
-                           const std::string& description)
+void Subcommand::addOption(const xa_option& option, int& value)
 {
-    addChoice(
-        name, choices, [&value](int chosen) { value = chosen; }, description);
+    if (option.kind == XA_OPTION_CHOICE)
+        addChoice(app, option, value);
+    else
+        addNumber(app, option, value);
+}
+
+void Subcommand::addOption(const xa_option& option, int64& value)
+{
+    addNumber(app, option, value);
+}
+
+void Subcommand::addOption(const xa_option& option, double& value)
+{
+    addNumber(app, option, value);
 }
 
 } // namespace command

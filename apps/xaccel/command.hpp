@@ -5,23 +5,26 @@
 #include "input.hpp"
 #include "run.hpp"
 
+#include "core/options.h"
+
 #include <opencv2/xaccel.hpp>
 
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 
+// A table of options expands by this into flags, in a function that has `command` and `options`.
+#define XA_ADD_FLAG(field, member, ...)                                                            \
+    command.addOption(XA_DESCRIBE_OPTION(field, member, __VA_ARGS__), options.member);
+
 namespace command {
 
 namespace xaccel = cv::xaccel;
 
-// The first is the default.
-using Choices = std::vector<std::pair<std::string, int>>;
-
 class Subcommand {
 public:
     // With --device and --json. Once `body` has returned, the run's files are written.
-    Subcommand(CLI::App& app, const std::string& name, const std::string& description,
+    Subcommand(CLI::App& parent, const std::string& name, const std::string& description,
                const std::function<void(Run&)>& body);
 
     // The first input, which is named for any failure that has no other file, and --repeat.
@@ -33,21 +36,19 @@ public:
                          const std::string& description);
     CLI::Option* addOutput(const std::string& name, std::string& path,
                            const std::string& description);
-    void addChoice(const std::string& name, const Choices& choices,
-                   const std::function<void(int)>& choose, const std::string& description);
-    void addChoice(const std::string& name, const Choices& choices, int& value,
-                   const std::string& description);
 
-    template <typename T>
-    CLI::Option* addNumber(const std::string& name, T& value, T low, T high,
-                           const std::string& description)
-    {
-        return options.add_option(name, value, description)
-            ->check(CLI::Range(low, high))
-            ->capture_default_str();
-    }
+    // The flag of an option's row, which sets `value`: `min_area` is --min-area, and one that is on
+    // by default gets --no- before its name.
+    void addOption(const xa_option& option, bool& value);
+    void addOption(const xa_option& option, int& value);
+    void addOption(const xa_option& option, int64& value);
+    void addOption(const xa_option& option, double& value);
 
-    CLI::App& options;
+    // To adjust a flag, or to drop one that the subcommand does without or declares in its own way.
+    CLI::Option* flag(const std::string& name) { return app.get_option(name); }
+    void drop(const std::string& name) { app.remove_option(flag(name)); }
+
+    CLI::App& app;
 
 private:
     // NOLINTNEXTLINE(bugprone-exception-escape): as for Run

@@ -1,17 +1,12 @@
 // xaccel distance: exact distances, and the nearest sites.
 #include "command.hpp"
 
+#include "distance/options.h"
+
 #include <cmath>
 
 namespace command {
 namespace {
-
-const Choices sites = {{"zero", xaccel::SITES_ZERO}, {"nonzero", xaccel::SITES_NONZERO}};
-const Choices metrics = {{"euclidean", xaccel::METRIC_EUCLIDEAN},
-                         {"l1", xaccel::METRIC_L1},
-                         {"chessboard", xaccel::METRIC_CHESSBOARD}};
-const Choices methods = {{"auto", xaccel::DISTANCE_AUTO},
-                         {"brute_force", xaccel::DISTANCE_BRUTE_FORCE}};
 
 struct Arguments {
     std::string nearest;
@@ -50,34 +45,35 @@ void execute(const Arguments& given, Run& run)
     run.saveImage(run.preview, [&] { return previewOf(distances); });
 }
 
-} // namespace
-
-void addDistance(CLI::App& app)
+void addOptions(Subcommand& command, xaccel::DistanceOptions& options)
 {
-    const auto given = std::make_shared<Arguments>();
-    xaccel::DistanceOptions& options = given->options;
-    Subcommand distance(app, "distance", "Find each pixel's exact distance to the nearest site",
-                        [given](Run& run) { execute(*given, run); });
-    distance.addInput("IN", "A mask");
-    distance.addResult("The distances: a .tif of floats");
-    distance.addOutput("--nearest", given->nearest,
-                       "A .tif of each pixel's nearest site, as y * width + x or -1");
-    distance.addChoice("--to", sites, options.to, "Which pixels are the sites");
-    distance.addChoice("--metric", metrics, options.metric, "How distance is measured");
-    distance.addChoice("--method", methods, options.method, "The algorithm");
-    distance.options.add_flag("--signed", options.isSigned,
-                              "Give sites minus their distance to the nearest other pixel");
+    XA_DISTANCE_OPTIONS(XA_ADD_FLAG);
+    command.flag("--naming")->needs("--nearest");
+    command.drop("--spacing-x");
+    command.drop("--spacing-y");
     const auto setSpacing = [&options](const std::pair<double, double>& spacing) {
         std::tie(options.spacingX, options.spacingY) = spacing;
     };
-    distance.options
+    command.app
         .add_option_function<std::pair<double, double>>("--spacing", setSpacing,
                                                         "The width and height of a pixel")
         ->delimiter(',')
         ->type_name("X,Y")
         ->check(CLI::PositiveNumber);
-    distance.addNumber<double>("--max-distance", options.maxDistance, 0, INFINITY,
-                               "Ignore sites farther than this");
+}
+
+} // namespace
+
+void addDistance(CLI::App& app)
+{
+    const auto given = std::make_shared<Arguments>();
+    Subcommand distance(app, "distance", "Find each pixel's exact distance to the nearest site",
+                        [given](Run& run) { execute(*given, run); });
+    distance.addInput("IN", "A mask");
+    distance.addResult("The distances: a .tif of floats");
+    distance.addOutput("--nearest", given->nearest,
+                       "A .tif of each pixel's nearest site, by default as y * width + x or -1");
+    addOptions(distance, given->options);
 }
 
 } // namespace command

@@ -1,24 +1,18 @@
 // xaccel label: connected components, and a table of their statistics.
 #include "command.hpp"
 
-#include <climits>
+#include "label/options.h"
+
 #include <regex>
 
 namespace command {
 namespace {
 
-const Choices connectivities = {{"8", 8}, {"4", 4}};
-const Choices numberings = {{"consecutive", xaccel::NUMBERING_CONSECUTIVE},
-                            {"first-pixel", xaccel::NUMBERING_FIRST_PIXEL}};
-const Choices methods = {
-    {"auto", xaccel::LABEL_AUTO},     {"gold", xaccel::LABEL_GOLD},
-    {"uf", xaccel::LABEL_UF},         {"uf_hybrid", xaccel::LABEL_UF_HYBRID},
-    {"lequiv", xaccel::LABEL_LEQUIV}, {"naive_prop", xaccel::LABEL_NAIVE_PROP}};
-
 struct Arguments {
     std::string stats, intensity;
     xaccel::LabelOptions options;
     bool backgroundIsColour = false;
+    const CLI::App* flags = nullptr; // knows which were given
 };
 
 // An 8-bit colour becomes the one value 0xRRGGBB.
@@ -78,8 +72,24 @@ cv::Mat previewOf(const cv::Mat& labels)
     return std::move(picture);
 }
 
+// A named method brings its convention, for the flags that were not given.
+void adoptConvention(const CLI::App& flags, xaccel::LabelOptions& options)
+{
+    const xaccel::LabelOptions convention = xaccel::LabelOptions::forMethod(options.method);
+    if (!flags.count("--connectivity"))
+        options.connectivity = convention.connectivity;
+    if (!flags.count("--by-value"))
+        options.byValue = convention.byValue;
+    if (!flags.count("--background"))
+        options.hasBackground = convention.hasBackground;
+    if (!flags.count("--numbering"))
+        options.numbering = convention.numbering;
+}
+
 void execute(Arguments given, Run& run)
 {
+    if (given.options.method != xaccel::LABEL_AUTO)
+        adoptConvention(*given.flags, given.options);
     const cv::Mat image = readInput(run.input, given);
     const cv::Mat values = readBeside(image, given.intensity, readIntensity);
     cv::Mat labels, stats, centroids, covariances, intensity;
@@ -114,26 +124,19 @@ void setBackground(Arguments& given, const std::string& text)
     given.backgroundIsColour = parts[2].length() == 6;
 }
 
-// Options take effect in the order in which they are added, so the later ones override a method's.
-void addOptions(Subcommand& label, Arguments& given)
+void addOptions(Subcommand& command, Arguments& given)
 {
     xaccel::LabelOptions& options = given.options;
-    const auto setMethod = [&options](int method) {
-        if (method != xaccel::LABEL_AUTO)
-            options = xaccel::LabelOptions::forMethod(method);
-    };
-    label.addChoice("--method", methods, setMethod,
-                    "A named one is 4-connected, by value, with no background, by first pixel");
-    label.addChoice("--connectivity", connectivities, options.connectivity, "A pixel's neighbours");
-    label.options.add_flag("--by-value", options.byValue, "Join neighbours only if they are equal");
-    label.options
+    XA_LABEL_OPTIONS(XA_ADD_FLAG);
+    command.flag("--connectivity")->check(CLI::IsMember({4, 8}));
+    command.drop("--no-has-background");
+    command.drop("--background");
+    command.app
         .add_option_function<std::string>(
             "--background", [&given](const std::string& text) { setBackground(given, text); },
             "Its value, 0xRRGGBB, or none")
         ->default_str("0");
-    label.addChoice("--numbering", numberings, options.numbering, "What a component's label is");
-    label.addNumber("--min-area", options.minArea, 0, INT_MAX, "Drop smaller components");
-    label.addNumber("--max-area", options.maxArea, 0, INT_MAX, "Drop larger components");
+    given.flags = &command.app;
 }
 
 } // namespace

@@ -1,6 +1,8 @@
 // xaccel minmax: the least and the greatest value, and their places.
 #include "command.hpp"
 
+#include "minmax/options.h"
+
 #include <cmath>
 #include <tuple>
 
@@ -58,6 +60,14 @@ void execute(const Arguments& given, Run& run)
             run.report["channels"].push_back(toJson(channel, image.depth()));
 }
 
+void addOptions(Subcommand& command, xaccel::MinmaxOptions& options)
+{
+    XA_MINMAX_OPTIONS(XA_ADD_FLAG);
+    command.flag("--channel")
+        ->description("Search only blue (0), green (1) or red (2)")
+        ->check(CLI::Range(-1, 2));
+}
+
 } // namespace
 
 void addMinmax(CLI::App& app)
@@ -67,8 +77,7 @@ void addMinmax(CLI::App& app)
                       [given](Run& run) { execute(*given, run); });
     minmax.addInput("IN", "An image of any depth");
     minmax.addFile("--mask", given->mask, "A mask of the pixels that count");
-    minmax.addNumber("--channel", given->options.channel, -1, 2,
-                     "Search only blue (0), green (1) or red (2)");
+    addOptions(minmax, given->options);
 }
 
 } // namespace command

@@ -1,17 +1,12 @@
 // xaccel stereo: the disparities of a rectified pair.
 #include "command.hpp"
 
+#include "stereo/options.h"
+
 #include <opencv2/imgproc.hpp>
 
 namespace command {
 namespace {
-
-const Choices costs = {{"gradient", xaccel::STEREO_COST_GRADIENT},
-                       {"absolute-difference", xaccel::STEREO_COST_ABSOLUTE_DIFFERENCE}};
-
-const Choices checks = {{"fill", xaccel::STEREO_CHECK_FILL},
-                        {"mark", xaccel::STEREO_CHECK_MARK},
-                        {"none", xaccel::STEREO_CHECK_NONE}};
 
 struct Arguments {
     std::string right, confidence;
@@ -79,19 +74,11 @@ void execute(const Arguments& given, Run& run)
     run.saveImage(run.preview, [&] { return previewOf(disparity, marked, given.options); });
 }
 
-void addOptions(Subcommand& stereo, xaccel::StereoOptions& options)
+void addOptions(Subcommand& command, xaccel::StereoOptions& options)
 {
-    stereo.addNumber("--disparities", options.disparities, 1, 1024, "How many to search")
-        ->default_str("")
-        ->required();
-    stereo.addNumber("--min-disparity", options.minDisparity, INT16_MIN, INT16_MAX,
-                     "The least of them");
-    stereo.addChoice("--check", checks, options.check, "What to do where the two views disagree");
-    stereo.addChoice("--cost", costs, options.cost, "How pixels are compared");
-    stereo.addNumber("--levels", options.levels, 1, 8, "Levels of the pyramid");
-    stereo.addNumber("--iterations", options.iterations, 1, 1000, "Iterations for each level");
-    stereo.addNumber("--bits", options.bits, 8, 16, "The bits in use in 16-bit images")
-        ->default_str("measured");
+    XA_STEREO_OPTIONS(XA_ADD_FLAG);
+    command.drop("--order"); // a file says which channel is which
+    command.flag("--disparities")->default_str("")->required();
 }
 
 } // namespace

@@ -1,7 +1,7 @@
 // xaccel superpixels: regions of like colour, and tables of their measures.
 #include "command.hpp"
 
-#include <climits>
+#include "superpixels/options.h"
 
 namespace command {
 namespace {
@@ -62,27 +62,11 @@ void execute(const Arguments& given, Run& run)
     run.saveImage(run.preview, [&] { return previewOf(*superpixels, image); });
 }
 
-void addOptions(Subcommand& superpixels, xaccel::SuperpixelsOptions& options)
+void addOptions(Subcommand& command, xaccel::SuperpixelsOptions& options)
 {
-    CLI::Option* size =
-        superpixels.addNumber("--size", options.size, 2, 65535, "The side of a typical region");
-    CLI::Option* alpha =
-        superpixels.addNumber("--alpha", options.alpha, 0.01, 100.0, "More gives more regions");
-    superpixels.addNumber("--count", options.count, 1, INT_MAX, "The number of regions wanted")
-        ->default_str("")
-        ->excludes(size, alpha);
-    superpixels.addNumber("--min-area", options.minArea, 0, INT_MAX,
-                          "Smaller regions join a neighbour");
-    superpixels.addNumber("--compactness", options.compactness, 0.0, 1000.0,
-                          "More gives rounder regions");
-    superpixels.addNumber("--beta", options.beta, 0.0, 100.0, "More gives smoother borders");
-    superpixels.addNumber("--color-deviation", options.colorDeviation, 0.25, 50.0,
-                          "Within a region, in CIELAB units");
-    superpixels.addNumber("--iterations", options.iterations, 1, 100,
-                          "Pairs of sweeps at each step");
-    superpixels.options.add_flag_callback(
-        "--no-split-and-merge", [&options] { options.splitAndMerge = false; },
-        "Keep the regions alike in size");
+    XA_SUPERPIXELS_OPTIONS(XA_ADD_FLAG);
+    command.drop("--order"); // a file says which channel is which
+    command.flag("--count")->excludes("--size", "--alpha");
 }
 
 } // namespace

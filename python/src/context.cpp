@@ -38,7 +38,8 @@ Context::Context(nb::handle device, int32_t device_index, uintptr_t stream, nb::
     constexpr xa_device devices[] = {XA_DEVICE_AUTO, XA_DEVICE_CPU, XA_DEVICE_CUDA,
                                      XA_DEVICE_REFERENCE};
     xa_context_options options = xa_context_defaults();
-    options.device = devices[choose("device", device, {"auto", "cpu", "cuda", "reference"})];
+    const char* const names[] = {"auto", "cpu", "cuda", "reference", nullptr};
+    options.device = devices[choose("device", device, names)];
     options.device_index = device_index;
     // NOLINTNEXTLINE(performance-no-int-to-ptr): Python's libraries give a stream as an integer
     options.cuda_stream = reinterpret_cast<void*>(stream);

@@ -6,6 +6,12 @@
 #include "options.hpp"
 #include "view.hpp"
 
+#include "distance/options.h"
+#include "label/options.h"
+#include "minmax/options.h"
+#include "stereo/options.h"
+#include "superpixels/options.h"
+
 namespace xa::python {
 namespace {
 
@@ -22,14 +28,8 @@ xa_image output(const View* view)
 xa_label_options label_options(const Keywords& keywords)
 {
     xa_label_options options = xa_label_defaults();
-    keywords.read("connectivity", options.connectivity);
-    keywords.read("by_value", options.by_value);
-    options.has_background = keywords.read_optional("background", options.background);
-    keywords.read("numbering", options.numbering, {"consecutive", "first_pixel"});
-    keywords.read("min_area", options.min_area);
-    keywords.read_optional("max_area", options.max_area);
-    keywords.read("method", options.method,
-                  {"auto", "gold", "uf", "uf_hybrid", "lequiv", "naive_prop"});
+    XA_LABEL_OPTIONS(XA_READ_KEYWORD);
+    options.has_background = !keywords.find("background").is_none();
     return options;
 }
 
@@ -54,14 +54,7 @@ int32_t label(Context& context, const View& image, const View* values, const nb:
 xa_distance_options distance_options(const Keywords& keywords)
 {
     xa_distance_options options = xa_distance_defaults();
-    keywords.read("to", options.to, {"zero", "nonzero"});
-    keywords.read("metric", options.metric, {"euclidean", "l1", "chessboard"});
-    keywords.read("spacing_x", options.spacing_x);
-    keywords.read("spacing_y", options.spacing_y);
-    keywords.read("max_distance", options.max_distance);
-    keywords.read("signed", options.is_signed);
-    keywords.read("naming", options.naming, {"index", "rank", "component"});
-    keywords.read("method", options.method, {"auto", "brute_force"});
+    XA_DISTANCE_OPTIONS(XA_READ_KEYWORD);
     return options;
 }
 
@@ -84,12 +77,18 @@ nb::object value_of(const xa_extremum& extremum, xa_type type)
                           : nb::int_(extremum.integer.as_signed);
 }
 
+xa_minmax_options minmax_options(const Keywords& keywords)
+{
+    xa_minmax_options options = xa_minmax_defaults();
+    XA_MINMAX_OPTIONS(XA_READ_KEYWORD);
+    return options;
+}
+
 // Gives (min, max, min_loc, max_loc) for each channel searched.
-nb::list minmax(Context& context, const View& image, const View* mask, int32_t channel)
+nb::list minmax(Context& context, const View& image, const View* mask, const nb::dict& keywords)
 {
     enum { MAX_CHANNELS = 4 };
-    xa_minmax_options options = xa_minmax_defaults();
-    options.channel = channel;
+    const xa_minmax_options options = minmax_options(Keywords(keywords));
     xa_minmax_result results[MAX_CHANNELS] = {};
     for (xa_minmax_result& result : results)
         result.min.x = result.min.y = result.max.x = result.max.y = -1;
@@ -99,7 +98,7 @@ nb::list minmax(Context& context, const View& image, const View* mask, int32_t c
         context.call(xa_minmax, &image.image, optional(mask), &options, &outputs);
 
     nb::list list;
-    const int searched = channel == XA_EVERY_CHANNEL ? image.image.channels : 1;
+    const int searched = options.channel == XA_EVERY_CHANNEL ? image.image.channels : 1;
     for (int i = 0; i < searched && i < MAX_CHANNELS; i++) {
         const xa_extremum &min = results[i].min, &max = results[i].max;
         list.append(nb::make_tuple(value_of(min, image.image.type), value_of(max, image.image.type),
@@ -111,16 +110,7 @@ nb::list minmax(Context& context, const View& image, const View* mask, int32_t c
 xa_superpixels_options superpixels_options(const Keywords& keywords)
 {
     xa_superpixels_options options = xa_superpixels_defaults();
-    keywords.read("size", options.size);
-    keywords.read_optional("count", options.count);
-    keywords.read("min_area", options.min_area);
-    keywords.read("iterations", options.iterations);
-    keywords.read("compactness", options.compactness);
-    keywords.read("color_deviation", options.color_deviation);
-    keywords.read("beta", options.beta);
-    keywords.read("alpha", options.alpha);
-    keywords.read("split_and_merge", options.split_and_merge);
-    keywords.read("order", options.order, {"bgr", "rgb"});
+    XA_SUPERPIXELS_OPTIONS(XA_READ_KEYWORD);
     return options;
 }
 
@@ -165,21 +155,7 @@ int32_t superpixels_measure(Context& context, const View& labels, const View* im
 xa_stereo_options stereo_options(const Keywords& keywords, const xa_image& left)
 {
     xa_stereo_options options = xa_stereo_recommended(left.width, left.height);
-    keywords.read("min_disparity", options.min_disparity);
-    keywords.read_optional("disparities", options.disparities);
-    keywords.read("iterations", options.iterations);
-    keywords.read_optional("levels", options.levels);
-    keywords.read("candidates", options.candidates);
-    keywords.read_optional("bits", options.bits);
-    keywords.read("max_data_term", options.max_data_term);
-    keywords.read("data_weight", options.data_weight);
-    keywords.read("max_disc_term", options.max_disc_term);
-    keywords.read("disc_single_jump", options.disc_single_jump);
-    keywords.read("cost", options.cost, {"gradient", "absolute_difference"});
-    keywords.read("check", options.check, {"fill", "mark", "none"});
-    keywords.read("local_minima", options.local_minima);
-    keywords.read("subpixel", options.subpixel);
-    keywords.read("order", options.order, {"bgr", "rgb"});
+    XA_STEREO_OPTIONS(XA_READ_KEYWORD);
     return options;
 }
 
@@ -205,7 +181,7 @@ void bind_operations(nb::module_& module)
                "intensity"_a = none);
     module.def("distance", distance, "context"_a, "image"_a, "options"_a, "distances"_a,
                "nearest"_a = none);
-    module.def("minmax", minmax, "context"_a, "image"_a, "mask"_a.none(), "channel"_a);
+    module.def("minmax", minmax, "context"_a, "image"_a, "mask"_a.none(), "options"_a);
     module.def("superpixels", superpixels, "context"_a, "image"_a, "mask"_a.none(),
                "previous"_a.none(), "options"_a, "labels"_a, "origins"_a = none);
     module.def("superpixels_measure", superpixels_measure, "context"_a, "labels"_a,

@@ -16,8 +16,6 @@ namespace {
 template <class Integer>
 void read_integer(const char* name, nb::handle value, Integer& field)
 {
-    if (!value)
-        return;
     const nb::object integer = nb::steal(PyNumber_Index(value.ptr()));
     if (!integer.is_valid())
         refuse(PyExc_TypeError, name, "an integer", value);
@@ -28,17 +26,38 @@ void read_integer(const char* name, nb::handle value, Integer& field)
 
 } // namespace
 
-int choose(const char* name, nb::handle value, std::initializer_list<const char*> choices)
+int choose(const char* name, nb::handle value, const char* const* words)
 {
     const bool is_text = nb::isinstance<nb::str>(value);
-    for (const auto* choice = choices.begin(); is_text && choice != choices.end(); choice++)
-        if (PyUnicode_CompareWithASCIIString(value.ptr(), *choice) == 0)
-            return int(choice - choices.begin());
+    for (int i = 0; is_text && words[i]; i++)
+        if (PyUnicode_CompareWithASCIIString(value.ptr(), words[i]) == 0)
+            return i;
 
     std::string list;
-    for (const char* choice : choices)
-        list.append(list.empty() ? "one of '" : ", '").append(choice).append("'");
+    for (int i = 0; words[i]; i++)
+        list.append(i == 0 ? "one of '" : ", '").append(words[i]).append("'");
     refuse(is_text ? PyExc_ValueError : PyExc_TypeError, name, list, value);
+}
+
+void convert(const char* /*name*/, nb::handle value, bool& field)
+{
+    field = bool(nb::bool_(value));
+}
+
+void convert(const char* name, nb::handle value, int32_t& field)
+{
+    read_integer(name, value, field);
+}
+
+void convert(const char* name, nb::handle value, int64_t& field)
+{
+    read_integer(name, value, field);
+}
+
+void convert(const char* name, nb::handle value, double& field)
+{
+    if (!nb::try_cast(value, field))
+        refuse(PyExc_TypeError, name, "a number", value);
 }
 
 Keywords::Keywords(const nb::dict& values)
@@ -54,28 +73,6 @@ nb::handle Keywords::find(std::string_view name) const
         if (key == name)
             return value;
     return {};
-}
-
-void Keywords::read(const char* name, bool& field) const
-{
-    if (const nb::handle value = find(name))
-        field = bool(nb::bool_(value));
-}
-
-void Keywords::read(const char* name, int32_t& field) const
-{
-    read_integer(name, find(name), field);
-}
-
-void Keywords::read(const char* name, int64_t& field) const
-{
-    read_integer(name, find(name), field);
-}
-
-void Keywords::read(const char* name, double& field) const
-{
-    if (const nb::handle value = find(name); value && !nb::try_cast(value, field))
-        refuse(PyExc_TypeError, name, "a number", value);
 }
 
 } // namespace xa::python

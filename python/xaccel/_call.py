@@ -73,7 +73,7 @@ class Call:
         return self.view(array if name_of(array.dtype) in BYTES else array != 0)
 
     def extremes(self, view: _core.View) -> tuple[float, float]:
-        least, greatest, *_ = _core.minmax(self.context, view, None, 0)[0]
+        least, greatest, *_ = _core.minmax(self.context, view, None, {})[0]
         return least, greatest
 
     def narrowed(self, array: Array, types: tuple[str, ...] = ("int32",)) -> Array | None:

@@ -37,7 +37,7 @@ def distance(
     nearest: View | None = None,
 ) -> None: ...
 def minmax(
-    context: Context, image: View, mask: View | None, channel: int
+    context: Context, image: View, mask: View | None, options: Mapping[str, object]
 ) -> list[tuple[float, float, tuple[int, int], tuple[int, int]]]: ...
 def superpixels(
     context: Context,

@@ -61,7 +61,7 @@ def min_max_loc(
         index = _channel_index(channel, image.shape[2] if image.ndim == 3 else 1)
         is_bfloat = name_of(image.dtype) == "bfloat16"
         view = call.view(image, "float32") if is_bfloat else call.view_values(image)
-        results = _core.minmax(call.context, view, call.mask("mask", mask), index)
+        results = _core.minmax(call.context, view, call.mask("mask", mask), {"channel": index})
     if index == _EVERY_CHANNEL:
         return tuple(MinMax(*result) for result in results)
     return MinMax(*results[0])

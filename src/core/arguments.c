@@ -39,10 +39,15 @@ xa_status xa_call_between(xa_call* call, const char* name, double value, double 
     return XA_OK;
 }
 
-xa_status xa_call_choice(xa_call* call, const char* name, const char* type, unsigned value,
-                         unsigned last)
+xa_status xa_call_option(xa_call* call, const xa_option* option, double value)
 {
-    XA_REQUIRE(call, value <= last, "%s must be an %s, not %d", name, type, (int)value);
+    const double low = option->low;
+    const double high = option->kind == XA_OPTION_CHOICE ? xa_word_count(option) - 1 : option->high;
+    if (option->initial >= low && option->initial <= high)
+        return xa_call_between(call, option->name, value, low, high);
+    XA_REQUIRE(call, value == option->initial || (value >= low && value <= high),
+               "%s must be %.10g or from %.10g to %.10g, not %.10g", option->name, option->initial,
+               low, high, value);
     return XA_OK;
 }
 

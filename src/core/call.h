@@ -8,6 +8,7 @@
 #define XA_CORE_CALL_H
 
 #include "core/context.h"
+#include "core/options.h"
 
 #define XA_BIT(n) (1u << (n))
 #define XA_INTEGERS_TO_32_BITS                                                                     \
@@ -91,9 +92,15 @@ xa_status xa_call_limit_size(xa_call* call, const char* name, const xa_image* im
 // Refuses a number outside [low, high], and NaN.
 xa_status xa_call_between(xa_call* call, const char* name, double value, double low, double high);
 
-// Refuses a value of the enum `type` that is outside [0, last].
-xa_status xa_call_choice(xa_call* call, const char* name, const char* type, unsigned value,
-                         unsigned last);
+// Refuses a value that the option's row does not allow.
+xa_status xa_call_option(xa_call* call, const xa_option* option, double value);
+
+// In a function with `call` and `options`, a table of options expands by this into its checks.
+#define XA_CHECK_OPTION(field, ...)                                                                \
+    {                                                                                              \
+        static const xa_option option = XA_DESCRIBE_OPTION(field, __VA_ARGS__);                    \
+        XA_TRY(xa_call_option(call, &option, (double)options->field));                             \
+    }
 
 // Refuses a struct whose reserved words are not zero.
 #define XA_CALL_RESERVED(call, name, structure)                                                    \

@@ -1,18 +1,17 @@
 // Checks a distance transform's arguments, and runs its steps.
 #include "core/call.h"
 #include "distance/maths/cost.h"
+#include "distance/options.h"
 #include "label/job.h"
 
 static const int32_t max_side = 1 << 30;
 static const int64_t max_brute_force_pixels = 1 << 22;
 static const double max_spacing_ratio = 4096;
-// Within these, every distance is a normal float.
-static const double min_spacing = 1e-20, max_spacing = 1e20;
 static const double cpu_seconds_per_pixel = 2.5e-9;
 
 xa_distance_options xa_distance_defaults(void)
 {
-    return (xa_distance_options){.spacing_x = 1, .spacing_y = 1, .max_distance = INFINITY};
+    return (xa_distance_options){XA_DISTANCE_OPTIONS(XA_OPTION_DEFAULT)};
 }
 
 static bool has_unit_spacing(const xa_distance_options* options)
@@ -23,9 +22,6 @@ static bool has_unit_spacing(const xa_distance_options* options)
 static xa_status check_spacing(xa_call* call, const xa_distance_options* options)
 {
     const double x = options->spacing_x, y = options->spacing_y;
-    XA_REQUIRE(call, x >= min_spacing && x <= max_spacing && y >= min_spacing && y <= max_spacing,
-               "spacing_x and spacing_y must be from %g to %g, not %g and %g", min_spacing,
-               max_spacing, x, y);
     XA_REQUIRE(call, fmax(x, y) <= max_spacing_ratio * fmin(x, y),
                "spacing_x and spacing_y must be within a factor of %g, not %g and %g",
                max_spacing_ratio, x, y);
@@ -36,13 +32,7 @@ static xa_status check_spacing(xa_call* call, const xa_distance_options* options
 
 static xa_status check_options(xa_call* call, const xa_distance_options* options)
 {
-    XA_TRY(xa_call_choice(call, "to", "xa_sites", options->to, XA_SITES_NONZERO));
-    XA_TRY(xa_call_choice(call, "metric", "xa_metric", options->metric, XA_METRIC_CHESSBOARD));
-    XA_TRY(xa_call_choice(call, "naming", "xa_site_naming", options->naming, XA_SITE_COMPONENT));
-    XA_TRY(xa_call_choice(call, "method", "xa_distance_method", options->method,
-                          XA_DISTANCE_BRUTE_FORCE));
-    XA_REQUIRE(call, options->max_distance >= 0, "max_distance must be at least 0, not %g",
-               options->max_distance);
+    XA_DISTANCE_OPTIONS(XA_CHECK_OPTION);
     XA_REQUIRE(call, !options->is_signed || options->naming == XA_SITE_INDEX,
                "signed distances need the naming XA_SITE_INDEX");
     XA_TRY(check_spacing(call, options));

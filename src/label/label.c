@@ -2,6 +2,7 @@
 #include "label/job.h"
 
 #include "core/call.h"
+#include "label/options.h"
 
 #include <inttypes.h>
 
@@ -9,7 +10,7 @@ static const double cpu_seconds_per_pixel = 0.8e-9;
 
 xa_label_options xa_label_defaults(void)
 {
-    return (xa_label_options){.connectivity = 8, .has_background = true, .max_area = INT32_MAX};
+    return (xa_label_options){XA_LABEL_OPTIONS(XA_OPTION_DEFAULT)};
 }
 
 static xa_status check_background(xa_call* call, const xa_label_options* options, xa_label_job* job)
@@ -35,10 +36,8 @@ static xa_status check_options(xa_call* call, const xa_label_options* options, x
     XA_TRY(XA_CALL_RESERVED(call, "options", options));
     XA_REQUIRE(call, options->connectivity == 4 || options->connectivity == 8,
                "connectivity must be 4 or 8, not %d", options->connectivity);
-    XA_TRY(xa_call_choice(call, "numbering", "xa_numbering", options->numbering,
-                          XA_NUMBERING_FIRST_PIXEL));
-    XA_TRY(xa_call_choice(call, "method", "xa_label_method", options->method, XA_LABEL_NAIVE_PROP));
-    XA_REQUIRE(call, options->min_area >= 0 && options->min_area <= options->max_area,
+    XA_LABEL_OPTIONS(XA_CHECK_OPTION);
+    XA_REQUIRE(call, options->min_area <= options->max_area,
                "min_area must be from 0 to max_area (%d), not %d", options->max_area,
                options->min_area);
     job->method = options->method;

@@ -2,8 +2,7 @@
 #include "minmax/job.h"
 
 #include "core/call.h"
-
-#include <opencv2/xaccel/xa_minmax.h>
+#include "minmax/options.h"
 
 _Static_assert(sizeof(xa_minmax_record) == sizeof(xa_minmax_result) &&
                    offsetof(xa_minmax_record, found) == offsetof(xa_minmax_result, found),
@@ -11,7 +10,7 @@ _Static_assert(sizeof(xa_minmax_record) == sizeof(xa_minmax_result) &&
 
 xa_minmax_options xa_minmax_defaults(void)
 {
-    return (xa_minmax_options){.channel = XA_EVERY_CHANNEL};
+    return (xa_minmax_options){XA_MINMAX_OPTIONS(XA_OPTION_DEFAULT)};
 }
 
 static xa_status check_inputs(xa_call* call, const xa_image* image, const xa_image* mask,
@@ -32,6 +31,7 @@ static xa_status check_options(xa_call* call, const xa_minmax_options* options, 
     XA_REQUIRE(call, channel >= XA_EVERY_CHANNEL && channel < channels,
                "channel must be from 0 to %d, or -1 for every channel, not %d", channels - 1,
                channel);
+    XA_MINMAX_OPTIONS(XA_CHECK_OPTION);
     job->first_channel = channel == XA_EVERY_CHANNEL ? 0 : channel;
     job->channel_count = channel == XA_EVERY_CHANNEL ? channels : 1;
     return XA_CALL_RESERVED(call, "options", options);

@@ -1,5 +1,6 @@
 #include <opencv2/xaccel/distance.hpp>
 
+#include "distance/options.h"
 #include "opencv/bridge/call.hpp"
 #include "opencv/bridge/options.hpp"
 #include "opencv/distance_options.h"
@@ -11,14 +12,7 @@ namespace {
 xa_distance_options coreOptions(const DistanceOptions& options)
 {
     xa_distance_options core = xa_distance_defaults();
-    core.to = choice("to", options.to, XA_SITES_NONZERO);
-    core.metric = choice("metric", options.metric, XA_METRIC_CHESSBOARD);
-    core.spacing_x = options.spacingX;
-    core.spacing_y = options.spacingY;
-    core.max_distance = options.maxDistance;
-    core.is_signed = options.isSigned;
-    core.naming = choice("naming", options.naming, XA_SITE_COMPONENT);
-    core.method = choice("method", options.method, XA_DISTANCE_BRUTE_FORCE);
+    XA_DISTANCE_OPTIONS(XA_OPTION_TO_CORE);
     return core;
 }
 
@@ -54,14 +48,8 @@ void run(InputArray image, OutputArray distances, OutputArray nearest, int type,
 DistanceOptions::DistanceOptions() : dtype(CV_32F), reserved()
 {
     const xa_distance_options core = xa_distance_defaults();
-    to = core.to;
-    metric = core.metric;
-    spacingX = core.spacing_x;
-    spacingY = core.spacing_y;
-    maxDistance = core.max_distance;
-    isSigned = core.is_signed;
-    naming = core.naming;
-    method = core.method;
+    DistanceOptions& options = *this;
+    XA_DISTANCE_OPTIONS(XA_OPTION_FROM_CORE);
 }
 
 void distance(InputArray image, OutputArray distances, const DistanceOptions& options,

@@ -1,10 +1,9 @@
 #include <opencv2/xaccel/label.hpp>
 
+#include "label/options.h"
 #include "opencv/bridge/call.hpp"
 #include "opencv/bridge/options.hpp"
 #include "opencv/bridge/table.hpp"
-
-#include <opencv2/xaccel/xa_label.h>
 
 #include <climits>
 
@@ -15,14 +14,7 @@ namespace {
 xa_label_options coreOptions(const LabelOptions& options)
 {
     xa_label_options core = xa_label_defaults();
-    core.connectivity = options.connectivity;
-    core.by_value = options.byValue;
-    core.has_background = options.hasBackground;
-    core.background = options.background;
-    core.numbering = choice("numbering", options.numbering, XA_NUMBERING_FIRST_PIXEL);
-    core.min_area = options.minArea;
-    core.max_area = options.maxArea;
-    core.method = choice("method", options.method, XA_LABEL_NAIVE_PROP);
+    XA_LABEL_OPTIONS(XA_OPTION_TO_CORE);
     return core;
 }
 
@@ -109,14 +101,8 @@ int firstCapacity(const std::vector<Table>& tables, Size size)
 LabelOptions::LabelOptions() : dtype(CV_32S), reserved()
 {
     const xa_label_options core = xa_label_defaults();
-    connectivity = core.connectivity;
-    byValue = core.by_value;
-    hasBackground = core.has_background;
-    background = core.background;
-    numbering = core.numbering;
-    minArea = core.min_area;
-    maxArea = core.max_area;
-    method = core.method;
+    LabelOptions& options = *this;
+    XA_LABEL_OPTIONS(XA_OPTION_FROM_CORE);
 }
 
 LabelOptions LabelOptions::forMethod(int method)

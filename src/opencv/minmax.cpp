@@ -1,6 +1,8 @@
 #include <opencv2/xaccel/minmax.hpp>
 
+#include "minmax/options.h"
 #include "opencv/bridge/call.hpp"
+#include "opencv/bridge/options.hpp"
 #include "opencv/bridge/umat.hpp"
 
 #include <array>
@@ -25,7 +27,7 @@ struct Search {
     void run(const MinmaxOptions& options, xa_place results) const
     {
         xa_minmax_options core = xa_minmax_defaults();
-        core.channel = options.channel;
+        XA_MINMAX_OPTIONS(XA_OPTION_TO_CORE);
         xa_minmax_outputs outputs = {};
         outputs.results = results;
         call.finish(xa_minmax(call.context(), &pixels, &mask, &core, &outputs));
@@ -116,7 +118,12 @@ void giveIndices(const xa_extremum& extremum, InputArray src, int* indices)
 
 } // namespace
 
-MinmaxOptions::MinmaxOptions() : channel(xa_minmax_defaults().channel), reserved() {}
+MinmaxOptions::MinmaxOptions() : reserved()
+{
+    const xa_minmax_options core = xa_minmax_defaults();
+    MinmaxOptions& options = *this;
+    XA_MINMAX_OPTIONS(XA_OPTION_FROM_CORE);
+}
 
 std::vector<Extrema> minmax(InputArray image, InputArray mask, const MinmaxOptions& options,
                             const StreamRef& stream)

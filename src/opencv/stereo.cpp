@@ -2,8 +2,7 @@
 
 #include "opencv/bridge/call.hpp"
 #include "opencv/bridge/options.hpp"
-
-#include <opencv2/xaccel/xa_stereo.h>
+#include "stereo/options.h"
 
 namespace cv {
 namespace xaccel {
@@ -12,41 +11,13 @@ namespace {
 xa_stereo_options coreOptions(const StereoOptions& options)
 {
     xa_stereo_options core = xa_stereo_defaults();
-    core.min_disparity = options.minDisparity;
-    core.disparities = options.disparities;
-    core.iterations = options.iterations;
-    core.levels = options.levels;
-    core.candidates = options.candidates;
-    core.bits = options.bits;
-    core.max_data_term = options.maxDataTerm;
-    core.data_weight = options.dataWeight;
-    core.max_disc_term = options.maxDiscTerm;
-    core.disc_single_jump = options.discSingleJump;
-    core.cost = choice("cost", options.cost, XA_STEREO_COST_ABSOLUTE_DIFFERENCE);
-    core.check = choice("check", options.check, XA_STEREO_CHECK_NONE);
-    core.order = choice("order", options.order, XA_ORDER_RGB);
-    core.local_minima = options.localMinima;
-    core.subpixel = options.subpixel;
+    XA_STEREO_OPTIONS(XA_OPTION_TO_CORE);
     return core;
 }
 
 void adopt(const xa_stereo_options& core, StereoOptions& options)
 {
-    options.minDisparity = core.min_disparity;
-    options.disparities = core.disparities;
-    options.iterations = core.iterations;
-    options.levels = core.levels;
-    options.candidates = core.candidates;
-    options.bits = core.bits;
-    options.maxDataTerm = core.max_data_term;
-    options.dataWeight = core.data_weight;
-    options.maxDiscTerm = core.max_disc_term;
-    options.discSingleJump = core.disc_single_jump;
-    options.cost = core.cost;
-    options.check = core.check;
-    options.order = core.order;
-    options.localMinima = core.local_minima;
-    options.subpixel = core.subpixel;
+    XA_STEREO_OPTIONS(XA_OPTION_FROM_CORE);
 }
 
 } // namespace

@@ -3,6 +3,7 @@
 
 #include "opencv/bridge/options.hpp"
 #include "opencv/bridge/settings.hpp"
+#include "stereo/options.h"
 
 namespace cv {
 namespace xaccel {
@@ -12,25 +13,12 @@ struct Settings {
     StereoOptions options;
     int messageType = CV_32F;
 
-    std::vector<Setting> list()
+    SavedSettings saved()
     {
-        return {{"minDisparity", &options.minDisparity},
-                {"disparities", &options.disparities, "numDisparities"},
-                {"iterations", &options.iterations, "numIters"},
-                {"levels", &options.levels, "numLevels"},
-                {"candidates", &options.candidates, "nrPlane"},
-                {"bits", &options.bits, "inputBits"},
-                {"maxDataTerm", &options.maxDataTerm},
-                {"dataWeight", &options.dataWeight},
-                {"maxDiscTerm", &options.maxDiscTerm},
-                {"discSingleJump", &options.discSingleJump},
-                {"cost", &options.cost, "costType"},
-                {"check", &options.check, "leftRightCheck"},
-                {"order", &options.order, nullptr},
-                {"localMinima", &options.localMinima, "useLocalInitDataCost"},
-                {"subpixel", &options.subpixel},
-                {"dtype", &options.dtype, "disparityType"},
-                {"msgType", &messageType}};
+        SavedSettings all = {{XA_STEREO_OPTIONS(XA_OPTION_SETTING)}, {XA_STEREO_SAVED_CHANGES}};
+        all.settings.push_back({"dtype", &options.dtype});
+        all.settings.push_back({"msgType", &messageType});
+        return all;
     }
 };
 
@@ -54,13 +42,13 @@ public:
 
     void write(FileStorage& storage) const override
     {
-        writeSettings(storage, getDefaultName(), Settings(settings_).list());
+        Settings(settings_).saved().write(storage, getDefaultName());
     }
 
     void read(const FileNode& node) override
     {
         Settings loaded;
-        readSettings(node, getDefaultName(), loaded.list());
+        loaded.saved().read(node, getDefaultName());
         settings_ = loaded;
     }
 

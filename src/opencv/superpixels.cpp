@@ -2,8 +2,7 @@
 
 #include "opencv/bridge/call.hpp"
 #include "opencv/bridge/options.hpp"
-
-#include <opencv2/xaccel/xa_superpixels.h>
+#include "superpixels/options.h"
 
 namespace cv {
 namespace xaccel {
@@ -12,16 +11,7 @@ namespace {
 xa_superpixels_options coreOptions(const SuperpixelsOptions& options)
 {
     xa_superpixels_options core = xa_superpixels_defaults();
-    core.size = options.size;
-    core.count = options.count;
-    core.min_area = options.minArea;
-    core.iterations = options.iterations;
-    core.compactness = options.compactness;
-    core.color_deviation = options.colorDeviation;
-    core.beta = options.beta;
-    core.alpha = options.alpha;
-    core.split_and_merge = options.splitAndMerge;
-    core.order = choice("order", options.order, XA_ORDER_RGB);
+    XA_SUPERPIXELS_OPTIONS(XA_OPTION_TO_CORE);
     return core;
 }
 
@@ -30,16 +20,8 @@ xa_superpixels_options coreOptions(const SuperpixelsOptions& options)
 SuperpixelsOptions::SuperpixelsOptions() : reserved()
 {
     const xa_superpixels_options core = xa_superpixels_defaults();
-    size = core.size;
-    count = core.count;
-    minArea = core.min_area;
-    iterations = core.iterations;
-    compactness = core.compactness;
-    colorDeviation = core.color_deviation;
-    beta = core.beta;
-    alpha = core.alpha;
-    splitAndMerge = core.split_and_merge;
-    order = core.order;
+    SuperpixelsOptions& options = *this;
+    XA_SUPERPIXELS_OPTIONS(XA_OPTION_FROM_CORE);
 }
 
 void followSuperpixels(InputArray image, InputArray previous, OutputArray labels, OutputArray count,

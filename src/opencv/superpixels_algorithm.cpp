@@ -4,8 +4,7 @@
 #include "opencv/bridge/call.hpp"
 #include "opencv/bridge/settings.hpp"
 #include "opencv/bridge/table.hpp"
-
-#include <opencv2/xaccel/xa_superpixels.h>
+#include "superpixels/options.h"
 
 namespace cv {
 namespace xaccel {
@@ -17,19 +16,12 @@ struct Settings {
     SuperpixelsOptions options;
     bool videoMode = false;
 
-    std::vector<Setting> list()
+    SavedSettings saved()
     {
-        return {{"size", &options.size},
-                {"count", &options.count},
-                {"minArea", &options.minArea},
-                {"iterations", &options.iterations},
-                {"compactness", &options.compactness},
-                {"colorDeviation", &options.colorDeviation, "colourDeviation"},
-                {"beta", &options.beta},
-                {"alpha", &options.alpha},
-                {"splitAndMerge", &options.splitAndMerge},
-                {"order", &options.order, "rgb"},
-                {"videoMode", &videoMode, "video"}};
+        SavedSettings all = {{XA_SUPERPIXELS_OPTIONS(XA_OPTION_SETTING)},
+                             {XA_SUPERPIXELS_SAVED_CHANGES}};
+        all.settings.push_back({"videoMode", &videoMode});
+        return all;
     }
 };
 
@@ -117,13 +109,13 @@ public:
 
     void write(FileStorage& storage) const override
     {
-        writeSettings(storage, getDefaultName(), Settings(settings_).list());
+        Settings(settings_).saved().write(storage, getDefaultName());
     }
 
     void read(const FileNode& node) override
     {
         Settings loaded;
-        readSettings(node, getDefaultName(), loaded.list());
+        loaded.saved().read(node, getDefaultName());
         settings_ = loaded;
     }
 

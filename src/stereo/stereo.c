@@ -3,29 +3,19 @@
 
 #include "core/call.h"
 #include "stereo/maths/energy.h"
+#include "stereo/options.h"
 
 enum {
     MAX_SIDE = 1 << 17,
     MAX_PIXELS = 1 << 29,
-    MAX_ITERATIONS = 1000,
     MAX_IN_SIXTEENTHS = INT16_MAX / XA_STEREO_SUBPIXELS
 };
 
-static const double max_term = 1e6;
 static const double cpu_seconds_per_pixel = 60e-9;
 
 xa_stereo_options xa_stereo_defaults(void)
 {
-    return (xa_stereo_options){.disparities = 128,
-                               .iterations = 6,
-                               .levels = 4,
-                               .candidates = 4,
-                               .max_data_term = 20,
-                               .data_weight = 1,
-                               .max_disc_term = 24,
-                               .disc_single_jump = 4,
-                               .local_minima = true,
-                               .subpixel = true};
+    return (xa_stereo_options){XA_STEREO_OPTIONS(XA_OPTION_DEFAULT)};
 }
 
 xa_stereo_options xa_stereo_recommended(int32_t width, int32_t height)
@@ -42,21 +32,7 @@ xa_stereo_options xa_stereo_recommended(int32_t width, int32_t height)
 
 static xa_status check_options(xa_call* call, const xa_stereo_options* options)
 {
-    XA_TRY(xa_call_between(call, "min_disparity", options->min_disparity, INT16_MIN, INT16_MAX));
-    XA_TRY(xa_call_between(call, "disparities", options->disparities, 1, XA_STEREO_MAX_LABELS));
-    XA_TRY(xa_call_between(call, "iterations", options->iterations, 1, MAX_ITERATIONS));
-    XA_TRY(xa_call_between(call, "levels", options->levels, 1, XA_STEREO_MAX_LEVELS));
-    XA_TRY(xa_call_between(call, "candidates", options->candidates, 1, XA_STEREO_MAX_LABELS));
-    XA_TRY(xa_call_between(call, "max_data_term", options->max_data_term, 0, max_term));
-    XA_TRY(xa_call_between(call, "data_weight", options->data_weight, 0, max_term));
-    XA_TRY(xa_call_between(call, "max_disc_term", options->max_disc_term, 0, max_term));
-    XA_TRY(xa_call_between(call, "disc_single_jump", options->disc_single_jump, 0, max_term));
-    XA_REQUIRE(call, options->bits == 0 || (options->bits >= 8 && options->bits <= 16),
-               "bits must be 0 or from 8 to 16, not %d", options->bits);
-    XA_TRY(xa_call_choice(call, "cost", "xa_stereo_cost", options->cost,
-                          XA_STEREO_COST_ABSOLUTE_DIFFERENCE));
-    XA_TRY(xa_call_choice(call, "check", "xa_stereo_check", options->check, XA_STEREO_CHECK_NONE));
-    XA_TRY(xa_call_choice(call, "order", "xa_channel_order", options->order, XA_ORDER_RGB));
+    XA_STEREO_OPTIONS(XA_CHECK_OPTION);
     return XA_CALL_RESERVED(call, "options", options);
 }
 

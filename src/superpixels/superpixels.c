@@ -2,32 +2,18 @@
 #include "superpixels/job.h"
 
 #include "core/call.h"
+#include "superpixels/options.h"
 
 static const double cpu_seconds_per_pixel = 60e-9;
 
 xa_superpixels_options xa_superpixels_defaults(void)
 {
-    return (xa_superpixels_options){.size = 15,
-                                    .iterations = 1,
-                                    .compactness = 1,
-                                    .color_deviation = 2,
-                                    .beta = 0.75,
-                                    .alpha = 1,
-                                    .split_and_merge = true,
-                                    .order = XA_ORDER_BGR};
+    return (xa_superpixels_options){XA_SUPERPIXELS_OPTIONS(XA_OPTION_DEFAULT)};
 }
 
 static xa_status check_options(xa_call* call, const xa_superpixels_options* options)
 {
-    XA_TRY(xa_call_between(call, "size", options->size, 2, XA_SP_MAX_SIDE));
-    XA_TRY(xa_call_between(call, "count", options->count, 0, INT32_MAX));
-    XA_TRY(xa_call_between(call, "min_area", options->min_area, 0, INT32_MAX));
-    XA_TRY(xa_call_between(call, "iterations", options->iterations, 1, 100));
-    XA_TRY(xa_call_between(call, "compactness", options->compactness, 0, 1000));
-    XA_TRY(xa_call_between(call, "color_deviation", options->color_deviation, 0.25, 50));
-    XA_TRY(xa_call_between(call, "beta", options->beta, 0, 100));
-    XA_TRY(xa_call_between(call, "alpha", options->alpha, 0.01, 100));
-    XA_TRY(xa_call_choice(call, "order", "xa_channel_order", options->order, XA_ORDER_RGB));
+    XA_SUPERPIXELS_OPTIONS(XA_CHECK_OPTION);
     return XA_CALL_RESERVED(call, "options", options);
 }
 

@@ -1,23 +1,38 @@
-// Checks of the options that are plain integers in C++.
+// Carries options between the structs of cv::xaccel and those of the core, by their tables.
 #ifndef XA_OPENCV_BRIDGE_OPTIONS_HPP
 #define XA_OPENCV_BRIDGE_OPTIONS_HPP
+
+#include "core/options.h"
 
 #include <opencv2/core.hpp>
 
 #include <algorithm>
 #include <initializer_list>
+#include <type_traits>
+
+// A table of options expands by one of these, in a function that has `core` and `options`.
+#define XA_OPTION_TO_CORE(field, member, ...)                                                      \
+    {                                                                                              \
+        static constexpr xa_option option = XA_DESCRIBE_OPTION(field, member, __VA_ARGS__);        \
+        toCore(option, options.member, core.field);                                                \
+    }
+#define XA_OPTION_FROM_CORE(field, member, ...) options.member = core.field;
 
 namespace cv {
 namespace xaccel {
 
-// A value of one of the core's enumerations, whose numbers those of cv::xaccel share.
-template <typename Enumeration>
-Enumeration choice(const char* name, int value, Enumeration last)
+// The core checks ranges. But a choice is a plain int here, which C++ allows into an enumeration
+// only if it fits.
+template <typename Member, typename Field>
+void toCore(const xa_option& option, Member value, Field& field)
 {
-    if (value < 0 || value > static_cast<int>(last))
-        CV_Error_(Error::StsBadArg,
-                  ("%s must be from 0 to %d, not %d", name, static_cast<int>(last), value));
-    return static_cast<Enumeration>(value);
+    if constexpr (std::is_enum_v<Field>) {
+        const int last = xa_word_count(&option) - 1;
+        if (value < 0 || value > last)
+            CV_Error_(Error::StsBadArg,
+                      ("%s must be from 0 to %d, not %d", option.name, last, value));
+    }
+    field = static_cast<Field>(value);
 }
 
 inline int oneOfTypes(const char* name, int type, std::initializer_list<int> allowed)

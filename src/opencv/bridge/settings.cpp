@@ -6,8 +6,6 @@ namespace cv {
 namespace xaccel {
 namespace {
 
-constexpr int formatVersion = 2;
-
 template <typename T>
 void readValue(const FileNode& settings, const char* name, T* value)
 {
@@ -19,30 +17,37 @@ void readValue(const FileNode& settings, const char* name, T* value)
     node >> *value;
 }
 
-} // namespace
-
-void writeSettings(FileStorage& storage, const String& algorithm,
-                   const std::vector<Setting>& settings)
+// What a file of an earlier format calls today's key, or null if it lacks that setting.
+const char* keyInFormat(int format, const char* key, const std::vector<xa_saved_change>& changes)
 {
-    storage << "name" << algorithm << "formatVersion" << formatVersion;
-    for (const Setting& setting : settings)
-        std::visit([&](auto* value) { storage << setting.name << +*value; }, setting.value);
+    for (auto change = changes.rbegin(); key && change != changes.rend(); ++change)
+        if (change->format > format && strcmp(change->key, key) == 0)
+            key = change->earlier_key;
+    return key;
 }
 
-void readSettings(const FileNode& node, const String& algorithm,
-                  const std::vector<Setting>& settings)
+} // namespace
+
+void SavedSettings::write(FileStorage& storage, const String& algorithm) const
+{
+    storage << "name" << algorithm << "formatVersion" << changes.back().format;
+    for (const Setting& setting : settings)
+        std::visit([&](auto* value) { storage << setting.key << +*value; }, setting.value);
+}
+
+void SavedSettings::read(const FileNode& node, const String& algorithm) const
 {
     if (!node.isMap() || node["name"].string() != algorithm)
         CV_Error(Error::StsParseError, "these are not the saved options of " + algorithm);
-    int version = 0;
-    readValue(node, "formatVersion", &version);
-    if (version < 1 || version > formatVersion)
+    const int latest = changes.back().format;
+    int format = 0;
+    readValue(node, "formatVersion", &format);
+    if (format < 1 || format > latest)
         CV_Error_(Error::StsParseError,
-                  ("the saved formatVersion is %d, and this xaccel reads 1 to %d", version,
-                   formatVersion));
+                  ("the saved formatVersion is %d, and this xaccel reads 1 to %d", format, latest));
     for (const Setting& setting : settings)
-        if (const char* name = version == 1 ? setting.nameInFormat1 : setting.name)
-            std::visit([&](auto* value) { readValue(node, name, value); }, setting.value);
+        if (const char* key = keyInFormat(format, setting.key, changes))
+            std::visit([&](auto* value) { readValue(node, key, value); }, setting.value);
 }
 
 } // namespace xaccel

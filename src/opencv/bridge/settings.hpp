@@ -1,30 +1,35 @@
 // How an Algorithm's options are saved and loaded.
-//
-// A saved file must open in every later release. So a setting that is added or renamed takes a new
-// format version, and says here what the earlier formats called it.
 #ifndef XA_OPENCV_BRIDGE_SETTINGS_HPP
 #define XA_OPENCV_BRIDGE_SETTINGS_HPP
+
+#include "core/options.h"
 
 #include <opencv2/core.hpp>
 
 #include <variant>
 #include <vector>
 
+// Where `options` is in scope, a table of options expands by this into a list of Settings.
+#define XA_OPTION_SETTING(field, member, ...) {#member, &options.member},
+
 namespace cv {
 namespace xaccel {
 
 struct Setting {
-    const char* name;
+    const char* key;
     std::variant<int*, double*, bool*> value;
-    const char* nameInFormat1 = name; // null if that format lacks it, and the default holds
 };
 
-void writeSettings(FileStorage& storage, const String& algorithm,
-                   const std::vector<Setting>& settings);
+// All that an Algorithm saves.
+struct SavedSettings {
+    std::vector<Setting> settings;
+    std::vector<xa_saved_change> changes; // the oldest first; the last gives today's format
 
-// Throws unless the node holds them all. Some values may then have been set.
-void readSettings(const FileNode& node, const String& algorithm,
-                  const std::vector<Setting>& settings);
+    void write(FileStorage& storage, const String& algorithm) const;
+
+    // Throws unless the node holds all that its format has. Some values may then have been set.
+    void read(const FileNode& node, const String& algorithm) const;
+};
 
 } // namespace xaccel
 } // namespace cv
