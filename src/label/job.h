@@ -1,4 +1,4 @@
-// Labelling, as back ends get it.
+// A labelling job: the checked arguments of xa_label, as the back ends get them.
 #ifndef XA_LABEL_JOB_H
 #define XA_LABEL_JOB_H
 
@@ -12,7 +12,7 @@ extern "C" {
 
 typedef struct xa_label_tables {
     xa_image stats, centroids, covariances, intensity;
-    int32_t rows; // to describe at most; 0 without tables
+    int32_t rows; // the most rows to fill, counting the background's; 0 without tables
 } xa_label_tables;
 
 typedef struct xa_label_job {
@@ -21,7 +21,7 @@ typedef struct xa_label_job {
     xa_label_method method;
     bool diagonal, by_value, has_background, consecutive;
     uint32_t background;        // its bits, as an unsigned pixel of the image's size
-    uint32_t first_pixel_base;  // added to a first-pixel label
+    uint32_t first_pixel_base;  // added to a first pixel's index to make its label: 0 or 1
     int32_t min_area, max_area; // of the components to keep
     bool filters;               // whether that range can drop any
     bool wants_count;           // otherwise a back end may report 0 for first-pixel labels

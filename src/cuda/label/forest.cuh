@@ -1,6 +1,6 @@
 // A union-find forest that many threads change at once, in shared or in global memory.
 //
-// No thread waits for another: a failed exchange means that some other one has succeeded.
+// No thread waits for another: a compare-and-swap fails only because another thread's succeeded.
 #ifndef XA_CUDA_LABEL_FOREST_CUH
 #define XA_CUDA_LABEL_FOREST_CUH
 
@@ -8,7 +8,8 @@
 
 namespace xa::labelling {
 
-// A node holds its parent, which is smaller, or this bit and some payload.
+// A node's entry is the index of its parent, which is always smaller than its own. A root's entry
+// is this bit instead, and the other 31 bits are free for the caller's data.
 constexpr unsigned root_flag = 1u << 31;
 
 constexpr unsigned no_node = ~0u;
@@ -39,8 +40,10 @@ __device__ __forceinline__ unsigned find_root(unsigned* parent, unsigned node)
     return climb.node;
 }
 
-// Every root must hold `root_value`. Returns the root that this call hung under another, if any.
-// The two sides climb together, so that their loads overlap.
+// Merges the trees of a and b, hanging the larger root under the smaller. Returns the node that
+// thereby stopped being a root, or no_node if they were one tree already. Every root's entry must
+// equal `root_value`, which the compare-and-swap expects. The two sides climb together, so that
+// their loads overlap.
 __device__ __forceinline__ unsigned unite(unsigned* parent, unsigned a, unsigned b,
                                           unsigned root_value)
 {

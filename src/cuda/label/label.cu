@@ -1,4 +1,5 @@
-// The stages of labelling, in order. cuda/label/stages.cuh describes the method.
+// Connected components on CUDA: the layout of the scratch, and the stages in order. stages.cuh
+// describes the method.
 #include "cuda/label/methods.cuh"
 #include "cuda/label/stages.cuh"
 

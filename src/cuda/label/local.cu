@@ -1,7 +1,13 @@
-// Labels each tile on its own, in shared memory.
+// The first stage of labelling: finds the components of each tile on its own, in shared memory.
+// stages.cuh defines strips, cells, runs and tiles.
 //
-// As in Komura (2015), a run's first link to the strip above is simply stored as its parent, and
-// only the other links take a union, once the trees are flat.
+// A block numbers its tile's runs, and finds the *links*: pairs of runs in neighbouring strips that
+// touch. It unites them in a union-find forest with one node for each run. Then it stores the
+// forest, the first pixel of each component, and the pixels on the tile's edges, for the later
+// stages.
+//
+// As in Komura (2015), a run's first link to the strip above is simply stored as its parent. Only
+// the remaining links need an atomic union, and they wait until the trees have been flattened.
 #include "cuda/label/pixels.cuh"
 #include "cuda/label/stages.cuh"
 
@@ -10,12 +16,19 @@
 namespace xa::labelling {
 namespace {
 
+// A mask with 4- or 8-connectivity, or labelling by value with either. Only mask8 has strips of two
+// rows.
 enum class Mode { mask4, mask8, by_value };
 
+// A root's entry until place_roots gives it a first pixel. Its position is the largest possible, so
+// that atomicMin replaces it.
 constexpr unsigned unplaced_root = root_flag | run_position;
 
-// Bit x links the last run begun by column x with its like in the strip above. By value, a link
-// across a corner can instead take the upper, or the lower, run from column x - 1.
+// The links from a cell to the cell above it, with one bit for each column x. "The run at x" is the
+// last one that begins at or before x. Only 8-connected labelling by value uses the last two.
+//     straight          the lower run at x      with the upper run at x
+//     to_upper_left     the lower run at x      with the upper run at x - 1
+//     from_lower_left   the lower run at x - 1  with the upper run at x
 struct Links {
     unsigned straight, to_upper_left, from_lower_left;
 };
@@ -25,23 +38,27 @@ struct Shared {
     using Scan = cub::BlockScan<int, tile_threads, cub::BLOCK_SCAN_WARP_SCANS>;
     typename Scan::TempStorage scan;
     Cell cells[tile_threads];
+    // The forest, by run. A cell starts at most 32 runs, or 16 in a mask, where gaps part them.
     unsigned parent[tile_threads * (mode == Mode::by_value ? 32 : 16)];
-    unsigned root_bits[2 * tile_threads];
+    unsigned root_bits[2 * tile_threads]; // the tile's part of Tiles::root_bits: up to 64 rows
 };
 
-// The first event at or after each mark: a carry runs from the mark until an event stops it.
+// For each bit of `marks`, selects the first bit of `events` at or after it. Adding a mark to
+// ~events starts a carry, which ripples up to the next event and sets that bit.
 __device__ unsigned first_after(unsigned marks, unsigned events)
 {
     return ((~events + (marks & ~events)) | marks) & events;
 }
 
-// Moves each bit one column to the right, taking the first from the cell on the left.
+// Shifts a cell's bits one column to the right. Column 0 gets the last column of the cell on the
+// left, which the previous lane holds, or 0 at the tile's edge.
 __device__ unsigned from_the_left(unsigned bits, const Tile& tile)
 {
     const unsigned before = __shfl_up_sync(all_lanes, bits, 1);
     return __funnelshift_l(tile.cell_x ? before : 0, bits, 1);
 }
 
+// The 32 pixels of this thread's columns in row y of the tile; zeros outside the tile.
 template <typename T>
 __device__ Pixels<T> load_row(const xa_image& image, const Tile& tile, int y)
 {
@@ -51,6 +68,7 @@ __device__ Pixels<T> load_row(const xa_image& image, const Tile& tile, int y)
     return Pixels<T>::load(XA_ROW(const T, image, tile.y + y) + x, image.width - x);
 }
 
+// This thread's cell of a mask. A run starts at each occupied column that follows an empty one.
 template <typename T, Mode mode>
 __device__ Cell read_mask(const xa_label_job& job, const Tile& tile)
 {
@@ -66,7 +84,8 @@ __device__ Cell read_mask(const xa_label_job& job, const Tile& tile)
     return cell;
 }
 
-// Also finds every pair of equal pixels that `needed_links` has to consider.
+// This thread's cell when labelling by value, where a run starts at each change of value. `equal`
+// gets the pairs of equal pixels between this row and the one above, for needed_links to thin out.
 template <typename T>
 __device__ Cell read_values(const xa_label_job& job, const Tile& tile, Links& equal)
 {
@@ -86,7 +105,9 @@ __device__ Cell read_values(const xa_label_job& job, const Tile& tile, Links& eq
     return cell;
 }
 
-// Leaves out links between two runs that the column before has already linked.
+// The links that have to be united. Two runs may touch in many columns, but one link is enough: so
+// a contact is kept only if it is the first since either run began (or, in mask8, since the cell
+// did).
 template <Mode mode>
 __device__ Links needed_links(const Cell& cell, const Cell& above, const Links& equal,
                               const Tile& tile)
@@ -116,7 +137,8 @@ __device__ void for_each_bit(unsigned bits, Visit visit)
     }
 }
 
-// Points every run at its root. Each thread writes only its own runs, and gains from the others'.
+// Points every run straight at its root. A thread writes only its own runs' entries, but writes
+// each step, which shortens the walks of other threads that pass through them.
 __device__ void flatten(volatile unsigned* parent, int run_count)
 {
     for (int run = threadIdx.x; run < run_count; run += tile_threads) {
@@ -128,6 +150,8 @@ __device__ void flatten(volatile unsigned* parent, int run_count)
     __syncthreads();
 }
 
+// Unites the linked runs, and leaves the forest flat. `firsts` is each run's first link in the cell
+// where it starts. No other thread writes that run's parent yet, so a plain store will do.
 __device__ void unite_runs(unsigned* parent, int run_count, const Cell& cell, const Cell& above,
                            const Links& links)
 {
@@ -145,9 +169,13 @@ __device__ void unite_runs(unsigned* parent, int run_count, const Cell& cell, co
     flatten(parent, run_count);
 }
 
-// Gives each root its component's first pixel. That lies in the root's strip but, where a strip
-// has two rows, perhaps in a later run. A root may be read while it is lowered, but only its flag,
-// which stays, is used.
+// Writes into each root's entry the position of its component's first pixel in the tile,
+// y * tile_width + x. The root is the component's lowest-numbered run, so that pixel is in the
+// root's strip. But if strips have two rows, it may be in a later run: one that reaches the top row
+// when the root does not. So every run in its root's strip offers its own first pixel to atomicMin.
+//
+// A thread may read a root's entry while another lowers it. That is harmless, since the reader uses
+// only root_flag, which stays set.
 template <Mode mode>
 __device__ void place_roots(Shared<mode>& shared, const Cell& cell, const Tile& tile)
 {
@@ -165,7 +193,8 @@ __device__ void place_roots(Shared<mode>& shared, const Cell& cell, const Tile& 
     __syncthreads();
 }
 
-// Threads may flag one root at once, but all write the same value.
+// Describes the pixel at (x, y) on the tile's edge, and marks its root with run_meets_seam. Several
+// threads may mark one root at once, but all write the same value.
 template <typename T, Mode mode>
 __device__ SeamPixel seam_pixel(Shared<mode>& shared, const xa_label_job& job, const Tiles& tiles,
                                 const Tile& tile, int x, int y)
@@ -182,12 +211,14 @@ __device__ SeamPixel seam_pixel(Shared<mode>& shared, const xa_label_job& job, c
     return {tile.pixel_of(tiles, *entry |= run_meets_seam), value};
 }
 
+// Stores the pixels of each edge that faces another tile, for seams.cu.
 template <typename T, Mode mode>
 __device__ void store_seams(Shared<mode>& shared, const xa_label_job& job, const Tiles& tiles,
                             const Tile& tile)
 {
     const auto at = [&](int x, int y) { return seam_pixel<T>(shared, job, tiles, tile, x, y); };
-    // Seam s has lines 2s and 2s + 1, so tile t writes lines 2t - 1 and 2t.
+    // The two sides of seam s are lines 2s and 2s + 1 of its array. So the tile in row (or column)
+    // t writes its near edge to line 2t - 1, and its far edge to line 2t.
     const int x = threadIdx.x;
     const size_t width = tiles.width, height = tiles.height;
     if (x < tile.width && tile.row > 0)
@@ -202,6 +233,9 @@ __device__ void store_seams(Shared<mode>& shared, const xa_label_job& job, const
     __syncthreads();
 }
 
+// Stores the flat forest in 16 bits a run: entry >> 16 moves root_flag to run_is_root. Each
+// component sets its bit in root_bits, and becomes a root of the image-wide forest if a later stage
+// will look it up there: to cross a seam, or to add up its area.
 template <Mode mode>
 __device__ void store_runs(Shared<mode>& shared, int run_count, bool filters, const Tiles& tiles,
                            const Tile& tile)

@@ -1,7 +1,9 @@
-// Adds a tile's pixels to the sums of their labels, with few atomics on any one of them.
+// Adds a tile's pixels to the shape sums (box, area and moments) of their labels.
 //
-// A thread sums whole bit masks, a warp pools the label that fills most of it, and the block
-// gathers labels in a cache. Within a tile, coordinates are small enough for 32-bit sums.
+// Atomics on one label's row of the global table would be a bottleneck, so sums are pooled in three
+// steps first. A thread sums whole bit masks of its cell; a warp adds up a label that many of its
+// lanes share; and the block collects the results in a cache, a hash table in shared memory. Until
+// they leave the cache, coordinates are relative to the tile, so 32-bit sums are enough.
 #ifndef XA_CUDA_LABEL_MEASURE_CUH
 #define XA_CUDA_LABEL_MEASURE_CUH
 
@@ -23,7 +25,7 @@ class TileMeasure {
     static constexpr int no_label = -1;
     static constexpr int slots = 2 * tile_threads, probes = 4;
 
-    // The box is held as four minima: of x, y, -x and -y.
+    // The bounding box is held as the minima of x, y, -x and -y, so that one operation updates it.
     struct Sums {
         int box[4] = {INT32_MAX, INT32_MAX, INT32_MAX, INT32_MAX};
         unsigned sums[sum_count] = {};
@@ -46,16 +48,18 @@ public:
     {
     }
 
-    // A barrier must come between this and `add`.
+    // Empties the cache. A __syncthreads() must come between this and `add`.
     __device__ void clear()
     {
         for (int i = threadIdx.x; i < slots; i += tile_threads)
             shared_.cache[i] = {no_label, {INT32_MAX, INT32_MAX, INT32_MAX, INT32_MAX}, {}};
     }
 
+    // Adds the tile to the global sums, given each run's label. The whole block must call it.
     __device__ void add(const int* run_labels)
     {
-        // The label of the cell's middle is likely to be the one with most of its runs.
+        // Guess the cell's main label from the run at its middle. That label's columns are pooled
+        // across the warp, as is the background; other runs go straight to the cache.
         const unsigned occupied = cell_.top | cell_.bottom;
         const int main_label =
             occupied ? run_labels[cell_.run_at(max(16, __ffs(occupied) - 1))] : 0;
@@ -82,6 +86,7 @@ public:
     }
 
 private:
+    // Σx over the set bits x, taking each binary digit of x in turn.
     __device__ static unsigned sum_of_columns(unsigned bits)
     {
         return __popc(bits & 0xaaaaaaaa) + 2 * __popc(bits & 0xcccccccc) +
@@ -124,6 +129,8 @@ private:
         return cub::WarpReduce<int>(shared_.reduce[threadIdx.x / warp_size]).Reduce(value, combine);
     }
 
+    // Adds each lane's sums to its label. If more than a quarter of the lanes share a label, they
+    // add theirs together first, and update the cache once. Only one label is pooled so.
     __device__ void add_from_warp(int label, Sums own)
     {
         const unsigned alike = __match_any_sync(all_lanes, label);
@@ -146,7 +153,9 @@ private:
             add_to_cache(common, own);
     }
 
-    // Slots are never given up, so a label's sums go either all to one slot or all to the table.
+    // Finds or claims a label's slot; null if other labels hold all that it may use. Slots are
+    // never freed, so a label's sums go either all to one slot, or all straight to the global
+    // table.
     __device__ Slot* slot_for(int label)
     {
         for (unsigned probe = 0; probe < probes; probe++) {
@@ -173,7 +182,8 @@ private:
             atomicAdd(&slot->sums[i], more.sums[i]);
     }
 
-    // A component that keeps clear of the tile's edges is whole, and needs no atomics.
+    // Moves a slot's sums to the global table. A component that touches none of the tile's edges
+    // lies wholly in this tile, so no other block writes its row, and a plain store will do.
     __device__ void empty(const Slot& slot) const
     {
         if (slot.label == no_label)
@@ -186,6 +196,7 @@ private:
             add_to_table(slot.label, in_image(box, slot.sums));
     }
 
+    // Converts sums from the tile's coordinates to the image's.
     __device__ xa_shape_sums in_image(const int* box, const unsigned* sums) const
     {
         xa_shape_sums shape = {box[0],      box[1],      -box[2], -box[3], sums[area],

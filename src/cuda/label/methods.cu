@@ -1,3 +1,5 @@
+// The named methods of labelling (see methods.cuh), each with one thread for each pixel.
+//
 // Each method leaves a forest over the pixels in which a parent precedes its child, so that a root
 // is its component's first pixel. One last kernel turns the forest into labels and the count.
 //     gold        union-find on the host
@@ -42,6 +44,7 @@ __device__ Pixel own_pixel(const xa_image& image)
     return {x, y, inside ? y * image.width + x : 0, inside};
 }
 
+// Whether the neighbour at the offset (dx, dy) from p is in the image, and has p's value.
 XA_INLINE bool matches(const xa_image& image, Pixel p, int dx, int dy)
 {
     const int x = p.x + dx, y = p.y + dy;
@@ -56,7 +59,8 @@ __device__ int find(const volatile int* parents, int node)
     return node;
 }
 
-// Hangs the larger root under the smaller, and goes on from whatever another thread put there.
+// Hangs the larger root under the smaller. If another thread has given it a parent in the meantime,
+// that parent is united with the smaller root in the next round.
 __device__ void unite(int* parents, int a, int b)
 {
     while (a != b) {
@@ -106,7 +110,8 @@ __global__ void plant(Forest f)
         f.parents[p.index] = f.references[p.index] = p.index;
 }
 
-// Offers a pixel's smallest neighbouring label to its label's reference, or takes it.
+// Finds the smallest label among a pixel's equal neighbours. In lequiv (`by_reference`), it lowers
+// the reference of the pixel's label; in naive_prop, it becomes the pixel's own label.
 __global__ void look_at_neighbours(Forest f, bool by_reference)
 {
     await_previous_kernel();
@@ -206,7 +211,9 @@ void unite_serially(int* parents, int a, int b)
     parents[xa_max(a, b)] = xa_min(a, b);
 }
 
-// Joins across the borders of cells of the given size, and flattens.
+// On the host, unites equal neighbours across the borders of a grid of cells, whose sides are
+// powers of two, and then points every pixel at its root. With 1×1 cells that labels the whole
+// image.
 void join_serially(const xa_image& image, int* parents, int cell_width, int cell_height)
 {
     for (int y = 0, index = 0; y < image.height; y++)

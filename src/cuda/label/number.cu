@@ -1,5 +1,9 @@
-// Ranks the components' first pixels in raster order, after dropping those outside the area range.
-// A component's label is then 1 + roots_before_chunk + roots_before_word + the earlier bits.
+// Numbers the components: drops those outside the area range, and ranks the first pixels of the
+// rest in raster order. The ranks are a prefix sum over Tiles::root_bits in two levels, words
+// within a chunk and chunks within the image. So the component whose first pixel is bit b of word w
+// gets
+//     label = 1 + roots_before_chunk[w / words_per_chunk] + roots_before_word[w]
+//               + the number of set bits below b in root_bits[w]
 #include "cuda/label/stages.cuh"
 
 #include <cub/block/block_scan.cuh>
@@ -11,7 +15,8 @@ constexpr int words_per_thread = 4, threads = words_per_chunk / words_per_thread
 
 using Scan = cub::BlockScan<unsigned, threads, cub::BLOCK_SCAN_WARP_SCANS>;
 
-// Leaves each component's area as the payload of its root.
+// Adds up each component's area in the low 31 bits of its root's entry in Tiles::parent. A block
+// sums its tile's part of each component in shared memory first.
 __global__ void __launch_bounds__(tile_threads) add_areas(const Tiles tiles)
 {
     unsigned* areas = dynamic_shared<unsigned>();
@@ -36,6 +41,8 @@ __global__ void __launch_bounds__(tile_threads) add_areas(const Tiles tiles)
                       areas[run]);
 }
 
+// Clears the bits of one word of root_bits whose components are outside the area range. Stores and
+// returns what is left.
 __device__ unsigned keep_by_area(const xa_label_job& job, const Tiles& tiles, unsigned word,
                                  unsigned roots)
 {
@@ -48,7 +55,8 @@ __device__ unsigned keep_by_area(const xa_label_job& job, const Tiles& tiles, un
     return tiles.root_bits[word] = roots;
 }
 
-// Turns the chunks' totals into what comes before each, and returns their sum.
+// Replaces the chunks' totals by their exclusive prefix sum, and returns the sum of all. Other
+// blocks wrote the totals, so __ldcg reads them past this multiprocessor's L1 cache.
 __device__ unsigned scan_chunks(unsigned* totals, unsigned chunks, Scan::TempStorage& storage)
 {
     constexpr unsigned per_thread = 8;
@@ -92,7 +100,8 @@ __global__ void __launch_bounds__(threads)
         if (first + i < tiles.root_words())
             tiles.roots_before_word[first + i] = static_cast<uint16_t>(before);
 
-    // Whichever block finishes last sees every total. Its ticket wraps the counter back to zero.
+    // The block that finishes last can see every chunk's total, so it does the second level. Its
+    // atomicInc also wraps the counter back to zero, ready for the next call.
     bool is_last = false;
     if (threadIdx.x == 0) {
         tiles.roots_before_chunk[blockIdx.x] = total;

@@ -11,7 +11,9 @@ struct Pixels {
     static constexpr int per_word = 4 / sizeof(T), word_count = 32 / per_word, bits = 8 * sizeof(T);
     unsigned words[word_count];
 
-    // Reads nothing past the `available` pixels that the row has from `first` on.
+    // Loads 32 pixels from `first` on, but reads none past the `available` that are left in the
+    // row; those become 0. Uses 16-byte loads if aligned, else shifted 4-byte loads, else single
+    // pixels.
     __device__ static Pixels load(const T* first, int available)
     {
         Pixels pixels = {};
@@ -37,6 +39,7 @@ struct Pixels {
         return pixels;
     }
 
+    // 32 copies of `value`. The quotient has a 1 in each pixel of a word: 0x01010101 for bytes.
     __device__ static Pixels all(unsigned value)
     {
         Pixels pixels;
@@ -46,7 +49,7 @@ struct Pixels {
         return pixels;
     }
 
-    // Each pixel's left neighbour. The first is the last pixel of the lane before.
+    // The left neighbour of each pixel. For pixel 0, that is the previous lane's last pixel.
     __device__ Pixels to_the_left() const
     {
         Pixels left;
@@ -68,9 +71,11 @@ struct Pixels {
     }
 
 private:
+    // One bit for each pixel of a word, set if the pixel is not zero.
     __device__ static unsigned non_zero(unsigned word)
     {
-        // The sum carries into the top bit of each byte that is not zero. The product gathers them.
+        // For bytes: adding 0x7f to the low 7 bits carries into the top bit unless they are zero.
+        // The multiplication then gathers the four top bits into bits 28 to 31.
         if (per_word == 4)
             return ((((word & 0x7f7f7f7f) + 0x7f7f7f7f) | word) & 0x80808080) * 0x00204081 >> 28;
         return per_word == 2 ? ((word & 0xffff) != 0) | (word > 0xffff) << 1 : word != 0;

@@ -1,4 +1,5 @@
-// Unites components across the seams between tiles, with one thread for each step along a seam.
+// Unites components across the seams between tiles, in the image-wide forest Tiles::parent. A
+// thread takes one step along a seam: a pair of pixels that face each other across it.
 #include "cuda/label/stages.cuh"
 
 namespace xa::labelling {
@@ -6,7 +7,8 @@ namespace {
 
 constexpr int threads = 256;
 
-// The two sides of a seam, at this step and at the one before.
+// The 2×2 pixels at this step and the one before. `near` is above or left of the seam, and `far`
+// below or right of it.
 struct Window {
     SeamPixel near, far, near_before, far_before;
 };
@@ -25,6 +27,7 @@ __device__ bool touch(const SeamPixel& a, const SeamPixel& b)
     return a.node != no_node && b.node != no_node && a.value == b.value;
 }
 
+// Unites two components. The one that stops being a root loses its bit in root_bits.
 __device__ void join(const Tiles& tiles, unsigned a, unsigned b)
 {
     const unsigned loser = unite(tiles.parent, a, b, root_flag);
@@ -45,7 +48,9 @@ __global__ void __launch_bounds__(threads)
                          ? window_at(tiles.row_seams, tiles.width, index)
                          : window_at(tiles.column_seams, tiles.height, index - row_steps);
 
-    // Where either side goes on unchanged, a link across a corner repeats a straight one.
+    // A straight link is new only if the component on either side has changed since the step
+    // before. A diagonal link (`back` or `forth`) is new only if both have: otherwise it joins the
+    // same two components as a straight one.
     const bool near_changes = w.near.node != w.near_before.node;
     const bool far_changes = w.far.node != w.far_before.node;
     const bool corners = diagonal && near_changes && far_changes;
@@ -53,7 +58,8 @@ __global__ void __launch_bounds__(threads)
     const bool back = corners && !straight && touch(w.near, w.far_before);
     const bool forth = corners && !straight && touch(w.near_before, w.far);
 
-    // Two large components meet many times along a seam: one lane speaks for each pair.
+    // Two large components meet many times along a seam. So of the lanes that hold the same pair
+    // (a, b), only the lowest unites it. `present` is the lanes that did not return above.
     const unsigned a = straight || back ? w.near.node : forth ? w.near_before.node : no_node;
     const unsigned b = back ? w.far_before.node : straight || forth ? w.far.node : no_node;
     const unsigned lane = threadIdx.x % warp_size;

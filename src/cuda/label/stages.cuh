@@ -1,15 +1,19 @@
 // Connected components on CUDA: union-find over runs, first inside tiles and then between them.
 //
-// A thread owns a *cell*, 32 columns of a *strip*, as bit masks. A strip is one row, or two for an
-// 8-connected mask: there any pixels in neighbouring columns touch, so a run of occupied columns is
-// connected. A block owns a tile of 8×32 cells. Its runs are numbered in order, so the run at a
-// column is found by counting start bits, and runs that span cells need no union.
+// A *strip* is one row of the image, or two for an 8-connected mask. A *run* is a stretch of a
+// strip's columns that all hold foreground (by value: of one value). It is connected even with two
+// rows, since there any two pixels in neighbouring columns touch. A thread owns a *cell*, 32
+// columns of a strip, as bit masks, and a block owns a *tile* of 8×32 cells. A *seam* is the border
+// between two tiles.
 //
-//     label_local    unites the runs of each tile in shared memory
-//     label_seams    unites the tiles' components, each named by its first pixel; the smaller wins
-//     label_number   drops components by area, and ranks the first pixels that remain
-//     label_write    expands runs into labels, and adds up the statistics
-//     label_tables   turns those sums into the caller's tables
+// A tile's runs are numbered strip by strip, from left to right. So the run at a column is found by
+// counting the runs' start bits up to it, and a run that spans several cells is still one node.
+//
+//     local.cu    unites the runs of each tile in shared memory
+//     seams.cu    unites the tiles' components, each named by its first pixel; the smaller wins
+//     number.cu   drops components by area, and ranks the first pixels that remain
+//     write.cu    expands runs into labels, and adds up the statistics (measure.cuh)
+//     tables.cu   turns those sums into the caller's tables
 //
 // Between the image and the labels, only a few bits a pixel pass through memory.
 #ifndef XA_CUDA_LABEL_STAGES_CUH

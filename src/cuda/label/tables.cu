@@ -1,11 +1,12 @@
-// The sums of each label: cleared, completed from the second image, and turned into table rows.
+// The statistics tables: clears each label's sums, adds the intensities of the `values` image to
+// them, and turns them into the caller's rows. write.cu adds the shape sums.
 #include "cuda/label/measure.cuh"
 
 namespace xa::labelling {
 namespace {
 
 constexpr int threads = 256;
-constexpr int band_rows = 64; // that a thread of add_intensities walks down
+constexpr int band_rows = 64; // the rows that one thread of add_intensities walks down
 
 template <typename Visit>
 __device__ void for_each_label(const xa_label_tables& tables, const Tiles& tiles, Visit visit)
@@ -26,7 +27,8 @@ __global__ void __launch_bounds__(threads)
     });
 }
 
-// The reads race, but only spare atomics that could change nothing.
+// Adds to a label's global sums, skipping atomics that would change nothing. The plain reads may be
+// stale, but extremes only move outwards, so that costs at worst a needless atomic.
 __device__ void add_to_row(xa_intensity_sums& row, const xa_intensity_sums& more)
 {
     const volatile xa_intensity_sums& seen = row;
@@ -39,7 +41,8 @@ __device__ void add_to_row(xa_intensity_sums& row, const xa_intensity_sums& more
             add_atomically(reinterpret_cast<uint64_t&>(row.digits[i]), more.digits[i]);
 }
 
-// A thread keeps the background's sums, and those of the last component that it met.
+// A thread walks down part of one column. To spare atomics, it keeps local sums for the background
+// and for the component that it last met (`held`), and flushes the latter when it meets another.
 __global__ void __launch_bounds__(threads)
     add_intensities(const xa_label_job job, const Tiles tiles)
 {

@@ -1,4 +1,5 @@
-// How labelling on CUDA divides an image, and what it keeps for each part.
+// How labelling on CUDA divides an image, and what it keeps for each part. stages.cuh defines
+// strips, cells, runs, tiles and seams.
 #ifndef XA_CUDA_LABEL_TILES_CUH
 #define XA_CUDA_LABEL_TILES_CUH
 
@@ -10,16 +11,17 @@ namespace xa::labelling {
 constexpr int cells_across = 8, strips_per_tile = 32;
 constexpr int tile_threads = cells_across * strips_per_tile;
 constexpr int tile_width = cells_across * 32;
-constexpr int words_per_chunk = 1024; // of root bits, ranked by one block
+constexpr int words_per_chunk = 1024; // a chunk: the words of root_bits that one block ranks
 
-// A stored run holds the run that is its root, or else these flags and the component's first pixel
-// in the tile, y * tile_width + x.
+// An entry of Tiles::runs is the number of the run's root within the tile. A root's own entry is
+// instead run_is_root, plus run_meets_seam if its component touches a seam, plus the position of
+// the component's first pixel in the tile, y * tile_width + x.
 constexpr unsigned run_is_root = 0x8000, run_meets_seam = 0x4000, run_position = 0x3fff;
 
 struct alignas(16) Cell {
-    unsigned top, bottom; // the foreground of the strip's rows
+    unsigned top, bottom; // foreground bits of the strip's rows; bottom is 0 with one row
     unsigned starts;      // the columns where a run begins
-    int last_run;         // the last that began before this cell, or -1
+    int last_run;         // the number of the last run that began before this cell, or -1
 
     // The last run that begins at or before `column`, and the last that begins before it.
     __device__ int run_at(int column) const { return last_run + __popc(starts << (31 - column)); }
@@ -28,7 +30,8 @@ struct alignas(16) Cell {
         return last_run + __popc(starts & ((1u << column) - 1));
     }
 
-    // Calls visit(run, columns) for each run that has columns in this cell.
+    // Calls visit(run, columns) for each run that has columns in this cell, including one that
+    // continues from the cell on the left. `columns` is a bit mask.
     template <typename Visit>
     __device__ void for_each_run(Visit visit) const
     {
@@ -42,31 +45,35 @@ struct alignas(16) Cell {
     }
 };
 
+// A pixel beside a seam.
 struct alignas(8) SeamPixel {
-    unsigned node;  // the first pixel of its component within its tile, or no_node
-    unsigned value; // 0 in a mask
+    unsigned node;  // index of its component's first pixel within its tile; background: no_node
+    unsigned value; // the pixel's value when labelling by value, else 0
 };
 
+// The division of the image, and the scratch that passes from stage to stage.
 struct Tiles {
     int width, height;
-    int strip_rows;
+    int strip_rows;    // 1 or 2
     int words, strips; // cells in a strip, and strips in the image
-    int across, down;
-    int max_runs; // in one tile
+    int across, down;  // the number of tiles each way
+    int max_runs;      // in one tile
 
-    Cell* cells;
-    uint16_t* runs;
-    int* run_counts;
+    Cell* cells;     // by strip, `words` to each
+    uint16_t* runs;  // each tile's flat forest, with room for an entry for each of its pixels
+    int* run_counts; // by tile
     // Both sides of each seam between rows of tiles, and between columns of tiles.
     SeamPixel *row_seams, *column_seams;
-    // By pixel, but set only at first pixels: of the components at seams or, to filter, of all.
+    // The image-wide forest, whose nodes are pixel indices. Only the first pixels of the tiles'
+    // components are set: of those that touch a seam or, when filtering by area, of all.
     unsigned* parent;
-    // The first pixels of whole components, `words` to a row; null if nothing is counted.
+    // A bit for each pixel, `words` to a row, set at the first pixel of each component. Null if
+    // neither consecutive labels nor the count are wanted.
     unsigned* root_bits;
-    uint16_t* roots_before_word; // within its chunk
-    unsigned* roots_before_chunk;
+    uint16_t* roots_before_word;  // set bits in the earlier words of the same chunk
+    unsigned* roots_before_chunk; // set bits in all earlier chunks
     int* count;
-    xa_shape_sums* shapes;
+    xa_shape_sums* shapes; // by label, as is the next
     xa_intensity_sums* intensities;
 
     __host__ __device__ unsigned tile_count() const { return across * down; }
@@ -89,12 +96,12 @@ struct Tiles {
 
 // The place of this block's tile, and of this thread's cell.
 struct Tile {
-    int column, row;
-    int x, y, width, height;
-    int cell_x, cell_y; // within the tile
-    bool has_cell;
-    size_t cell;
-    uint16_t* runs;
+    int column, row;         // counted in tiles
+    int x, y, width, height; // in pixels, clipped to the image
+    int cell_x, cell_y;      // in pixels, within the tile
+    bool has_cell;           // whether the cell begins inside the image
+    size_t cell;             // its index in Tiles::cells
+    uint16_t* runs;          // this tile's part of Tiles::runs
 
     __device__ explicit Tile(const Tiles& tiles)
     {
@@ -121,6 +128,7 @@ struct Tile {
         return inside ? all_lanes >> max(0, cell_x + 32 - width) : 0;
     }
 
+    // The index in the image of the first pixel that a root's entry holds.
     __device__ unsigned pixel_of(const Tiles& tiles, unsigned run) const
     {
         const unsigned position = run & run_position;

@@ -6,6 +6,8 @@ namespace {
 
 enum class Measure { nothing, shapes, moments };
 
+// The final label of a root in the tile's forest, or 0 if its component was dropped for its area.
+// number.cu gives the formula.
 __device__ int label_of_root(const xa_label_job& job, const Tiles& tiles, const Tile& tile,
                              unsigned entry)
 {
@@ -21,8 +23,9 @@ __device__ int label_of_root(const xa_label_job& job, const Tiles& tiles, const 
     return roots & bit.mask ? static_cast<int>(before) + __popc(roots & (bit.mask - 1)) + 1 : 0;
 }
 
-// A thread first notes which of its runs are roots, so that the lanes of a warp follow their
-// chains through global memory side by side, and not one run after another.
+// Fills `labels` with the label of each run: the roots first, and then the others from their roots.
+// A thread notes which of its runs are roots, in a bit mask, before it looks any up. That way the
+// lanes of a warp all follow their chains through global memory at the same time.
 __device__ void label_runs(const xa_label_job& job, const Tiles& tiles, const Tile& tile,
                            int* labels)
 {
@@ -43,7 +46,7 @@ __device__ void label_runs(const xa_label_job& job, const Tiles& tiles, const Ti
             labels[run] = labels[labels[run]];
 }
 
-// Each thread writes `count` neighbouring labels at once.
+// Writes the label of every pixel of the tile. Each thread stores `count` neighbours as one vector.
 template <typename Label, int count>
 __device__ void expand(const xa_image& out, int strip_rows, const Tile& tile, const Cell* cells,
                        const int* labels)

@@ -21,7 +21,8 @@ static int32_t count_bands(const xa_engine* engine, const xa_image* image)
 static xa_label_work plan(const xa_engine* engine, const xa_label_job* job)
 {
     const int32_t width = job->image.width;
-    // A root has room for its first pixel or its area, and only single rows do without the former.
+    // With two rows to a strip, a root must hold its first pixel, since the order of the nodes is
+    // no longer raster order. Filtering needs that space for the area, so it uses single rows.
     const int32_t strip_height = job->diagonal && !job->by_value && !job->filters ? 2 : 1;
     return (xa_label_work){.job = job,
                            .strip_height = strip_height,
@@ -59,7 +60,8 @@ static void lay_out_sums(xa_arena* arena, xa_label_work* work)
     work->shapes = XA_TAKE(arena, xa_shape_sums, rows);
     work->intensities = XA_TAKE(arena, xa_intensity_sums, has_values ? rows : 0);
     for (int i = 0; rows && i < work->band_count; i++) {
-        // But for the background, a guest enters through the band's first strip.
+        // Guests are the background and the components that earlier bands own. Each of the latter
+        // has a run in this band's first strip, which bounds their number.
         const int32_t most = i ? xa_min(rows - 1, work->max_runs) + 1 : 1;
         const xa_guest_sums guests = {.slots = XA_TAKE(arena, int32_t, xa_guest_slots(most)),
                                       .labels = XA_TAKE(arena, int32_t, most),
@@ -71,6 +73,7 @@ static void lay_out_sums(xa_arena* arena, xa_label_work* work)
     }
 }
 
+// Gives each band its range of labels, and returns the number of components.
 static int32_t share_out_labels(const xa_label_work* work)
 {
     int32_t count = 0;
@@ -86,7 +89,8 @@ xa_status xa_cpu_label(xa_engine* engine, const xa_label_job* job)
     xa_label_work work = plan(engine, job);
     xa_arena arena = {0};
     lay_out_runs(&arena, &work);
-    // In an image a few pixels wide or high, whole words and row buffers outweigh the pixels.
+    // In an image a few pixels wide or high, rounding rows up to whole words and the bands' row
+    // buffers would pass the limit on scratch. The reference stays within it.
     const bool is_thin = arena.used > MAX_SCRATCH_PER_PIXEL * (size_t)xa_pixel_count(&job->image) +
                                           NEGLIGIBLE_SCRATCH;
     if (is_thin || job->method != XA_LABEL_AUTO)

@@ -1,7 +1,9 @@
-// Gives each root its label, and each other node that label or a pointer into an earlier band.
+// Counts and numbers the components. Afterwards each root holds its label, and every other node
+// holds either its root's label or, if the root is in an earlier band, a pointer into such a band.
 #include "label/cpu/stages.h"
 
-// The root entries that stand for a component to keep, as a range.
+// The entries from `lowest` to `lowest + span`. One unsigned comparison then tells whether an entry
+// is a root and, when filtering, whether its area is in range.
 typedef struct kept_range {
     uint32_t lowest, span;
 } kept_range;
@@ -38,8 +40,9 @@ void xa_label_count_band(void* shared, int index)
     vectorised_count_band(shared, index);
 }
 
-// Numbers a strip's roots from `label` in raster order, which puts those that begin in its top row
-// before the rest. Returns the next label.
+// Gives a strip's roots the labels from `label` on, or 0 if they are filtered out, and returns the
+// next label. The order is that of their first pixels, so those in the strip's top row come before
+// those in its bottom row.
 XA_INLINE uint32_t number_roots(const xa_label_work* work, int32_t strip, uint32_t label)
 {
     const xa_node_range nodes = work->strip_nodes[strip];
@@ -62,13 +65,16 @@ XA_INLINE uint32_t number_roots(const xa_label_work* work, int32_t strip, uint32
     return next_bottom;
 }
 
+// For first-pixel numbering, where a root's label is the pixel index that it holds, plus `offset`.
 XA_INLINE void offset_roots(uint32_t* entries, xa_node_range nodes, uint32_t offset)
 {
     for (size_t node = nodes.first; node < nodes.end; node++)
         entries[node] += entries[node] & XA_ROOT ? offset : 0;
 }
 
-// One step is enough, unless the parent lies further right in the same strip.
+// Replaces each pointer within the band by the entry that it leads to: a label, or a pointer out of
+// the band. Earlier nodes are done already, so one step is enough unless the parent lies further
+// right in the same strip.
 XA_INLINE void inherit(uint32_t* entries, xa_node_range nodes, xa_node_range band)
 {
     const uint32_t size = band.end - band.first;

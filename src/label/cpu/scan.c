@@ -1,15 +1,16 @@
-// Finds the runs, and unites those that touch: within each band, and then across the seams.
+// Finds the runs, and unites those that touch: within each band, and then across the seams between
+// bands. stages.h defines the terms.
 //
 // Of two roots, the one whose first pixel comes first wins. So a parent never lies in a later strip
 // than its child.
 #include "label/cpu/stages.h"
 
 typedef struct scanner {
-    xa_label_work work; // copies, which the compiler knows no store can change
+    xa_label_work work; // this and the next are copies, so the compiler knows that stores miss them
     xa_image image;
     bool by_value, diagonal, sums_areas;
     int32_t pixel_size;
-    uint32_t* merged_roots; // null within a band; at a seam, where to note the next
+    uint32_t* merged_roots; // at a seam, where to note the next root that loses; else null
 } scanner;
 
 // One word of a strip's starts, and the node of the last run to start before it.
@@ -32,8 +33,8 @@ XA_INLINE uint32_t node_at(run_cursor runs, uint64_t places)
     return runs.node + xa_count_bits64(runs.starts & (places ^ (places - 1)));
 }
 
-// The first of `marks` at or after each of `starts`: adding a start to the unmarked bits sends a
-// carry along them, up to the next mark. `pending` takes that carry from word to word.
+// For each bit of `starts`, selects the first bit of `marks` at or after it. Adding a start to
+// ~marks sends a carry up to the next mark. `pending` takes that carry from word to word.
 XA_INLINE uint64_t first_marks(uint64_t marks, uint64_t starts, bool* pending)
 {
     const uint64_t sum = ~marks + (starts & ~marks) + *pending;
@@ -56,7 +57,7 @@ XA_INLINE int32_t pixels_in(const scanner* s, int32_t word)
     return xa_min(s->image.width - word * XA_WORD_BITS, XA_WORD_BITS);
 }
 
-// Where (x, y) equals (x - 1, left_y).
+// A bit for each column x of a word, set if pixel (x, y) equals pixel (x - 1, left_y).
 XA_INLINE uint64_t equals_left(const scanner* s, int32_t y, int32_t left_y, int32_t word)
 {
     const int32_t skipped = word == 0, size = s->pixel_size;
@@ -66,6 +67,8 @@ XA_INLINE uint64_t equals_left(const scanner* s, int32_t y, int32_t left_y, int3
            << skipped;
 }
 
+// Stores the foreground bits of row y. `background` is a word's worth of background pixels, or null
+// if there is no background. The row past the last, which completes a strip, is empty.
 XA_INLINE void read_row(const scanner* s, int32_t y, const char* background)
 {
     uint64_t* row = xa_foreground_of(&s->work, y);
@@ -112,7 +115,8 @@ XA_INLINE uint32_t plant_first_pixels(const scanner* s, int32_t strip, uint32_t 
             const int32_t x = xa_lowest_bit64(rest);
             s->work.entries[node++] = origin + x + (top[i] >> x & 1 ? 0 : to_bottom);
         }
-        // A run that starts in the bottom row may yet reach the top one.
+        // If a run starts in the bottom row but reaches the top one later, its first pixel is
+        // there.
         uint64_t rises = first_marks(top[i], runs.starts, &pending) & ~runs.starts;
         for (; rises; rises &= rises - 1)
             s->work.entries[node_at(runs, rises)] = origin + xa_lowest_bit64(rises);
@@ -120,7 +124,8 @@ XA_INLINE uint32_t plant_first_pixels(const scanner* s, int32_t strip, uint32_t 
     return node;
 }
 
-// The same with each run's area, for strips of one row.
+// Makes each run a root that holds its area, and returns the next free node. Strips are single
+// rows.
 XA_INLINE uint32_t plant_areas(const scanner* s, int32_t y, uint32_t node)
 {
     const uint64_t *row = xa_foreground_of(&s->work, y), *starts = xa_starts_of(&s->work, y);
@@ -169,12 +174,14 @@ XA_INLINE void unite_at(scanner* s, uint64_t places, run_cursor lower, run_curso
         unite(s, node_at(lower, places), node_at(upper, places));
 }
 
-// Unites each pair of runs once, however many `contacts` they have in this word.
+// Unites the runs that touch in this word. `contacts` has a bit for each column where they do, and
+// only the first since either run began is used, so that each pair is united once.
 XA_INLINE void link_contacts(scanner* s, uint64_t contacts, run_cursor lower, run_cursor upper)
 {
     uint64_t links = first_marks_in_word(contacts, lower.starts | upper.starts | 1);
     if (!s->merged_roots && !s->sums_areas) {
-        // A run is alone until its first link, and loses to anything above it: no need to search.
+        // At its first link, the lower run is still a tree of its own, and any run above has an
+        // earlier first pixel. So it can be hung there directly, with no search for roots.
         uint64_t firsts = first_marks_in_word(contacts, lower.starts);
         for (links &= ~firsts; firsts; firsts &= firsts - 1) {
             const uint32_t above = node_at(upper, firsts), entry = s->work.entries[above];
@@ -184,7 +191,9 @@ XA_INLINE void link_contacts(scanner* s, uint64_t contacts, run_cursor lower, ru
     unite_at(s, links, lower, upper);
 }
 
-// A mask's runs have gaps between them, so a diagonal contact can be put in its right-hand column.
+// Links one word of a mask's row y to the row above. A diagonal contact is recorded in the right
+// one of its two columns. The other pixel's run is still the last to have started by that column,
+// since a mask's runs have gaps between them.
 XA_INLINE void link_mask_word(scanner* s, int32_t y, int32_t i, run_cursor lower, run_cursor upper)
 {
     const uint64_t *row = xa_foreground_of(&s->work, y), *above = row - s->work.words;
@@ -195,7 +204,8 @@ XA_INLINE void link_mask_word(scanner* s, int32_t y, int32_t i, run_cursor lower
         link_contacts(s, contacts, lower, upper);
 }
 
-// By value, a diagonal adds something only where both rows change value in the same column.
+// Links one word of row y to the row above, by value. A diagonal contact adds a link only where
+// both rows change value in the same column; elsewhere it repeats a vertical one.
 XA_INLINE void link_value_word(scanner* s, int32_t y, int32_t i, run_cursor lower, run_cursor upper)
 {
     const uint64_t equal =
@@ -203,7 +213,7 @@ XA_INLINE void link_value_word(scanner* s, int32_t y, int32_t i, run_cursor lowe
     link_contacts(s, equal & xa_foreground_of(&s->work, y)[i], lower, upper);
     if (!s->diagonal)
         return;
-    // These count the starts strictly before a column.
+    // With the starts shifted, node_at(x) gives the run at column x - 1.
     const run_cursor lower_left = {lower.starts << 1, lower.node};
     const run_cursor upper_left = {upper.starts << 1, upper.node};
     unite_at(s, equals_left(s, y, y - 1, i) & lower.starts & ~equal, lower, upper_left);
@@ -261,7 +271,8 @@ XA_VECTORISED static void vectorised_join_bands(const xa_label_work* work)
     scanner s = make_scanner(work, work->merged_roots);
     for (int i = 1; i < work->band_count; i++)
         link_to_strip_above(&s, work->bands[i].first_strip);
-    // A pointer out of a band leads to a root or to one of these, so two steps will reach a label.
+    // Point each root that lost at a seam straight at its final root. A pointer that leaves a band
+    // leads to a root or to one of these, so write.c reaches a label in two steps.
     while (s.merged_roots > work->merged_roots) {
         const uint32_t merged = *--s.merged_roots;
         work->entries[merged] = find(work->entries, merged);

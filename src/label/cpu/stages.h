@@ -1,10 +1,12 @@
 // What the stages of the CPU's labelling share: the image as runs, held in bit masks.
 //
-// A strip is one row or, for an 8-connected mask, two: there any two foreground pixels in adjacent
-// columns touch, so a stretch of occupied columns is connected. Such a stretch is a run, and a node
-// of a union-find forest. Runs are never listed. The one at column x is found by counting the bits
-// of the strip's `starts` up to x. Compare Lacassagne and Zavidovique, "Light speed labeling"
-// (2011).
+// A *strip* is one row or, for an 8-connected mask with no area filter, two. A *run* is a stretch
+// of a strip's columns that all hold foreground (by value: of one value). It is connected even with
+// two rows, since there any two pixels in adjacent columns touch. Each run is a node of a
+// union-find forest. Runs are never listed: the one at column x is found by counting the bits of
+// the strip's `starts` up to x. Compare Lacassagne and Zavidovique, "Light speed labeling" (2011).
+//
+// A *band* is the consecutive strips that one task works on, and a *seam* is where two bands meet.
 #ifndef XA_LABEL_CPU_STAGES_H
 #define XA_LABEL_CPU_STAGES_H
 
@@ -14,15 +16,16 @@
 #include "platform/threads.h"
 #include "platform/vectors.h"
 
-// A node's entry is its parent, or this bit with the root's first pixel (its area instead, when
-// filtering) and, once numbered, with its label.
+// A node's entry is the index of its parent. A root's entry is instead this bit plus the index of
+// its first pixel or, when filtering by area, plus its area. Once numbered, it is this bit plus the
+// label.
 #define XA_ROOT 0x80000000u
 
 typedef struct xa_node_range {
     uint32_t first, end;
 } xa_node_range;
 
-// A band's sums for the components that earlier bands own, and for the background.
+// A band's private sums for its *guests*: the background, and components that earlier bands own.
 typedef struct xa_guest_sums {
     int32_t* slots; // a hash table of indices into the arrays below; -1 where free
     uint32_t slot_mask;
@@ -32,7 +35,7 @@ typedef struct xa_guest_sums {
     xa_intensity_sums* intensities;
 } xa_guest_sums;
 
-// Consecutive strips that one task works on. It owns the components whose roots it holds.
+// A band owns the components whose roots are among its nodes.
 typedef struct xa_label_band {
     int32_t first_strip, end_strip;
     xa_node_range nodes;
@@ -47,10 +50,10 @@ typedef struct xa_label_work {
     int32_t strip_height, strip_count, words; // words per row
     int32_t max_runs;                         // per strip
     int32_t band_count, table_rows;
-    uint64_t* foreground; // by row, with an empty one to complete the last strip
-    uint64_t* starts;     // by strip
+    uint64_t* foreground; // a bit for each pixel; an empty row completes the last strip
+    uint64_t* starts;     // a bit for each column of each strip, set where a run begins
     xa_node_range* strip_nodes;
-    uint32_t* entries;
+    uint32_t* entries;      // the forest, by node; see XA_ROOT
     uint32_t* merged_roots; // those that stop being roots at a seam
     xa_label_band* bands;
     xa_shape_sums* shapes; // by label
@@ -80,7 +83,7 @@ XA_INLINE uint64_t* xa_starts_of(const xa_label_work* work, int32_t strip)
     return work->starts + (ptrdiff_t)strip * work->words;
 }
 
-// A hash table for `count` guests is at most half full.
+// The size of a hash table for `count` guests: a power of two that leaves it at most half full.
 XA_INLINE size_t xa_guest_slots(int32_t count)
 {
     return (size_t)4 << xa_highest_bit((uint32_t)count | 1);

@@ -4,7 +4,7 @@
 // keeps sums of its own, which are merged at the end. So nothing is locked.
 #include "label/cpu/stages.h"
 
-// Some pixels of one word of a strip.
+// Some pixels in one 64-column word of a strip: its origin, and a bit mask for each row.
 typedef struct piece {
     int32_t x, y;
     uint64_t top, bottom;
@@ -28,6 +28,7 @@ XA_INLINE void clear(sums s, const xa_label_job* job)
         *s.intensity = xa_no_intensity();
 }
 
+// Finds a guest's sums in the band's hash table, and adds empty ones if it is new.
 XA_INLINE sums guest_sums(xa_guest_sums* guests, int32_t label, const xa_label_job* job)
 {
     uint32_t slot = (uint32_t)((uint64_t)label * 0x9e3779b97f4a7c15u >> 32) & guests->slot_mask;
@@ -41,7 +42,7 @@ XA_INLINE sums guest_sums(xa_guest_sums* guests, int32_t label, const xa_label_j
     return sums_at(guests->shapes, guests->intensities, guests->slots[slot], job);
 }
 
-// The labels of a band's own components that the tables have room for end here.
+// One past the last of a band's own labels that has a row in the tables.
 static int32_t end_of_described(const xa_label_work* work, const xa_label_band* band)
 {
     return xa_min(band->first_label - 1 + band->label_count, work->table_rows - 1) + 1;
@@ -70,8 +71,8 @@ XA_INLINE uint64_t sum_of_places(uint64_t bits)
            16 * xa_count_bits64(bits & 0xffff0000ffff0000u) + 32 * xa_count_bits64(bits >> 32);
 }
 
-// Σx² over the set bits x: each stretch [a, b) adds f(b) − f(a), with f(n) = n (n − 1) (2n − 1)
-// / 6.
+// Σx² over the set bits x. Each stretch [a, b) of them adds f(b) − f(a), where
+// f(n) = n (n − 1) (2n − 1) / 6.
 XA_INLINE uint64_t sum_of_squared_places(uint64_t bits)
 {
     int64_t sum = 0;
@@ -136,7 +137,9 @@ XA_INLINE void add_columns(const xa_label_work* work, xa_label_band* band, int32
               p);
 }
 
-// Neighbouring runs of one component are added together. Returns the last run's label.
+// Adds the runs of one word to their labels' sums, taking neighbouring runs of one label together.
+// `run` points at the label of the last run to start before the word. Returns the same for the next
+// word.
 XA_INLINE const uint32_t* add_runs(const xa_label_work* work, xa_label_band* band, piece word,
                                    uint64_t starts, const uint32_t* run)
 {

@@ -1,10 +1,12 @@
 // Turns the labels of runs into the labels of pixels.
 #include "label/cpu/stages.h"
 
-// An output this large will not stay in the cache, so reading it in before writing it is waste.
+// An output of this many pixels will not stay in the cache, so it is written with streaming stores,
+// which do not read each cache line in first.
 enum { STREAMING_PIXELS = 1 << 21 };
 
-// `runs[0]` is the label of the run that began before the row or word, if any did.
+// Writes each pixel of a row: its run's label, or 0 for the background. `runs[0]` is a placeholder
+// for "before the first run", and each bit of `starts` moves on to the next label.
 typedef void row_expander(const uint64_t* starts, const uint64_t* foreground, int32_t words,
                           const uint32_t* runs, uint32_t* pixels);
 
@@ -25,7 +27,9 @@ static void expand_row(const uint64_t* starts, const uint64_t* foreground, int32
 }
 
 #ifdef XA_X86_VECTORS
-// For each pattern of starts in eight pixels, byte i counts those in pixels 1 … i.
+// run_steps[s] is for eight pixels whose start bits are s. Its byte i counts the starts in pixels
+// 1 … i, which is how many runs pixel i lies past pixel 0. SPREAD moves bit i of s to the lowest
+// bit of byte i, for i from 1 on, and the product in STEPS is a prefix sum of those bytes.
 #define SPREAD(s) ((((s)*0x0101010101010101u & 0x8040201008040200u) + 0x7f7f7f7f7f7f7f7fu) >> 7)
 #define STEPS(s) ((SPREAD((uint64_t)(s)) & 0x0101010101010101u) * 0x0101010101010101u)
 #define STEPS_4(s) STEPS(s), STEPS((s) + 1), STEPS((s) + 2), STEPS((s) + 3)
@@ -84,6 +88,7 @@ XA_INLINE void store_row(const xa_image* labels, int32_t y, const uint32_t* pixe
     }
 }
 
+// Lists the labels of a strip's runs from labels[1] on, following pointers into earlier bands.
 XA_INLINE void look_up_runs(const uint32_t* entries, xa_node_range nodes, uint32_t* labels)
 {
     *labels++ = 0;

@@ -1,8 +1,9 @@
 // The minimum, maximum and mean of a second image over a component.
 //
-// A sum of floats depends on its order, so it is kept exactly instead (Kulisch's accumulator), as
-// Σ digits[i] · 2^(32 (i − 5)). A value adds less than 2^32 to each of two digits, so 2^31 values
-// cannot overflow them. Extremes are compared as integer keys that have the values' order.
+// A rounded sum of floats depends on their order, so the sum is kept exactly instead, in fixed
+// point (Kulisch's accumulator): Σ digits[i] · 2^(32 (i − 5)). A value adds less than 2^32 to each
+// of two 64-bit digits, so 2^31 values cannot overflow them. Extremes are compared as *keys*:
+// integers that sort as the values do.
 #ifndef XA_LABEL_MATHS_INTENSITY_H
 #define XA_LABEL_MATHS_INTENSITY_H
 
@@ -34,7 +35,8 @@ XA_INLINE void xa_merge_intensities(xa_intensity_sums* sums, const xa_intensity_
         sums->digits[i] += more->digits[i];
 }
 
-// A float's key is its signed magnitude, which makes −0 equal +0. Any NaN lies above infinity.
+// Adds the float with these `bits`. Its key is its low 31 bits, negated if it is negative, which
+// makes −0 equal +0. A NaN's key is never negated, so it lies above XA_INFINITY_KEY.
 XA_INLINE void xa_add_float(xa_intensity_sums* sums, uint32_t bits)
 {
     const int64_t magnitude = bits & 0x7fffffff;
@@ -90,7 +92,8 @@ XA_INLINE double xa_value_of_key(int64_t key, xa_type type)
     return value;
 }
 
-// Carrying first leaves digits in [0, 2^32), so that huge values that cancel lose nothing.
+// The accumulator's value as a double. Carries are propagated first, in integers, which leaves each
+// digit in [0, 2^32): so huge values cancel exactly, before anything is rounded.
 XA_INLINE double xa_total_of_digits(const int64_t digits[XA_DIGITS])
 {
     uint32_t carried[XA_DIGITS];

@@ -1,7 +1,8 @@
 // The integer sums behind a component's statistics, and the table rows made from them.
 //
-// Integer addition has no order, so any split of the work gives the same bits. With n < 2^31
-// pixels, the sums of x and y stay below 2^62, and xa_label's limit keeps the squares below 2^64.
+// Integer sums do not depend on their order, so any split of the work gives the same bits. With
+// fewer than 2^31 pixels, Σx and Σy stay below 2^62. The size limit that label.c checks for
+// covariances keeps Σx², Σxy and Σy² below 2^64.
 #ifndef XA_LABEL_MATHS_SUMS_H
 #define XA_LABEL_MATHS_SUMS_H
 
@@ -9,8 +10,8 @@
 #include "label/job.h"
 
 typedef struct XA_ALIGNED(16) xa_shape_sums {
-    int32_t left, top, right, bottom; // all included
-    uint64_t area, x, y, xx, xy, yy;
+    int32_t left, top, right, bottom; // the bounding box, inclusive
+    uint64_t area, x, y, xx, xy, yy;  // the number of pixels, Σx, Σy, Σx², Σxy and Σy²
 } xa_shape_sums;
 
 XA_INLINE xa_shape_sums xa_no_shape(void)
