@@ -1,4 +1,4 @@
-// The distance transform, as back ends get it.
+// A distance job: the checked arguments of xa_distance, as the back ends get them.
 #ifndef XA_DISTANCE_JOB_H
 #define XA_DISTANCE_JOB_H
 
@@ -24,10 +24,11 @@ typedef struct xa_measure {
 xa_status xa_make_measure(xa_error* error, const xa_distance_options* options, int32_t width,
                           int32_t height, xa_measure* measure);
 
+// What one run of a back end does. A call of xa_distance may take several runs.
 typedef enum xa_distance_step {
-    XA_STEP_MEASURE,
-    // The second half of a signed transform, with the sites swapped: it negates its distances, and
-    // leaves its own sites as they are.
+    XA_STEP_MEASURE, // the ordinary transform
+    // The second half of a signed transform, with sites and other pixels swapped. It writes negated
+    // distances, and leaves the results of the first half at the pixels that are now sites.
     XA_STEP_MEASURE_INSIDE,
     // Only writes xa_site_mark as one byte a pixel to `distance`, for labelling to read.
     XA_STEP_MARK_SITES

@@ -1,7 +1,8 @@
 // Turns a metric, a pixel spacing and a maximum distance into integers.
 #include "distance/maths/plan.h"
 
-// A quarter of a float's precision in the squared distance, and so an eighth in the distance.
+// The relative error allowed in the squared ratio of the spacings. It is a quarter of a float's
+// precision (2^-24) in the squared distance, and so an eighth in the distance.
 static const double ratio_tolerance = 0x1p-26;
 static const double max_cost = 0x1p62;
 
@@ -9,8 +10,8 @@ typedef struct fraction {
     uint32_t top, bottom;
 } fraction;
 
-// The first convergent of the continued fraction that is within tolerance. Simple ratios stay
-// exact, and for 1 <= ratio <= 2^24 both parts stay below 2^28.
+// `ratio` as a fraction: the first convergent of its continued fraction that is within tolerance.
+// Simple ratios stay exact, and for 1 <= ratio <= 2^24 both parts stay below 2^28.
 static fraction approximate(double ratio)
 {
     fraction previous = {0, 1}, current = {1, 0};

@@ -1,5 +1,9 @@
-// Stage 2: a block takes 32 columns or rows. Its warps share out their words, exchange the first
-// and last site of each share, and then sweep their own in both directions.
+// Stage 2 of distance/maths/plan.h on CUDA: finds the nearest site on each side of every boundary
+// between two words.
+//
+// A block takes 32 columns or 32 rows, one to a lane, and cuts their words into *shares*, one to a
+// warp. Each warp finds the first and last site of its share. From the others' results it learns
+// the nearest sites outside its share, and then sweeps the share in both directions.
 #include "cuda/distance/stages.cuh"
 
 namespace xa::distance {
@@ -33,7 +37,8 @@ __global__ void __launch_bounds__(shares* warp_size) carry_sites(const xa_plan p
     lasts[share][lane] = last;
     __syncthreads();
 
-    // XA_NO_SITE is above every site when unsigned, and below when signed.
+    // XA_NO_SITE is above every site as an unsigned number, and below every site as a signed one.
+    // So it loses both in the unsigned min and in the signed xa_max.
     first = last = XA_NO_SITE;
     for (unsigned other = 0; other < share; other++)
         last = xa_max(last, lasts[other][lane]);

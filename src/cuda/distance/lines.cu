@@ -1,5 +1,8 @@
-// Stage 3: a block solves a line, or part of one. First a warp searches for the nearest site of
-// each 32nd pixel, coarse to fine; then a warp fills in the 32 pixels between two of those.
+// Stage 3 of distance/maths/plan.h on CUDA: finds the nearest site of every pixel on a line.
+//
+// A block takes a line, or part of one. First it solves every 32nd pixel, a warp to a pixel, from
+// coarse spacings to fine, so that solved pixels bound the rows that later ones search. Then each
+// warp fills in the pixels between two of those, a lane to a pixel.
 #include "cuda/distance/stages.cuh"
 
 namespace xa::distance {
@@ -8,7 +11,7 @@ namespace {
 // Chosen on an H100 with random sites, one site, and circles, from 1920x1080 to 8192x8192.
 constexpr int32_t most_warps = 32;
 constexpr uint32_t most_unbounded_searches = 48; // more pixels than this get a coarser level first
-constexpr uint32_t refinement = 8;               // from one level to the next
+constexpr uint32_t refinement = 8;               // the ratio of the spacings of two levels
 constexpr int rows_per_lane = 4;                 // that a search loads together
 
 template <typename Metric>
@@ -17,8 +20,8 @@ struct Line {
 
     const Metric& metric;
     const xa_plan& plan;
-    uint32_t index;
-    xa_site* nearest;
+    uint32_t index;   // the line is the column x = 32 * index
+    xa_site* nearest; // its results, by y
 
     __device__ uint32_t site_x(uint32_t row) const { return xa_nearest_in_row(&plan, index, row); }
     __device__ Cost cost_x(uint32_t x) const
@@ -30,7 +33,8 @@ struct Line {
         return metric.combine(along_x, metric.along_y(xa_apart(row, y)));
     }
 
-    // Solves pixel y, trying rows from `low` to `high`, nearest first, until they are too far.
+    // The warp solves pixel y together. It tries the rows from `low` to `high`, outwards from y in
+    // both directions, until the vertical distance alone costs more than the best site so far.
     __device__ void search(uint32_t y, int32_t low, int32_t high) const
     {
         const int32_t start = xa_clamp(y, low, high), extent = max(start - low, high - start);
@@ -58,7 +62,9 @@ struct Line {
             nearest[y] = site;
     }
 
-    // Solves the pixels between y0 and y0 + 32, which are both solved.
+    // Solves the pixels between y0 and y0 + 32, given the answers for those two. Only the rows
+    // between their sites can win. `bound` is the most that any of these pixels can cost, so a row
+    // whose least cost is higher is skipped; each lane tries the others on its own pixel.
     __device__ void fill(uint32_t y0) const
     {
         const xa_site upper = nearest[y0], lower = nearest[y0 + XA_TILE];
@@ -90,7 +96,8 @@ template <typename Metric>
 __global__ void __launch_bounds__(most_warps* warp_size)
     solve(const Metric metric, const xa_plan plan, int32_t height, uint32_t part_length)
 {
-    // Tiles that start early crowd onto the few multiprocessors with room: 15% slower at 1920×1080.
+    // If stage 4 started early, its blocks would crowd onto the few multiprocessors that have room:
+    // 15% slower at 1920×1080.
     await_previous_kernel(NextKernel::starts_after);
     const Line<Metric> line = {metric, plan, blockIdx.x, plan.lines + blockIdx.x * plan.line_pitch};
     const uint32_t begin = blockIdx.y * part_length;
@@ -119,7 +126,7 @@ __global__ void __launch_bounds__(most_warps* warp_size)
 
 xa_status solve_lines(xa_engine* engine, const xa_distance_job& job, const xa_plan& plan)
 {
-    // Lines are cut only as far as that gives idle multiprocessors work.
+    // Lines are cut into parts only if there are enough multiprocessors to give each part its own.
     const unsigned lines = plan.tiles_x + 1;
     const int32_t part_tiles =
         xa_divide_up(plan.tiles_y, xa_max(device_of(engine).multiprocessors / lines, 1));

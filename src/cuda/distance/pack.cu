@@ -1,4 +1,5 @@
-// Stage 1: a warp reads a tile, and writes its sites as 32 column words and 32 row words.
+// Stage 1 of distance/maths/plan.h on CUDA: packs the sites into bits. A warp reads a tile, and
+// writes it as 32 column words and 32 row words.
 #include "cuda/distance/stages.cuh"
 
 namespace xa::distance {
@@ -20,7 +21,7 @@ __device__ uint32_t transpose_bits(uint32_t word, unsigned lane)
     return word;
 }
 
-// A bit for each of `count` pixels from (x, y0) down that is not zero.
+// Bit i is set if pixel (x, y0 + i) is not zero, for i below `count`.
 template <typename Pixel>
 __device__ __forceinline__ uint32_t nonzero_bits(const xa_image& image, uint32_t x, uint32_t y0,
                                                  uint32_t count)

@@ -14,7 +14,7 @@ xa_status carry(xa_engine* engine, const xa_plan& plan);
 xa_status solve_lines(xa_engine* engine, const xa_distance_job& job, const xa_plan& plan);
 xa_status solve_tiles(xa_engine* engine, const xa_distance_job& job, const xa_plan& plan);
 
-// A measure whose width and kind the compiler knows.
+// An xa_measure, with the costs' integer type and the choice of formula fixed at compile time.
 template <typename CostType, bool chessboard>
 struct Metric {
     using Cost = CostType;
@@ -28,7 +28,8 @@ struct Metric {
     {
         return Cost(chessboard ? xa_chessboard_cost(&measure, x, y) : x + y);
     }
-    // Without the bits that only break ties, which make no difference to the distance.
+    // Like combine, but without the chessboard's low bits. They only break ties between sites, and
+    // make no difference to the distance.
     __device__ Cost combine_untied(Cost x, Cost y) const
     {
         return chessboard ? max(x << measure.shift, y << measure.shift) : x + y;

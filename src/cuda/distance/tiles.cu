@@ -1,5 +1,9 @@
-// Stage 4: a warp solves a tile. It lists the columns that can matter, works out the vertical costs
-// of 32 of them at a time, and tries each on all the pixels, of which a lane holds 4x8.
+// Stage 4 of distance/maths/plan.h on CUDA: finds the nearest site of every pixel, a warp to a
+// tile.
+//
+// The warp lists the image columns that can hold a nearest site. For 32 of them at a time, one to a
+// lane, it tabulates the vertical cost from each row of the tile to the column's nearest site. Then
+// every lane tries each of those columns on its *patch*, the 4×8 pixels that it keeps in registers.
 #include "cuda/distance/stages.cuh"
 
 namespace xa::distance {
@@ -12,8 +16,9 @@ constexpr int list_capacity = (columns_per_lane + 1) * warp_size;
 template <typename Cost>
 constexpr unsigned tiles_per_block = 16 / sizeof(Cost); // within 48 KiB of shared memory
 
-// Holds a row for each listed column, and at the end a row for each row of the tile. The padding
-// keeps 16-byte accesses to different rows in different banks.
+// While columns are tried, at[k][v] belongs to the batch's column k and the tile's row v. `store`
+// then reuses it for the results, as at[y][x]. The padding keeps 16-byte accesses to different rows
+// in different banks.
 template <typename T, bool is_wanted = true>
 struct alignas(16) Table {
     T at[is_wanted ? XA_TILE : 1][XA_TILE + 4];
@@ -23,10 +28,11 @@ template <typename Cost, bool with_nearest>
 struct Workspace {
     Table<Cost> costs;
     Table<int32_t, with_nearest> sites;
-    uint32_t listed[list_capacity];
+    uint32_t listed[list_capacity]; // the x of each column to try
 };
 
-// sqrtf, less its branch to a slow routine for zero, which dense sites would take all the time.
+// sqrtf for a whole number: the hardware's reciprocal root, and one Newton step. sqrtf itself
+// branches to a slow routine for zero, which dense sites would take all the time.
 __device__ __forceinline__ float root_of_integer(float square)
 {
 #ifdef __CUDA_ARCH__
@@ -96,7 +102,8 @@ private:
         }
     }
 
-    // Appends the next columns that have a site within `bound` of the tile. Returns the new count.
+    // Appends to `listed` those of the next 128 columns from `first` that have a site within the
+    // cost `bound` of the tile. Returns the new count.
     __device__ __forceinline__ int list_columns(uint32_t first, uint32_t last, Cost bound,
                                                 int count)
     {
@@ -118,8 +125,9 @@ private:
         return count;
     }
 
-    // Fills this lane's row of the tables with the nearest site of column x for each row of the
-    // tile. Counting on from row to row is cheaper than finding bits.
+    // Fills this lane's row of the tables with the nearest site of column x, and its vertical cost,
+    // for each row of the tile. Rises and falls (see xa_site_row) are counted on from row to row,
+    // which is cheaper than searching the word for bits each time.
     __device__ __forceinline__ void tabulate(uint32_t x)
     {
         constexpr int group = 8;
@@ -165,7 +173,8 @@ private:
             }
     }
 
-    // The patches go through the tables, so that the warp stores whole rows at any alignment.
+    // Writes the results. The patches pass through shared memory, so that the warp can store whole
+    // rows of the tile, coalesced, whatever the output's alignment.
     __device__ __forceinline__ void store(Cost bound)
     {
 #pragma unroll

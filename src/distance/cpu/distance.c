@@ -3,7 +3,8 @@
 
 enum { CARRIED_TOGETHER = 256 }; // columns in a task
 
-// The two do not depend on each other, so they share one round of tasks.
+// The first tasks each solve a line (stage 3), and the rest carry along columns (stage 2). Lines
+// need only the rows' carries, so the two kinds can run in one round.
 static void solve_line_or_carry_columns(void* argument, int task)
 {
     const xa_distance_work* work = argument;

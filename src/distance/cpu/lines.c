@@ -1,15 +1,16 @@
-// Stage 3 of distance/maths/plan.h on the CPU.
+// Stage 3 of distance/maths/plan.h on the CPU: finds the nearest site of every pixel on a line.
 #include "distance/cpu/stages.h"
 
-// What each row offers to a line.
+// The candidates for a line's pixels: from each row, the one site that is nearest to the line.
 typedef struct offers {
     xa_measure measure;
     uint32_t x;                  // of the line
-    const uint32_t* site_x;      // the row's nearest site
-    const uint32_t* least_costs; // its cost at best, saturated
+    const uint32_t* site_x;      // by row: that site's column, or XA_NO_SITE
+    const uint32_t* least_costs; // by row: its cost at dy = 0, saturated to 32 bits
 } offers;
 
-// Rows stand in for the sites' indices, whose order they share.
+// The better of `best` and a row's candidate, for pixel y. A match holds the row in place of the
+// site's index: with one candidate to a row, both break ties alike.
 XA_INLINE xa_match try_row(const offers* rows, xa_match best, int32_t row, uint32_t y)
 {
     const uint32_t x = rows->site_x[row];
@@ -19,7 +20,8 @@ XA_INLINE xa_match try_row(const offers* rows, xa_match best, int32_t row, uint3
                            row);
 }
 
-// Tries the rows up to but not including `end`, going away from y, until they are too far.
+// Tries the rows from `row` up to but not including `end`, going away from y, until the vertical
+// distance alone costs more than the best match.
 XA_INLINE xa_match walk(const offers* rows, xa_match best, uint32_t y, int32_t row, int32_t end,
                         int32_t step)
 {
@@ -32,7 +34,7 @@ XA_INLINE xa_match walk(const offers* rows, xa_match best, uint32_t y, int32_t r
     return best;
 }
 
-// Solves pixel y, given that its answer lies between two different rows.
+// Solves pixel y, given that its nearest site is in a row from `low` to `high`, and low < high.
 XA_INLINE xa_site search(const offers* rows, uint32_t y, int32_t low, int32_t high)
 {
     xa_match best = try_row(rows, (xa_match){UINT64_MAX, low}, low, y);
@@ -43,7 +45,8 @@ XA_INLINE xa_site search(const offers* rows, uint32_t y, int32_t low, int32_t hi
     return (xa_site){rows->site_x[best.index], best.index};
 }
 
-// The offers replace the line's carries, which nothing else reads.
+// Finds each row's candidate. To save scratch, they overwrite this line's entries of rows.before
+// and rows.after, which nothing else reads.
 XA_INLINE offers collect_offers(const xa_distance_work* work, uint32_t line)
 {
     const xa_plan plan = work->plan;
@@ -60,7 +63,8 @@ XA_INLINE offers collect_offers(const xa_distance_work* work, uint32_t line)
     return rows;
 }
 
-// Each pass solves the pixels halfway between those solved so far.
+// Solves by bisection: each pass takes the pixels halfway between those solved so far, and searches
+// only the rows between their two answers.
 XA_VECTORISED static void vectorised_solve_line(const xa_distance_work* work, uint32_t line)
 {
     const offers rows = collect_offers(work, line);

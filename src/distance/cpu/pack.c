@@ -1,11 +1,13 @@
-// Stages 1 and 2 of distance/maths/plan.h on the CPU.
+// Stages 1 and 2 of distance/maths/plan.h on the CPU: packs the sites into bits, and finds the
+// nearest site on each side of every boundary between two words.
 #include "distance/cpu/stages.h"
 
 #include <string.h>
 
 enum { PACKED_TOGETHER = 2048 }; // columns whose bits are gathered in the L1 cache
 
-// Swaps the two off-diagonal blocks within every square of twice `size`.
+// One step of a bit transpose: cuts the 32×32 bits into squares of side 2 * size, and swaps the two
+// off-diagonal quarters of each.
 XA_INLINE void swap_blocks(uint32_t words[XA_TILE], int size, uint32_t low_halves)
 {
     for (int square = 0; square < XA_TILE; square += 2 * size)
@@ -36,7 +38,8 @@ XA_INLINE void gather_nonzero(const xa_image* image, uint32_t pixel_bytes, int32
         bytes[i] |= bit & -xa_is_nonzero(row, pixel_bytes, i);
 }
 
-// Bits are gathered in bytes first, eight rows to each, which fills the vectors.
+// Packs the 32 rows from y0 into a word for each of `count` columns. Bits are gathered in bytes
+// first, eight rows to each, since a vector holds four times as many bytes as words.
 XA_INLINE void pack_columns(const xa_distance_job* job, int32_t x0, int32_t y0, int32_t count,
                             uint32_t* words)
 {
@@ -56,6 +59,7 @@ XA_INLINE void pack_columns(const xa_distance_job* job, int32_t x0, int32_t y0, 
                            (uint32_t)bytes[3][i] << 24);
 }
 
+// Fills in `before` and `after` for some columns or rows, with one sweep in each direction.
 XA_INLINE void carry(const xa_packing* packing, uint32_t first_line, uint32_t lines)
 {
     const size_t count = packing->count, pitch = packing->pitch;

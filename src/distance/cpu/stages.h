@@ -11,7 +11,7 @@ typedef struct xa_distance_work {
     xa_plan plan;
 } xa_distance_work;
 
-// A task that packs one row of tiles, and carries along its rows.
+// A task for a *band*, one row of tiles: packs it (stage 1), and carries along its rows (stage 2).
 void xa_distance_pack_band(void* argument, int band);
 
 void xa_distance_carry_columns(const xa_distance_work* work, uint32_t first, uint32_t count);

@@ -1,3 +1,4 @@
+// Stage 4 of the distance transform on the CPU, compiled for 32-bit costs.
 #include <stdint.h>
 
 typedef uint32_t cost_t;

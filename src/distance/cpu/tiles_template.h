@@ -1,21 +1,24 @@
-// Stage 4 of distance/maths/plan.h on the CPU. It is compiled once for each width of cost_t, and
-// defines the task SOLVE_BAND. The loops along a tile's row are the ones that become vectors.
+// Stage 4 of distance/maths/plan.h on the CPU: finds the nearest site of every pixel, tile by tile.
+//
+// tiles_32.c and tiles_64.c each include this with their own cost_t, and it defines the task
+// SOLVE_BAND. The loops along a tile's row are written for the compiler to vectorise.
 #include "distance/cpu/stages.h"
 
 enum {
     BATCH = 64, // columns that are tried together
-    GROUP = 8   // of them that are tabulated together: a vector
+    GROUP = 8   // columns of a batch that are tabulated together, one to a vector lane
 };
 
 typedef struct tile {
     _Alignas(64) cost_t costs[XA_TILE][XA_TILE];
     int32_t sites[XA_TILE][XA_TILE];
-    const xa_site *left, *right;
+    const xa_site *left, *right; // by row: the answers of the lines on either side
     uint32_t x0, y0;
     int32_t width, height; // of the part within the image
 } tile;
 
-// Columns that can matter to a tile, with each one's nearest site for each of its rows.
+// Image columns that may hold a nearest site of a tile. For each row of the tile, it has each
+// column's nearest site, as an index, and the vertical part of its cost.
 typedef struct batch {
     _Alignas(64) cost_t along_y[XA_TILE][BATCH];
     int32_t sites[XA_TILE][BATCH];
@@ -28,7 +31,8 @@ typedef struct variant {
     bool chessboard, with_nearest;
 } variant;
 
-// Without nearest sites, the bits that only break ties are left out.
+// A site's cost from its horizontal and vertical parts. Unless the nearest sites are wanted, the
+// chessboard's low bits are left out, since they only break ties.
 XA_INLINE cost_t combine(const xa_measure* measure, variant kind, cost_t along_x, cost_t along_y)
 {
     if (!kind.chessboard)
@@ -37,7 +41,8 @@ XA_INLINE cost_t combine(const xa_measure* measure, variant kind, cost_t along_x
     return kind.with_nearest ? (x > y ? x | along_y : y | along_x) : (x > y ? x : y);
 }
 
-// Finds the nearest site of each column from `first` on, for each row of the tile.
+// Fills in the batch's tables for GROUP columns from `first` on. It counts the rises down the tile,
+// and then the falls up it (see xa_site_row).
 XA_INLINE void tabulate_group(const xa_distance_job* job, const xa_plan* plan, variant kind,
                               uint32_t y0, batch* b, int first)
 {
@@ -65,7 +70,8 @@ XA_INLINE void tabulate_group(const xa_distance_job* job, const xa_plan* plan, v
         }
 }
 
-// Two columns share each load and store of the tile. They may be the same one.
+// Tries two columns of the batch on every pixel. Taking two at once halves the loads and stores of
+// the tile. `first` may equal `second`.
 XA_INLINE void try_pair(const xa_measure* measure, variant kind, const batch* restrict b, int first,
                         int second, tile* restrict t)
 {
@@ -100,7 +106,8 @@ XA_INLINE void try_batch(const xa_distance_job* job, const xa_plan* plan, varian
         try_pair(&job->measure, kind, b, k, xa_min(k + 1, b->count - 1), t);
 }
 
-// Returns a bound on the tile's costs.
+// Fills in the tile's costs and sites. Returns an upper bound on the costs, which is capped at the
+// measure's limit if the tile has columns to try.
 XA_INLINE cost_t solve_tile(const xa_distance_job* job, const xa_plan* plan, variant kind, tile* t)
 {
     uint32_t in_every_column = ~0u;
@@ -167,7 +174,8 @@ XA_INLINE void store_nearest(const xa_distance_job* job, const tile* t)
                              t->costs[v][u] <= job->measure.limit ? t->sites[v][u] : -1);
 }
 
-// A tile's rows are too many streams for the processor's own prefetching.
+// Fetches the tile's part of an output while the tile is being solved. Its 32 rows are more streams
+// than the processor's own prefetcher follows.
 XA_INLINE void prefetch_output(const xa_image* image, size_t pixel_bytes, const tile* t)
 {
     for (int32_t v = 0; v < t->height; v++) {

@@ -17,11 +17,11 @@
 
 #include <math.h>
 
-// The coordinate of a missing site. In unsigned arithmetic it is farther from every pixel, on both
-// sides, than any real one.
+// The coordinate of a missing site. With unsigned wrap-around, both at - XA_NO_SITE and
+// XA_NO_SITE - at exceed any real distance, so a missing site loses without a special case.
 #define XA_NO_SITE UINT32_C(0x80000000)
 
-// Floats hold every cost below this.
+// A float holds every integer below this exactly.
 #define XA_EXACT_IN_FLOAT (UINT32_C(1) << 24)
 
 typedef struct xa_match {
@@ -41,13 +41,15 @@ XA_INLINE xa_match xa_better_match(xa_match best, uint64_t cost, int32_t index)
     return cost < best.cost || (cost == best.cost && index < best.index) ? other : best;
 }
 
+// |a - b|.
 XA_INLINE uint32_t xa_apart(uint32_t a, uint32_t b)
 {
     const int32_t difference = (int32_t)(a - b);
     return difference < 0 ? b - a : a - b;
 }
 
-// Which of the sites on the two sides of `at` is nearer. Either may be XA_NO_SITE.
+// Of the coordinates of the sites on the two sides of `at`, the nearer; `before` on a tie. Either
+// may be XA_NO_SITE.
 XA_INLINE uint32_t xa_nearer(uint32_t before, uint32_t after, uint32_t at)
 {
     return at - before <= after - at ? before : after;
@@ -81,8 +83,9 @@ XA_INLINE float xa_float_distance(const xa_measure* measure, uint64_t cost)
     return (float)(sqrt((double)(int64_t)cost) * measure->unit);
 }
 
-// Whether, for costs up to `bound`, xa_store_distance comes down to storing the shifted cost as a
-// float, or if Euclidean its sqrtf. Rounding a root to double first makes no difference to that.
+// Whether costs up to `bound` can bypass xa_store_distance, and be stored as the float sqrtf(cost)
+// if Euclidean, or else cost >> shift. For costs that a float holds exactly, sqrtf gives the same
+// bits as a root in double precision that is rounded to a float.
 XA_INLINE bool xa_is_plain(const xa_distance_job* job, uint64_t bound)
 {
     return job->distance.type == XA_F32 && job->step == XA_STEP_MEASURE && job->measure.unit == 1 &&
@@ -109,7 +112,9 @@ XA_INLINE void xa_store_distance(const xa_distance_job* job, int32_t x, int32_t 
         XA_ROW(uint8_t, job->distance, y)[x] = (uint8_t)(whole < UINT8_MAX ? whole : UINT8_MAX);
 }
 
-// `index` is -1 for none. Names are read only from sites and written only elsewhere.
+// Stores the nearest site of (x, y), given its index, or -1 for none. If sites are named by rank or
+// component, `nearest` already holds each site's name at the site's own pixel, and it is copied
+// from there. Those pixels are never written, so threads do not race.
 XA_INLINE void xa_store_nearest(const xa_distance_job* job, int32_t x, int32_t y, int32_t index)
 {
     const int32_t width = job->image.width;
@@ -140,8 +145,9 @@ XA_INLINE bool xa_is_site(const xa_distance_job* job, int32_t x, int32_t y)
     return xa_is_nonzero(XA_ROW(char, job->image, y), job->pixel_bytes, x) != job->sites_are_zero;
 }
 
-// Labelling the marks names the sites. For ranks they alternate like a chessboard's colours, so
-// that by value and 4-connected each site is a component of its own.
+// A pixel of the image that is labelled to name the sites: 0 unless it is a site. For ranks, sites
+// get 1 or 2 like a chessboard's squares, so that labelling by value, 4-connected, makes each one a
+// component of its own.
 XA_INLINE uint8_t xa_site_mark(const xa_distance_job* job, int32_t x, int32_t y)
 {
     if (!xa_is_site(job, x, y))

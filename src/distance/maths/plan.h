@@ -2,17 +2,21 @@
 //
 // Walking right along a row, the column of the nearest site never goes back; walking down a column,
 // neither does its row. This is what makes the lower envelopes of Meijster, Roerdink and Hesselink
-// (2000) linear. Here it bounds searches instead, so that no step scans a stack in series:
+// (2000) linear. Here it bounds searches instead, which, unlike their stack, can run in parallel:
 //
-// 1. Pack. Sites become bits, in words that run down the columns and words that run along the rows.
-// 2. Carry. Each boundary between two words learns the nearest site on either side of it.
-// 3. Lines. On every 32nd column, each pixel finds its nearest site among the rows' nearest. It
-//    need try only the rows between the answers of two pixels that enclose it.
-// 4. Tiles. The lines on both sides of a 32x32 tile bound the columns that can hold its nearest
-//    sites, and bound their cost. Each column that passes is tried on the whole tile at once.
+// 1. Pack. Sites become bits, in 32-bit words down the columns, and again along the rows.
+// 2. Carry. For each boundary between two words, find the nearest site on either side of it, in
+//    that column or row.
+// 3. Lines. A *line* is every 32nd column. Find the nearest site of each of its pixels, with one
+//    candidate from each row: the site nearest to the line. A pixel between two solved ones need
+//    try only the rows between their answers.
+// 4. Tiles. The lines on both sides of a 32×32 tile bound the columns that can hold its nearest
+//    sites, and bound their cost. Each column within both bounds is tried on the whole tile at
+//    once.
 //
-// The tiles of a row share out its columns, so a tile tries about 32 on average whatever the sites'
-// shape, and far fewer where they are sparse. Scratch is one byte a pixel.
+// Along a row of pixels, the tiles' ranges of columns follow one another. So a tile tries about 32
+// on average whatever the sites' shape, and far fewer where they are sparse. Scratch is one byte a
+// pixel.
 #ifndef XA_DISTANCE_MATHS_PLAN_H
 #define XA_DISTANCE_MATHS_PLAN_H
 
@@ -24,13 +28,14 @@ enum {
     XA_OVERHANG = XA_TILE // tiles and lines are solved up to this far past the image
 };
 
-// The words of all columns, or of all rows. Word k of line i is at [k * pitch + i].
+// The packed sites of all columns, or of all rows, and their carries. In each array, the entry for
+// word k of column (or row) i is at [k * pitch + i]. Sites are given by their coordinate along it.
 typedef struct xa_packing {
     uint32_t* words;
     uint32_t* before; // the last site before word k, for k up to `count`; or XA_NO_SITE
     uint32_t* after;  // the first site in or after word k, likewise
-    uint32_t count;   // words in a line
-    uint32_t pitch;   // lines, rounded up to whole tiles
+    uint32_t count;   // words in one column or row
+    uint32_t pitch;   // the number of columns or rows, rounded up to whole tiles
 } xa_packing;
 
 typedef struct XA_ALIGNED(8) xa_site {
@@ -65,7 +70,8 @@ static inline xa_plan xa_lay_out_plan(xa_arena* arena, const xa_image* image)
     return plan;
 }
 
-// The first or last site in word k of a line, or `otherwise` if it has none.
+// The coordinate of the first or last site in `word`, the k-th of its column or row, or `otherwise`
+// if it has none.
 XA_INLINE uint32_t xa_first_site(uint32_t word, uint32_t k, uint32_t otherwise)
 {
     return word ? k * XA_TILE + xa_lowest_bit(word) : otherwise;
@@ -76,20 +82,21 @@ XA_INLINE uint32_t xa_last_site(uint32_t word, uint32_t k, uint32_t otherwise)
     return word ? k * XA_TILE + xa_highest_bit(word) : otherwise;
 }
 
-// How far `at` is from the 32 coordinates that begin at `origin`.
+// How far `at` is from the range [origin, origin + 31]; 0 inside it.
 XA_INLINE uint32_t xa_apart_from_tile(uint32_t at, uint32_t origin)
 {
     return xa_max(xa_max((int32_t)(origin - at), (int32_t)(at - origin - (XA_TILE - 1))), 0);
 }
 
-// The column of the site in row y that is nearest to line k, or XA_NO_SITE.
+// The column of the site in row y that is nearest to x = 32 * line, or XA_NO_SITE.
 XA_INLINE uint32_t xa_nearest_in_row(const xa_plan* plan, uint32_t line, uint32_t y)
 {
     const uint32_t at = line * plan->rows.pitch + y;
     return xa_nearer(plan->rows.before[at], plan->rows.after[at], line * XA_TILE);
 }
 
-// What the 32 rows from y0 need to know of one column.
+// One column as a tile sees it: its sites within the tile's 32 rows, as bits, and the rows of its
+// nearest sites above and below them, or XA_NO_SITE.
 typedef struct xa_column {
     uint32_t word, above, below;
 } xa_column;
@@ -121,13 +128,17 @@ XA_INLINE uint32_t xa_fall(xa_column column, uint32_t y)
     return down ? xa_lowest_bit(down) : column.below - y;
 }
 
+// The row of a column's nearest site to row y. The *rise* is the distance to its nearest site at or
+// above y, and the *fall* to that at or below. The upper one wins a tie, being first in raster
+// order.
 XA_INLINE uint32_t xa_site_row(uint32_t y, uint32_t rise, uint32_t fall)
 {
     return rise <= fall ? y - rise : y + fall;
 }
 
-// No pixel in row y of the tile at x0 costs more than this: its left half can take the nearest site
-// of the line on the left, and its right half that of the line on the right.
+// An upper bound on the costs in row y of the tile at x0, capped at the measure's limit. The row's
+// left half can always take `left`, the nearest site of the line on the left, and its right half
+// `right`. No pixel is more than a quarter of a tile from the middle of its half.
 XA_INLINE uint64_t xa_row_bound(const xa_measure* measure, xa_site left, xa_site right, uint32_t x0,
                                 uint32_t y)
 {

@@ -1,5 +1,5 @@
-// The distance transform of distance/maths/cost.h: each pixel tries the nearest site of each
-// column, going outwards until the columns are too far away to win or tie.
+// The reference distance transform, as distance/maths/cost.h defines it. Each pixel tries the
+// nearest site of each column, going outwards until the columns are too far away to win or tie.
 #include "distance/maths/cost.h"
 
 // Fills in the row of the nearest site within each pixel's own column.
