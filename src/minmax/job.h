@@ -1,5 +1,5 @@
-// The job of xa_minmax, which minmax/maths/extremes.h defines, and how the host and CUDA read its
-// pixels.
+// A minMaxLoc job: the checked arguments of xa_minmax, as the back ends get them, and how the host
+// and CUDA read a pixel of it. maths/extremes.h defines the result.
 #ifndef XA_MINMAX_JOB_H
 #define XA_MINMAX_JOB_H
 

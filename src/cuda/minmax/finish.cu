@@ -1,10 +1,12 @@
-// From each block's best runs to the result: one block for each extremum of each channel searched.
+// The second stage of minMaxLoc on CUDA. One block for each extremum of each channel picks the best
+// of the runs that scan.cu's blocks found, searches that run for the pixel, and writes the result.
 #include "cuda/minmax/stages.cuh"
 
 namespace xa::minmax {
 namespace {
 
-// Only the first warp gets the result.
+// The best of `count` candidates. The whole block calls this, but only its first warp gets the
+// result.
 __device__ xa_candidate best_run(const xa_candidate* candidates, int count)
 {
     constexpr int warps = block_size / warp_size;
@@ -19,7 +21,7 @@ __device__ xa_candidate best_run(const xa_candidate* candidates, int count)
     return threadIdx.x < warp_size ? best_of_warp(of_warps[threadIdx.x % warps]) : best;
 }
 
-// Each lane of a warp looks at one pixel.
+// The best pixel of a run. Each lane of a warp looks at one pixel.
 __device__ xa_candidate search_run(const xa_minmax_job& job, xa_format format, xa_run run,
                                    int channel, bool is_max)
 {

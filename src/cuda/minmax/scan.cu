@@ -1,4 +1,5 @@
-// The one pass over the image: a thread takes a run at a time, in all its channels.
+// The first stage of minMaxLoc on CUDA, and its only pass over the image. A thread takes a run at a
+// time, in all its channels, and each block leaves its best runs in `partials`.
 #include "cuda/minmax/stages.cuh"
 #include "cuda/runtime/packed.cuh"
 
@@ -65,7 +66,7 @@ struct Ranges {
     }
 };
 
-// Each warp reduces one extremum of one channel, over the whole block.
+// Reduces the threads' extremes to the block's. Each warp takes one extremum of one channel.
 template <int Channels>
 __device__ void write_best_of_block(const xa_extremes (&own)[Channels], Partials partials)
 {

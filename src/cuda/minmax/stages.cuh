@@ -11,6 +11,7 @@ namespace xa::minmax {
 constexpr int block_size = 256;
 constexpr int blocks_per_multiprocessor = 4;
 
+// What the first stage leaves for the second: for each channel and extremum, each block's best run.
 struct Partials {
     xa_candidate* best_runs;
     int blocks;
@@ -27,7 +28,8 @@ xa_status scan(xa_engine* engine, const xa_minmax_job& job, xa_runs runs, Partia
 // Finds the best of those, searches them, and writes the results.
 xa_status finish(xa_engine* engine, const xa_minmax_job& job, xa_runs runs, Partials partials);
 
-// Every lane gets the result. The loop stays rolled, as code that runs once is fetched from afar.
+// The best of the lanes' candidates, which every lane gets. The loop is not unrolled: it runs only
+// once, so more code would just be more instructions to fetch from memory.
 __device__ __forceinline__ xa_candidate best_of_warp(xa_candidate own)
 {
 #pragma unroll 1

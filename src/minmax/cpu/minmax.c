@@ -1,23 +1,27 @@
-// Each thread finds the best bands of its share, and the winners are then searched; see
-// minmax/maths/extremes.h. A band is a run of a long row, or several short rows.
+// minMaxLoc on the CPU; minmax/maths/extremes.h has the method and its terms.
+//
+// The image is cut into *bands*, each a part of a long row or several short rows, which play the
+// part of runs. Each task finds the best bands of its share. The two that win overall are then
+// searched for their pixels.
 #include "minmax/cpu/range.h"
 #include "platform/threads.h"
 
-// Tuned on Sapphire Rapids and Zen 3. A band of one channel is large, so that its streams each span
-// pages. A band of several is read once for each, so it must stay in the first-level cache.
+// Tuned on Sapphire Rapids and Zen 3. With one channel a band is large, so that each of range.c's
+// streams spans several pages of memory. With more, a band is read once for each channel, so it
+// must stay in the first-level cache.
 enum {
     MAX_BAND_PIXELS = 64000,
     MIN_BANDS = 16, // the two winners are read again, so they should be a small share
     INTERLEAVED_BAND_BYTES = 16 << 10,
-    LONG_PIECE = 2048, // pixels by which a winning row is searched
+    LONG_PIECE = 2048, // a winning row is searched in pieces of this many pixels, then the next
     SHORT_PIECE = 64,
-    MIN_BYTES_PER_TASK = 512 << 10 // less is read sooner than a thread wakes
+    MIN_BYTES_PER_TASK = 512 << 10 // a smaller share takes less time than waking a thread
 };
 
 typedef struct scan {
     const xa_minmax_job* job;
     int32_t band_rows;
-    xa_runs bands; // as runs of an image that has a row for every `band_rows`
+    xa_runs bands; // as runs of an image in which one row stands for `band_rows`
     int tasks;
     xa_extremes* partials; // by task, then by channel searched
 } scan;
@@ -73,8 +77,8 @@ static void scan_share(void* work, int task)
         shared->partials[task * job->channel_count + c] = best[c];
 }
 
-// For a key that is the image's least or greatest, to be within the run's range is to be in the
-// run.
+// Whether a run has a pixel with this key. The key is the image's least or greatest, so it can lie
+// within the run's range only by being one of its ends.
 static bool holds(const xa_minmax_job* job, int32_t channel, uint64_t key, xa_run run)
 {
     const xa_key_range keys = xa_range_of_band(job, run, 1, channel);
@@ -92,6 +96,8 @@ static xa_run first_piece_with(const xa_minmax_job* job, int32_t channel, uint64
     return run;
 }
 
+// Finds the first pixel with the winning key in the winning band. It narrows the search to a row, a
+// long piece and a short piece with the vectorised range, and only then looks at single pixels.
 static xa_candidate search_band(const scan* shared, int32_t channel, xa_candidate winner,
                                 bool is_max)
 {

@@ -6,9 +6,9 @@
 #define KEEP_LEAST(kept, value) ((kept) = (value) < (kept) ? (value) : (kept))
 #define KEEP_GREATEST(kept, value) ((kept) = (value) > (kept) ? (value) : (kept))
 
-// One core reads memory up to twice as fast from four places at once as from one. So an image of
-// one channel is read as four streams of equal length. They may overlap, which cannot change a
-// range.
+// One core reads memory up to twice as fast from four places at once as from one. So a band of one
+// channel is read as four *streams* of equal length. They may overlap, since reading a pixel twice
+// cannot change a range.
 enum { STREAMS = 4, VECTOR_LENGTH = 32 };
 
 typedef struct streams {
@@ -58,12 +58,16 @@ XA_INLINE xa_key_range range_of_four(const uint64_t values[static 4], xa_format 
     return range;
 }
 
-// The extremes of floats are among four values: the least and the greatest magnitude of each sign.
-// Those cost half as much as keys do. The least bits, read as unsigned and as signed, are the least
-// positive and the least negative magnitude. Adding `lift` moves +inf and −inf to the top of the
-// signed and of the unsigned order and wraps the NaNs round, so two maxima give the greatest
-// magnitudes. A pixel that is masked out becomes a NaN, and where a sign is absent its two values
-// do no harm.
+// The range of floats, without working out each one's key, which would cost twice as much. The
+// extremes are among four values, which integer minima and maxima of the raw bits find:
+//     least_positive   min of the bits as unsigned          the positive value nearest 0
+//     least_negative   min of the bits as signed            the negative value nearest 0
+//     most_positive    max of bits + lift as signed         the positive value farthest from 0
+//     most_negative    max of bits + lift as unsigned       the negative value farthest from 0
+// Adding `lift` moves +inf to the top of the signed order and −inf to the top of the unsigned one,
+// and wraps the NaNs round past them. A pixel that is masked out becomes a NaN. If no value has
+// some sign, that sign's two results are other pixels' values or NaNs, and range_of_four skips
+// NaNs.
 #define DEFINE_FLOAT_RANGE(N)                                                                      \
     XA_INLINE xa_key_range float_range_##N(const streams* in, size_t step, bool is_masked,         \
                                            xa_format format)                                       \
@@ -134,7 +138,7 @@ XA_INLINE xa_key_range range_by_step(const xa_image* image, const streams* in, b
     }
 }
 
-// Only AVX-512 has a minimum of 64-bit integers.
+// Also compiled for AVX-512, since AVX2 has no minimum or maximum of 64-bit integers.
 XA_VECTORISED_TO_512 static xa_key_range range_of_streams(const xa_image* image, const streams* in)
 {
     return in->masks[0] ? range_by_step(image, in, true) : range_by_step(image, in, false);
@@ -151,7 +155,7 @@ xa_key_range xa_range_of_band(const xa_minmax_job* job, xa_run run, int32_t rows
     const xa_image* image = &job->image;
     const size_t size = xa_type_size(image->type);
     const int32_t count = (int32_t)stream_count(image->channels), width = (int32_t)run.length;
-    // The streams divide the rows between them, or else the one row.
+    // With several rows, each stream takes some of them; with one, each takes a part of it.
     const int32_t height = part_length(rows, count, 1);
     const int32_t length = rows > 1 ? width : part_length(width, count, VECTOR_LENGTH);
     xa_key_range range = {UINT64_MAX, 0};

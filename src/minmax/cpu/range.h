@@ -1,3 +1,4 @@
+// The range of keys in a part of an image, which range.c finds with vector instructions.
 #ifndef XA_MINMAX_CPU_RANGE_H
 #define XA_MINMAX_CPU_RANGE_H
 

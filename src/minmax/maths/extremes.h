@@ -5,11 +5,13 @@
 // top bit, it is v for an unsigned integer, s + v for a signed one, and s ± m for a float whose
 // bits below the sign are m. So −0 and +0 share a key. A NaN has none.
 //
-// A candidate is a pair (rank, place). Its rank is the key when the minimum is sought, and the
+// A *candidate* is a pair (rank, place). Its rank is the key when the minimum is sought, and the
 // key's complement for the maximum. The lexicographically least candidate wins. That order is
-// total, so neither the grouping nor the order of a reduction matters. "None" is a place past every
-// image, never a value: it loses even to a pixel of the worst rank. A pixel's place is 2·(y·width +
-// x) plus its top bit, which leaves the order alone and keeps the sign of a zero. It fits 32 bits.
+// total, so neither the grouping nor the order of a reduction matters. "None" is XA_NOWHERE, a
+// place past every image, and never a value: so it loses even to a pixel of the worst rank.
+//
+// A pixel's place is 2 (y · width + x) plus the top bit of its value, and fits in 32 bits. That bit
+// does not change the order of places, and keeps the sign of a zero, which the key loses.
 //
 // The fast back ends cut rows into runs, numbered in raster order. They find each run's range of
 // keys, which needs no bookkeeping for single pixels, and reduce candidates whose places are runs.
@@ -91,7 +93,8 @@ XA_INLINE uint64_t xa_rank(uint64_t key, bool is_max)
     return is_max ? ~key : key;
 }
 
-// Adds a place whose keys span [low, high]. That is empty where low > high.
+// Offers a pixel or a run, whose keys span [low, high], to both extremes. It is ignored if
+// low > high, which means that none of its pixels is selected.
 XA_INLINE xa_extremes xa_admit_range(xa_extremes best, uint64_t low, uint64_t high, uint32_t place)
 {
     const xa_extremes here = {{xa_rank(low, false), place}, {xa_rank(high, true), place}};
@@ -126,8 +129,9 @@ XA_INLINE xa_run xa_run_at(xa_runs runs, uint32_t index)
     return run;
 }
 
-// A GPU thread loads a run as whole vectors of 16 bytes. On an H100, one channel is read fastest
-// with four of them in flight, or two of 8-bit values. Several channels get one vector each.
+// The pixels in a run on the GPU, for values of `size` bytes. A thread loads a run as whole vectors
+// of 16 bytes. On an H100, one channel is read fastest with four of them in flight, or two for
+// 8-bit values. With several channels, a run has one vector for each.
 #define XA_VECTOR_BYTES 16
 #define XA_GPU_RUN_LENGTH(size, channels)                                                          \
     (((channels) > 1 ? 1 : (size) == 1 ? 2 : 4) * XA_VECTOR_BYTES / (size))

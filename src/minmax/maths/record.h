@@ -19,7 +19,8 @@ typedef struct xa_minmax_record {
     uint32_t reserved[3];
 } xa_minmax_record;
 
-// The double nearest to significand · 2^exponent, ties to even. It must be 0 or normal.
+// The bits of the double nearest to significand · 2^exponent, with ties to even. The value must be
+// 0 or in the range of normal doubles.
 XA_INLINE uint64_t xa_compose_double(uint64_t significand, int32_t exponent)
 {
     if (!significand)
@@ -31,10 +32,12 @@ XA_INLINE uint64_t xa_compose_double(uint64_t significand, int32_t exponent)
         }
     const uint64_t kept = significand >> 11, dropped = significand & 0x7ff;
     const uint64_t rounded = kept + (dropped + (kept & 1) > 0x400);
-    // The leading 1 of `rounded`, and any carry, add themselves to the exponent.
+    // The bias is 1023, less 1 because the leading 1 of `rounded` lands in the exponent field and
+    // adds itself. So does a carry out of the rounding.
     return ((uint64_t)(exponent + 63 + 1022) << 52) + rounded;
 }
 
+// The bits of the double that equals a non-negative float of this format.
 XA_INLINE uint64_t xa_widen_magnitude(uint64_t magnitude, xa_format format)
 {
     if (format.bits == 64)

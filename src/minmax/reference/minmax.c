@@ -1,4 +1,4 @@
-// Every pixel is a candidate; see minmax/maths/extremes.h.
+// The reference minMaxLoc: offers every pixel as a candidate; see minmax/maths/extremes.h.
 #include "minmax/job.h"
 
 xa_status xa_reference_minmax(xa_engine* engine, const xa_minmax_job* job)

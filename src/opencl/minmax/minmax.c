@@ -89,7 +89,8 @@ static size_t least(size_t a, size_t b)
     return a < b ? a : b;
 }
 
-// Half of the local memory is left to the compiler.
+// The largest work-group that the device and both kernels allow, up to GROUP_SIZE. Each work-item
+// needs an xa_extremes in local memory, of which half is left for the compiler's own use.
 static size_t choose_group_size(const xa_opencl* opencl, const stages* kernels)
 {
     const size_t by_device =
@@ -168,7 +169,8 @@ static xa_status merge_on_host(xa_engine* engine, const xa_minmax_job* job, cons
     return xa_opencl_check(engine, result, "unmapping a result");
 }
 
-// Results that the host waits for anyway are merged there, which saves a launch and a copy.
+// If the results are wanted on the host, the call has to wait anyway. So the groups' partial
+// results are merged there, which saves a launch and a copy.
 xa_status xa_opencl_minmax(xa_engine* engine, const xa_minmax_job* job)
 {
     const xa_opencl* opencl = xa_opencl_of(engine);

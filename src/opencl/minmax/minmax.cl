@@ -111,7 +111,8 @@ XA_INLINE void measure(Range* ranges, View image, View mask, xa_run run)
     }
 }
 
-// All work-items call this and get the result. `slots` is free again after the next barrier.
+// Merges the work-items' extremes. All of them call this, and all get the result. The caller must
+// pass another barrier before it writes to `slots` again.
 XA_INLINE xa_extremes best_of_group(local xa_extremes* slots, xa_extremes own)
 {
     const uint item = get_local_id(0);
