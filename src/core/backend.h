@@ -1,4 +1,5 @@
-// The table of functions behind which each back end computes, and an opened back end: an engine.
+// What a back end must provide, as a table of functions; and the *engine*, which is a back end
+// opened for one context, with the memory that it keeps between calls.
 #ifndef XA_CORE_BACKEND_H
 #define XA_CORE_BACKEND_H
 
@@ -21,8 +22,9 @@ typedef enum xa_operation {
 
 #define XA_EVERY_OPERATION ((1u << XA_OPERATION_COUNT) - 1)
 
-// A job is a call whose arguments have been checked. Its views are absent (null data) or in the
-// back end's memory, aligned to their type, with a positive stride and, OpenCL aside, no offset.
+// A *job* is a call whose arguments have been checked. Each of its views (xa_image) is either
+// absent, with null data, or in the back end's memory, aligned to its type, with a positive stride
+// and, except in OpenCL, an offset of 0.
 struct xa_label_job;
 struct xa_distance_job;
 struct xa_superpixels_job;
@@ -37,9 +39,10 @@ typedef struct xa_backend {
     xa_memory memory;
     unsigned operations; // a bit for each xa_operation whose entry below is set
 
-    // Leaves the device's model in `text` as its message, or fails with why there is none.
+    // Writes the device's model as the message of `text`, or fails with the reason that there is no
+    // such device.
     xa_status (*describe)(int32_t index, xa_error* text);
-    // Optional. `close` also follows an `open` that failed.
+    // Optional. `close` is called even after an `open` that failed, and must free what that left.
     xa_status (*open)(xa_engine* engine);
     void (*close)(xa_engine* engine);
     // Optional. They bracket every use, to make the device current and restore the caller's.
@@ -68,7 +71,7 @@ extern const xa_backend xa_reference_backend, xa_cpu_backend, xa_cuda_backend, x
 typedef struct xa_buffer {
     void* data;
     size_t size;
-    bool is_in_graph; // a captured call uses it, so it must last as long as the context
+    bool is_in_graph; // a captured CUDA graph uses it, so it must last as long as the context
 } xa_buffer;
 
 // What an operation keeps between calls, such as compiled programs.
@@ -84,20 +87,21 @@ struct xa_engine {
     const xa_context_options* options;
     xa_error* error;
     void* state; // the back end's own
-    // Optional host memory that kernels can write to, which saves small results a copy.
+    // Optional: XA_MAILBOX_SIZE bytes of host memory that the back end can write directly. Small
+    // results, such as a count, go there to spare a copy from the device.
     void* mailbox;
-    bool is_capturing; // the stream records this call in a CUDA graph; set by `enter`
-    xa_buffer scratch, staging;
+    bool is_capturing;          // the stream records this call in a CUDA graph; set by `enter`
+    xa_buffer scratch, staging; // an operation's working memory, and copies of its arguments
     struct xa_retired* retired; // outgrown buffers that graphs still use
     xa_kept kept[XA_OPERATION_COUNT];
 };
 
-// The library's only source of host memory. It goes back by xa_free_aligned.
+// The only source of host memory for the core and the back ends. Free it with xa_free_aligned.
 xa_status xa_allocate_host(xa_error* error, size_t size, void** data);
 // The same, filled with zeros.
 xa_status xa_allocate_state(xa_error* error, size_t size, void** data);
 
-// Refuses to go on while the stream is capturing, when CUDA allows no allocation.
+// Fails if the stream is capturing a CUDA graph, since CUDA allows no allocation then.
 xa_status xa_may_allocate(xa_engine* engine);
 
 // Makes `buffer` hold at least `size` bytes. Growing it loses its contents.
@@ -118,10 +122,12 @@ typedef struct xa_arena {
     size_t used;
 } xa_arena;
 
+// The next piece, aligned to XA_ALIGNMENT. Null while the arena is only measuring.
 void* xa_take(xa_arena* arena, size_t size);
 
 #define XA_TAKE(arena, type, count) ((type*)xa_take(arena, sizeof(type) * (size_t)(count)))
 
+// Makes the engine's scratch as large as the arena has measured, and resets the arena to carve it.
 xa_status xa_reserve_scratch(xa_engine* engine, xa_arena* arena);
 
 #ifdef __cplusplus

@@ -1,4 +1,5 @@
-// The course of a call, from its context's options to its results.
+// Runs a call: checks the context and how the arguments fit together, picks a back end, and has it
+// compute between staging and bringing back the results.
 #include "core/call.h"
 
 static const char* const memory_names[] = {"host", "CUDA", "OpenCL"};

@@ -1,4 +1,4 @@
-// What a context holds, and how it comes by an engine.
+// What a context holds, and how it opens an engine.
 #ifndef XA_CORE_CONTEXT_H
 #define XA_CORE_CONTEXT_H
 
@@ -12,8 +12,8 @@ struct xa_context {
     xa_error error;
     xa_engine engines[XA_DEVICE_COUNT]; // by xa_device, opened on first use
     xa_device last_device;
-    bool lacks_cuda; // so that `auto` looks for a GPU only once
-    xa_pointer_query pointer_query;
+    bool lacks_cuda;                // so that `auto` looks for a GPU only once
+    xa_pointer_query pointer_query; // tells GPU pointers from the host's; may be null
 };
 
 // Null for a device that this build lacks.

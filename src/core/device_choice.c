@@ -2,7 +2,9 @@
 #include "core/call.h"
 #include "platform/threads.h"
 
-// A round trip to the GPU from pageable memory, and what the CPU's threads gain.
+// The model behind the choice for host data, which takes the GPU if
+//     latency + bytes / bandwidth + t / speedup  <  t / (1 + gain · (threads − 1))
+// where t is the time on one CPU thread. The first two terms are a round trip from pageable memory.
 static const double gpu_latency_seconds = 60e-6;
 static const double gpu_bytes_per_second = 8e9;
 static const double gpu_speedup_over_one_thread = 100;
@@ -26,7 +28,7 @@ static bool has_cuda(xa_context* context)
         return false;
     xa_engine* engine = NULL;
     const xa_status status = xa_open_engine(context, XA_DEVICE_CUDA, &engine);
-    // Memory may be free again at the next call.
+    // A lack of memory is not remembered, since it may be over by the next call.
     context->lacks_cuda = status == XA_ERROR_NO_DEVICE || status == XA_ERROR_DEVICE;
     context->error.message[0] = '\0';
     return status == XA_OK;

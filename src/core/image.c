@@ -1,3 +1,4 @@
+// Pixel types, and the geometry of views.
 #include "core/image.h"
 
 #include <stdlib.h>
@@ -75,6 +76,8 @@ bool xa_overlap(const xa_image* a, const xa_image* b)
     const extent in_a = extent_of(a), in_b = extent_of(b);
     if (in_a.end <= in_b.begin || in_b.end <= in_a.begin)
         return false;
+    // The extents meet, but the rows may interleave. With one stride, each view covers the same
+    // interval of addresses modulo that stride in every row, so compare those intervals.
     const uintptr_t period = (uintptr_t)labs(a->height > 1 ? a->stride : b->stride);
     if (b->height > 1 && period != (uintptr_t)labs(b->stride))
         return true;

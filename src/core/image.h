@@ -34,10 +34,11 @@ static inline bool xa_is_aligned(const xa_image* image, size_t bytes)
     return ((base + image->offset) | (uintptr_t)image->stride) % bytes == 0;
 }
 
-// A view of `count` rows from row `first`. A single row comes without a gap after it.
+// A view of `count` rows from row `first`. A single row gets the stride of a packed one.
 xa_image xa_rows_of(const xa_image* image, int32_t first, int32_t count);
 
-// Whether two views share a byte. Exact for equal strides, so two parts of one image pass.
+// Whether two views share a byte. It is exact for equal strides, so two regions side by side in one
+// image do not overlap. With unequal strides it is true whenever their ranges of addresses meet.
 bool xa_overlap(const xa_image* a, const xa_image* b);
 
 #ifdef __cplusplus

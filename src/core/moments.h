@@ -22,6 +22,8 @@ XA_INLINE double xa_mean(double sum, uint64_t count)
     return count ? sum / (double)count : xa_nan();
 }
 
+// The covariance of two variables over n samples, from the sum of each and the sum of their
+// products.
 XA_INLINE double xa_covariance(uint64_t n, uint64_t a, uint64_t b, uint64_t ab)
 {
     const __uint128_t plus = (__uint128_t)n * ab, minus = (__uint128_t)a * b;

@@ -37,6 +37,7 @@ static void release(xa_engine* engine, xa_buffer* buffer)
     *buffer = (xa_buffer){0};
 }
 
+// Sets an outgrown buffer aside until the engine closes, because a captured graph still uses it.
 static xa_status retire(xa_engine* engine, xa_buffer* buffer)
 {
     void* entry = NULL;

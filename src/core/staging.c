@@ -1,9 +1,15 @@
 // Moves a call's arguments to where its back end can use them, and the results back.
+//
+// An argument that the back end cannot use in place is *staged*: the job gets a stand-in for it in
+// the engine's staging buffer or, for a small result that is wanted on the host, in its mailbox. A
+// *record* is such a small result, and a *table* is an output of which the count decides how many
+// rows are written.
 #include "core/call.h"
 
 #include <string.h>
 
-// Short rows stay packed, since padding would multiply their size.
+// In bytes. Staged rows are padded to ROW_ALIGNMENT unless they are shorter than MIN_PADDED_ROW,
+// where padding could multiply their size.
 enum { ROW_ALIGNMENT = 16, MIN_PADDED_ROW = 256, RECORD_ALIGNMENT = 8 };
 
 static bool is_wanted_on_host(const xa_argument* argument)
@@ -16,7 +22,8 @@ static bool knows_count(const xa_call* call)
     return call->count_argument && is_wanted_on_host(call->count_argument);
 }
 
-// A call that waits anyway also brings back the count, so that it can report a fault in the data.
+// If the caller does not want the count but the call will wait for the device anyway, fetches it
+// all the same: its status is how a back end reports a fault in the data.
 static void want_count_if_waiting(xa_call* call)
 {
     if (!call->count_argument || call->count_argument->given.data)
@@ -62,7 +69,8 @@ static size_t plan_staging(xa_call* call)
     return staged;
 }
 
-// No device copies rows in one piece if they run upwards, or lie 2 GiB apart.
+// Whether a back end can copy all rows in one call. None can with a negative stride, or one of 2
+// GiB or more.
 static bool has_plain_stride(const xa_image* view)
 {
     return view->stride > 0 && view->stride <= INT32_MAX;
@@ -92,7 +100,8 @@ xa_status xa_stage(xa_call* call)
             view->data = (char*)view->data + view->offset;
             view->offset = 0;
         }
-        // Without the count a table goes back whole, and must not carry an earlier call's data.
+        // If the host will not learn the count, every row of a table is copied back. So start from
+        // the caller's contents, or the unwritten rows would return an earlier call's data.
         const bool goes_back_whole = argument->written != XA_ALL_ROWS && !knows_count(call);
         if (!argument->is_output || goes_back_whole)
             XA_TRY(copy(engine, view, &argument->given, view->height));
@@ -108,7 +117,8 @@ static int32_t written_rows(const xa_call* call, const xa_argument* argument)
     return call->count.count + (argument->written == XA_ROWS_THROUGH_COUNT);
 }
 
-// Copies back the staged tables, whose rows depend on the count, or else all other staged outputs.
+// Copies back either the staged tables or all the other staged outputs. The tables go second, since
+// the count has to arrive first to say how many rows they have.
 static xa_status deliver(xa_call* call, bool tables)
 {
     xa_engine* engine = call->engine;

@@ -1,3 +1,4 @@
+// Formats the message of a failure.
 #include "core/status.h"
 
 #include <stdarg.h>

@@ -1,3 +1,4 @@
+// The OpenCL back end's table of functions. Its only operation is minMaxLoc.
 #include "minmax/job.h"
 #include "opencl/runtime/runtime.h"
 

@@ -19,8 +19,8 @@ XA_INLINE void xa_atomic_store(int32_t* at, int32_t value)
                       __atomic_store_n(at, value, __ATOMIC_RELAXED));
 }
 
-// A peek may return an older value, from the device's first-level cache. Its callers lose only time
-// by that, and gain 7% of a masked segmentation on an H100.
+// A peek is a load that may return an older value, from the device's first-level cache. It is for
+// callers to whom that costs only extra work, and saves 7% of a masked segmentation on an H100.
 XA_INLINE int32_t xa_atomic_peek32(const int32_t* at)
 {
     return XA_DEVICE_OR_HOST(*at, __atomic_load_n(at, __ATOMIC_RELAXED));
@@ -42,13 +42,14 @@ XA_INLINE void xa_device_atomic_add64(int64_t* at, int64_t value)
     XA_DEVICE_OR_HOST(atomicAdd((unsigned long long*)at, value), *at += value);
 }
 
-// Writes `value` over `expected` only.
+// Compare-and-swap: writes `value` only if `*at` equals `expected`.
 XA_INLINE uint64_t xa_atomic_replace64(uint64_t* at, uint64_t expected, uint64_t value)
 {
     return XA_DEVICE_OR_HOST(atomicCAS((unsigned long long*)at, expected, value),
                              __sync_val_compare_and_swap(at, expected, value));
 }
 
+// *at = min(*at, value).
 XA_INLINE int32_t xa_atomic_lower32(int32_t* at, int32_t value)
 {
 #ifdef __CUDA_ARCH__
@@ -61,7 +62,8 @@ XA_INLINE int32_t xa_atomic_lower32(int32_t* at, int32_t value)
 #endif
 }
 
-// Looks first, since most values lose and an older one can only be too high.
+// The same in 64 bits, but peeks first, since most values are not lower and need no atomic. That is
+// safe because `*at` only falls, so a stale value can only be too high.
 XA_INLINE void xa_atomic_lower64(uint64_t* at, uint64_t value)
 {
 #ifdef __CUDA_ARCH__

@@ -80,7 +80,7 @@ XA_INLINE uint64_t xa_from_left(const uint64_t* row, int32_t i)
     return row[i] << 1 | (i ? row[i - 1] >> (XA_WORD_BITS - 1) : 0);
 }
 
-// Bit i says whether a[i] and b[i] differ, for the first of `count` that fit in a word.
+// Bit i says whether a[i] and b[i] differ, for i below min(count, 64).
 XA_INLINE uint64_t xa_different(const int32_t* a, const int32_t* b, int32_t count)
 {
     return ~xa_equal_pixels(a, b, xa_min(count, XA_WORD_BITS), sizeof *a) & xa_low_bits(count);

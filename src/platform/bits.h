@@ -1,4 +1,5 @@
-// Counting and finding bits, on the host and the device. A search needs a bit that is set.
+// Counting and finding set bits, on the host and the device. The functions that find the lowest or
+// highest one are undefined for 0.
 #ifndef XA_PLATFORM_BITS_H
 #define XA_PLATFORM_BITS_H
 

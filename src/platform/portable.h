@@ -69,7 +69,8 @@ XA_INLINE int32_t xa_divide_up(int32_t count, int32_t divisor)
     return (int32_t)(((uint32_t)count + (uint32_t)divisor - 1) / (uint32_t)divisor);
 }
 
-// Row y of an xa_image in host or CUDA memory, as a back end gets it: with no offset.
+// A pointer to row y of an xa_image in host or CUDA memory. It ignores the image's `offset`, which
+// is 0 by the time that a back end gets the image.
 // NOLINTNEXTLINE(bugprone-macro-parentheses): a type cannot be parenthesised
 #define XA_ROW(type, image, y) ((type*)((char*)(image).data + (ptrdiff_t)(y) * (image).stride))
 

@@ -1,3 +1,4 @@
+// Runs tasks on the caller's thread pool if the context has one, and otherwise with OpenMP.
 #include "platform/threads.h"
 
 #include "platform/portable.h"

@@ -10,8 +10,8 @@
 // XA_VECTORISED compiles a function twice, plainly and for AVX2, and the loader picks the version
 // that the processor can run. XA_VECTORISED_TO_512 adds a third for AVX-512. Only code that is
 // inlined into the function (see XA_INLINE) gets the same instructions. The function must be
-// static, or GCC exports it whatever its visibility. The thread sanitizer cannot run the code that
-// picks.
+// static, or GCC exports it whatever its visibility. Both do nothing under the thread sanitizer,
+// which cannot run the code that picks the version.
 #if !defined(__x86_64__) || !defined(__linux__) || defined(__SANITIZE_THREAD__) ||                 \
     defined(__clang__)
 #define XA_VECTORISED
@@ -68,8 +68,8 @@ XA_INLINE void xa_copy_past_cache(char* to, const char* from, size_t size)
     memcpy(to + done, from + done, size - done);
 }
 
-// A task that copied past the cache calls this last. Its end alone would not show those bytes to
-// other threads.
+// A task that used xa_copy_past_cache must call this before it ends. Streaming stores are weakly
+// ordered, so without the fence other threads might not see them.
 XA_INLINE void xa_finish_copies_past_cache(void)
 {
 #ifdef XA_X86_VECTORS

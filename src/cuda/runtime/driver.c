@@ -1,3 +1,4 @@
+// Asks NVIDIA's driver, if the process has loaded it, where a pointer's memory is.
 #include "cuda/runtime/driver.h"
 
 #include "platform/library.h"
@@ -19,7 +20,7 @@ xa_pointer_query xa_find_pointer_query(void)
     return query;
 }
 
-// A driver that has not been started answers with an error, and stays so.
+// If the process has not initialised the driver, the query fails, and does not initialise it.
 bool xa_is_only_on_gpu(xa_pointer_query query, const void* data)
 {
     const int attributes[] = {ATTRIBUTE_MEMORY_TYPE, ATTRIBUTE_IS_MANAGED};

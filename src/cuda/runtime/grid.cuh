@@ -1,4 +1,5 @@
-// Grids with a thread for each element, and the element of this thread. It may lie past the end.
+// Launch grids with a thread for each element, and how a thread finds its element. Grids are
+// rounded up to whole blocks, so a kernel must check that its element exists.
 #ifndef XA_CUDA_RUNTIME_GRID_CUH
 #define XA_CUDA_RUNTIME_GRID_CUH
 
@@ -21,7 +22,8 @@ __device__ __forceinline__ unsigned index_of_thread()
     return blockIdx.x * blockDim.x + threadIdx.x;
 }
 
-// A warp takes 32 cells of a row, and blockIdx.z is the layer. CUDA allows 65,535 blocks down.
+// A thread for each cell of `layers` 2-D arrays. A warp takes 32 cells of a row, a block takes
+// `block_rows` rows, and blockIdx.z is the layer. CUDA allows at most 65,535 blocks in y.
 inline Grid over_cells(int32_t width, int32_t height, int block_rows, int layers = 1)
 {
     return {dim3(blocks_for(width, warp_size), blocks_for(height, block_rows), layers),

@@ -23,10 +23,12 @@ inline cudaStream_t stream_of(const xa_engine* engine)
 // Turns the runtime's result into a status, with a message that says what was being done.
 xa_status check(xa_engine* engine, cudaError_t result, const char* action);
 
+// Whether the next kernel's blocks may take their places while this kernel still runs.
 enum class NextKernel { starts_early, starts_after };
 
-// From sm_90 on, a kernel is set up while the one before it still runs, which hides most of the gap
-// between them. So every thread of every kernel calls this before it touches global memory.
+// Waits until the previous kernel in the stream has finished. From sm_90 on, `launch` lets a kernel
+// start while the one before it still runs (programmatic dependent launch), which hides most of the
+// gap between them. So every thread of every kernel calls this before it touches global memory.
 //
 // The kernel before may thus write what this one only reads. Loads by __ldg, or through a const
 // __restrict__ pointer, promise that nobody does, and the compiler may move them above this wait.
@@ -59,7 +61,8 @@ xa_status launch(xa_engine* engine, void (*kernel)(Parameters...), const Grid& g
 {
     constexpr size_t shared_bytes_without_asking = 16 << 10; // 48 KiB, less room for static arrays
     if (grid.shared_bytes > shared_bytes_without_asking) {
-        // The limit belongs to the kernel, so all threads must set the same one: the largest.
+        // Raise the kernel's limit on dynamic shared memory. All host threads share that limit, so
+        // each sets the device's maximum, and none can lower it under another's launch.
         cudaFuncAttributes fixed = {};
         XA_TRY(check(engine, cudaFuncGetAttributes(&fixed, kernel), "inspecting a kernel"));
         const int most =

@@ -1,4 +1,5 @@
-// Unsigned numbers that move as vectors, and stay packed in registers.
+// A short array of unsigned integers that is loaded and stored with vector instructions, and stays
+// packed into words in registers.
 #ifndef XA_CUDA_RUNTIME_PACKED_CUH
 #define XA_CUDA_RUNTIME_PACKED_CUH
 
@@ -29,7 +30,7 @@ struct Packed {
         return static_cast<T>(words[i / per_word] >> i % per_word * bits);
     }
 
-    // Each number is set once, starting from zeros.
+    // Adds rather than overwrites: the words must start at zero, and each element be set only once.
     __device__ void set(int i, Word value) { words[i / per_word] += value << i % per_word * bits; }
 };
 

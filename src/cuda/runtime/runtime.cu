@@ -1,3 +1,4 @@
+// The CUDA back end's housekeeping: choosing the device, memory, copies and errors.
 #include "cuda/runtime/launch.cuh"
 
 #include <cstdlib>
@@ -54,7 +55,7 @@ xa_status xa::check(xa_engine* engine, cudaError_t result, const char* action)
 {
     if (result == cudaSuccess)
         return XA_OK;
-    cudaGetLastError(); // or the caller's next check would find it
+    cudaGetLastError(); // clears the error, or the application's next check would find it
     return XA_FAIL(engine->error,
                    result == cudaErrorMemoryAllocation ? XA_ERROR_MEMORY : XA_ERROR_DEVICE,
                    "CUDA failed while %s: %s", action, cudaGetErrorString(result));

@@ -11,11 +11,11 @@ extern "C" {
 enum { XA_CUDA_COUNTERS = 64 };
 
 typedef struct xa_cuda {
-    int device, callers_device;
+    int device, callers_device; // the context's device, and the one to restore after a call
     int multiprocessors;
-    int max_shared_bytes; // for one block
-    bool overlaps_launches;
-    unsigned* counters; // XA_CUDA_COUNTERS words on the device, which every call leaves at zero
+    int max_shared_bytes;   // for one block
+    bool overlaps_launches; // whether kernels may start early; see await_previous_kernel
+    unsigned* counters;     // XA_CUDA_COUNTERS words on the device, which every call leaves at zero
 } xa_cuda;
 
 xa_status xa_cuda_describe(int32_t index, xa_error* text);

@@ -1,4 +1,4 @@
-// What the lanes of a whole warp work out together. Every lane gets the result.
+// Reductions across the 32 lanes of a warp. Every lane must take part, and gets the result.
 #ifndef XA_CUDA_RUNTIME_WARP_CUH
 #define XA_CUDA_RUNTIME_WARP_CUH
 

@@ -1,5 +1,5 @@
-// Copies to and from OpenCL buffers. Those with the host block, since the caller may free its
-// memory as soon as the call returns.
+// Copies to and from OpenCL buffers. A copy to or from the host blocks, since the caller may free
+// its memory as soon as the call returns.
 #include "opencl/runtime/runtime.h"
 
 static cl_int copy_bytes(const xa_opencl* opencl, const xa_image* to, const xa_image* from)
@@ -50,8 +50,9 @@ static bool is_within_32_bits(const xa_image* view)
     return view->offset + (size_t)view->stride * (size_t)view->height <= INT32_MAX;
 }
 
-// NVIDIA's driver gets rectangles wrong past 32 bits. It also wants a whole stride of room for a
-// rectangle's last row, which a view need not have. Such rows are copied one by one.
+// NVIDIA's driver gets rectangular copies wrong once offsets pass 32 bits, so such views are copied
+// row by row. It also wants a whole stride of room for a rectangle's last row, which a view need
+// not have, so the last row is always copied by itself. Packed views need no rectangle.
 xa_status xa_opencl_copy(xa_engine* engine, const xa_image* to, const xa_image* from)
 {
     int32_t together = is_within_32_bits(to) && is_within_32_bits(from) ? to->height - 1 : 0;

@@ -1,3 +1,4 @@
+// Loads OpenCL's functions at run time, and finds devices.
 #include "opencl/runtime/loader.h"
 
 #include "platform/library.h"

@@ -22,7 +22,7 @@
     X(EnqueueReadBufferRect) X(EnqueueWriteBufferRect) X(EnqueueCopyBufferRect) X(Finish)
 // clang-format on
 
-// OpenCL's functions, less their prefix.
+// Pointers to OpenCL's functions, named without the prefix "cl".
 typedef struct xa_opencl_api {
 // NOLINTNEXTLINE(bugprone-macro-parentheses): a member's name
 #define XA_DECLARE(name) __typeof__(cl##name)* name;

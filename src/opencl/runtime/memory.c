@@ -26,8 +26,9 @@ typedef struct buffer_facts {
 
 static bool inspect(const xa_opencl* opencl, cl_mem buffer, buffer_facts* facts)
 {
-    // By cl_khr_icd an object begins with its driver's table of functions, which the loader follows
-    // unchecked. So anything but an object of our driver must be turned away first.
+    // Under cl_khr_icd, every OpenCL object begins with a pointer to its driver's table of
+    // functions, which the loader follows unchecked. So compare that pointer with the one in a
+    // buffer of our own, before a wrong pointer can crash the loader.
     if (memcmp(buffer, opencl->report, sizeof(void*)) != 0)
         return false;
 #define ASK(property, member)                                                                      \

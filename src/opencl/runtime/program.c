@@ -1,3 +1,4 @@
+// Building and launching OpenCL kernels.
 #include "opencl/runtime/program.h"
 
 static xa_status report_log(xa_engine* engine, cl_program program)

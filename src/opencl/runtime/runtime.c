@@ -102,9 +102,9 @@ static bool has_extension(const xa_opencl* opencl, const char* name)
            strstr(names, name);
 }
 
-// NVIDIA's driver moves even a CL_MEM_ALLOC_HOST_PTR buffer to the device, and mapping it then
-// takes a copy of 9 µs. Its extension cl_nv_create_buffer lets kernels write straight to host
-// memory.
+// Creates the report buffer (see runtime.h) in host memory. NVIDIA's driver moves even a
+// CL_MEM_ALLOC_HOST_PTR buffer to the device, and mapping it then takes a copy of 9 µs. Its
+// extension cl_nv_create_buffer lets kernels write straight to host memory.
 static xa_status create_report(xa_engine* engine)
 {
     typedef cl_mem(CL_API_CALL * nv_create_buffer)(cl_context, cl_mem_flags, cl_bitfield, size_t,

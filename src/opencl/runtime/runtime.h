@@ -15,9 +15,11 @@ typedef struct xa_opencl {
     cl_uint compute_units;
     size_t max_group_size;
     cl_ulong local_bytes;
-    // For what kernels write and the host then maps. It lies in host memory if the driver allows.
+    // A buffer for small results, which kernels write and the host then maps. It lies in host
+    // memory if the driver allows.
     cl_mem report;
-    // The engine's mailbox, which the host fills from the report: kernels take only buffers.
+    // The engine's mailbox (see core/backend.h). OpenCL kernels can write only to buffers, so here
+    // it is the host that fills it, from `report`.
     uint64_t mailbox[XA_MAILBOX_SIZE / sizeof(uint64_t)];
 } xa_opencl;
 
