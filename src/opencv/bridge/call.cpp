@@ -1,3 +1,5 @@
+// Views the arrays of a cv::xaccel function, delivers its outputs, and turns failures into
+// exceptions.
 #include "opencv/bridge/call.hpp"
 
 #include "opencv/bridge/thread_state.h"
@@ -87,7 +89,8 @@ void Call::claim(const char* name, OutputArray array, int type)
     claimed_.push_back(array.getObj());
 }
 
-// A failure is thrown only after the core has seen the call, as a limit is the better answer.
+// Allocates a draft. If that fails, `check` throws the exception later, once the core has seen the
+// call: for an image past the core's limits, its error says more than "out of memory" would.
 View Call::draftFor(OutputArray array, Size size, int type)
 try {
     if (inOpenCl_ && array.isUMat()) {
@@ -145,7 +148,8 @@ void Call::finish(xa_status status) const
             draft.giveTo(array);
         } else if (draft.image().data) {
             wait();
-            // A UMat is still mapped, and takes its pixels through the mapping.
+            // The output is also an input. If it is a UMat it is still mapped, so copy into the
+            // mapping.
             draft.copyTo(array.isGpuMat() ? array : _OutputArray(array.getMat()));
         }
     }

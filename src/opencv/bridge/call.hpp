@@ -2,8 +2,9 @@
 //     Call call(name, image, stream);
 //     call.input, then call.output            a view of each further array
 //     call.finish(xa_OPERATION(call.context(), ...));
-// An output that must be reallocated, or that is an input too, is computed in a draft. So none
-// changes before the core has accepted the call.
+// An output that must be reallocated, or that is also an input, is computed in a *draft*: a
+// temporary array that `finish` delivers. So no output changes before the core has accepted the
+// call.
 #ifndef XA_OPENCV_BRIDGE_CALL_HPP
 #define XA_OPENCV_BRIDGE_CALL_HPP
 
@@ -19,10 +20,10 @@ namespace xaccel {
 
 class Call {
 public:
-    // What becomes of an image that is a UMat.
+    // How an image that is a UMat is used: mapped to the host, or in its OpenCL buffer if possible.
     enum class UMats { mapped, inOpenCl };
 
-    // The image must not be empty. It decides the context.
+    // The image must not be empty. Where it lies decides which of the thread's contexts is used.
     Call(const char* name, InputArray image, const StreamRef& stream, UMats umats = UMats::mapped);
 
     xa_context* context() const { return context_; }

@@ -1,10 +1,12 @@
+// Tables whose height is known only after the call; see table.hpp.
 #include "opencv/bridge/table.hpp"
 
 namespace cv {
 namespace xaccel {
 namespace {
 
-// A table that deliver() cut from a draft still has the rest, unless another header could see it.
+// Undoes an earlier deliver(): extends a table to the rows that were cut off below it. Only if no
+// other GpuMat shares the memory, since those rows could be in use there.
 cuda::GpuMat withSpareRows(const cuda::GpuMat& table)
 {
     const bool isAlone = table.refcount && *table.refcount == 1;
@@ -17,7 +19,8 @@ cuda::GpuMat withSpareRows(const cuda::GpuMat& table)
 
 } // namespace
 
-// On a GPU an allocation costs more than the labelling, so the array's own memory is the draft.
+// On a GPU an allocation costs more than the labelling, so a GpuMat of the right width and type is
+// reused as the draft.
 Table::Table(OutputArray array, int columns, int type)
     : array_(array), columns_(columns), type_(type)
 {

@@ -1,4 +1,5 @@
-// An output whose rows are known only after the call: a draft with rows to spare, cut to fit.
+// An output whose number of rows is known only after the call. The core writes to a draft with rows
+// to spare, from reserve(), and deliver() gives the array just the rows that were used.
 #ifndef XA_OPENCV_BRIDGE_TABLE_HPP
 #define XA_OPENCV_BRIDGE_TABLE_HPP
 

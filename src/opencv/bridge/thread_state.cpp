@@ -1,3 +1,4 @@
+// Each thread's cache of contexts, chosen device and last error, and the link to OpenCV's threads.
 #include "opencv/bridge/thread_state.h"
 
 #include <opencv2/core/utility.hpp>
@@ -12,7 +13,8 @@
 
 namespace {
 
-// Streams come and go unannounced, so only the most recently used keep their scratch.
+// There is a context for each stream, and we are not told when a stream is destroyed. So only the
+// most recently used contexts are kept, with their scratch.
 constexpr size_t keptContexts = 16;
 
 struct ContextDeleter {
@@ -32,9 +34,9 @@ struct ThreadState {
 
 thread_local ThreadState state;
 
-// OpenCV's pool throws when memory runs out, which must not cross the core's C frames. It then
-// still holds its lock, and would hang the next caller. So from then on each thread does its own
-// work.
+// OpenCV's thread pool throws when memory runs out, and an exception must not cross the core's C
+// frames. After a throw the pool still holds its lock, and would hang the next caller. So from then
+// on each calling thread runs its tasks itself.
 std::atomic<bool> poolHasFailed = false;
 
 void runOnOpenCvThreads(void*, int count, xa_task task, void* work) noexcept

@@ -1,3 +1,4 @@
+// Tells from a UMat's internals whether OpenCL can use its buffer.
 #include "opencv/bridge/umat.hpp"
 
 #include <opencv2/core/ocl.hpp>

@@ -10,7 +10,8 @@ namespace xaccel {
 // Whether the array is a UMat whose buffer this thread's device may use as it is.
 bool liesInOpenCl(InputArray array);
 
-// Whether the array is a UMat that borrows a Mat's memory, which no command may outlast.
+// Whether the array is a UMat that borrows a Mat's memory. Commands that use it must finish before
+// that memory can go.
 bool borrowsFromHost(InputArray array);
 
 } // namespace xaccel

@@ -1,3 +1,4 @@
+// Views of OpenCV's arrays, and allocating and delivering their pixels.
 #include "opencv/bridge/view.hpp"
 
 #include <climits>
@@ -48,7 +49,8 @@ void requireImage(int dims)
 
 cuda::GpuMat allocateOnGpu(const cuda::GpuMat& destination, Size size, int type)
 {
-    // A BufferPool frees in reverse order, so it cannot serve while the old pixels are held.
+    // A BufferPool must be freed in the reverse order of allocation. The destination's old pixels
+    // are freed after these are allocated, so its allocator is safe to use only if it has none.
     cuda::GpuMat pixels(destination.empty() ? destination.allocator
                                             : cuda::GpuMat::defaultAllocator());
     // CUDA would pad each row of a table to hundreds of bytes.
@@ -94,7 +96,7 @@ View View::allocateFor(OutputArray destination, Size size, int type)
         return of(allocateOnGpu(gpuMatOf(destination), size, type));
     Mat pixels;
     if (destination.isMat())
-        pixels.allocator = destination.getMatRef().allocator; // NumPy's, under cv2
+        pixels.allocator = destination.getMatRef().allocator; // under cv2, this makes a NumPy array
     pixels.create(size, type);
     return of(pixels);
 }

@@ -39,7 +39,7 @@ public:
     void giveTo(OutputArray destination) const;
 
 private:
-    UMat umat_; // outlives its mapping
+    UMat umat_; // declared first, so that it outlives its mapping in host_
     Mat host_;
     cuda::GpuMat device_;
     xa_image image_ = {};

@@ -1,3 +1,4 @@
+// Turns a CvMat or an IplImage into a view, checking each field that it uses.
 #include "opencv/cvarr/array.h"
 
 #include "core/status.h"
@@ -5,7 +6,7 @@
 
 #include <string.h>
 
-// OpenCV 1 gave a single row the step 0.
+// Checks the size, and sets the view's stride from `step`. OpenCV 1 gave a single row the step 0.
 static xa_status set_rows(const char* name, const char* step_name, int32_t step, xa_image* view)
 {
     if (!view->data || view->width <= 0 || view->height <= 0)
@@ -87,7 +88,8 @@ static xa_status read_ipl(const char* name, const xa_ipl_image* ipl, xa_cvarr* r
         xa_packed_image(ipl->data, ipl->width, ipl->height, type, ipl->channels, XA_MEMORY_HOST);
     const ptrdiff_t row_bytes = read->view.stride;
     XA_TRY(set_rows(name, "widthStep", ipl->step, &read->view));
-    // Not by the step: a header for a part of an image is commonly given only its parent's step.
+    // Compare with the rows' bytes, not with the step: a header for a part of an image commonly has
+    // its parent's step, but an imageSize for its own pixels only.
     if (ipl->data_size / ipl->height < row_bytes)
         return XA_REFUSE("the imageSize of %s must hold its %dx%d pixels, but is %d", name,
                          ipl->width, ipl->height, ipl->data_size);

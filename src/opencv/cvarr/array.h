@@ -5,8 +5,8 @@
 #include "opencv/bridge/thread_state.h"
 
 typedef struct xa_cvarr {
-    xa_image view; // all channels of the ROI; absent for a null array
-    int32_t coi;   // from 1; 0 without one, or with only one channel to pick from
+    xa_image view; // all channels of the region of interest; absent for a null array
+    int32_t coi;   // the channel of interest, from 1; 0 if unset or there is one channel
 } xa_cvarr;
 
 // A refusal leaves a message that has `name` in it.

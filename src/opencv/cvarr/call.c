@@ -1,3 +1,4 @@
+// Views the arrays of a CvArr function, and copies out the channel of an input that has a COI.
 #include "opencv/cvarr/call.h"
 
 #include <stdlib.h>
@@ -38,7 +39,8 @@ static uintptr_t end_of(const xa_image* view)
     return (uintptr_t)view->data + (size_t)view->stride * (size_t)(view->height - 1) + row;
 }
 
-// The core finds every other overlap, but sees only the copy of an input with a COI.
+// Refuses an output that overlaps an input with a COI. The core checks every other pair, but cannot
+// check this one, since it sees only the copy of the channel.
 static xa_status check_apart(const xa_coi_copy* copy, const char* name, const xa_image* output)
 {
     if (output->data && (uintptr_t)output->data < end_of(&copy->source) &&

@@ -11,7 +11,7 @@
 
 enum { XA_CVARR_MAX_INPUTS = 3 };
 
-// The channel that an input's COI picks.
+// A packed copy of the channel that an input's COI (channel of interest) picks.
 typedef struct xa_coi_copy {
     const char* name;
     xa_image source;

@@ -1,3 +1,4 @@
+// The distance transform for CvMat and IplImage.
 #include <opencv2/xaccel/distance_c.h>
 
 #include "opencv/cvarr/call.h"
@@ -21,7 +22,8 @@ xa_status xaDistTransform(const CvArr* src, CvArr* dst, int distance_type, int m
         distance_type, mask_size, labels ? label_type : XA_CV_DIST_LABEL_CCOMP, &options);
     if (fault || mask)
         return XA_REFUSE("%s", fault ? fault : "mask must be null");
-    // In the core an integer type means squares, which no caller of this function expects.
+    // The core writes squared Euclidean distances to an integer type, which no caller of this
+    // function expects.
     xa_cvarr distance;
     XA_TRY(xa_read_cvarr("dst", dst, &distance));
     const xa_type type = distance.view.type;

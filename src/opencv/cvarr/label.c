@@ -1,3 +1,4 @@
+// Connected components for CvMat and IplImage.
 #include <opencv2/xaccel/label_c.h>
 
 #include "opencv/cvarr/call.h"

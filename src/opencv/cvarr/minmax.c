@@ -1,3 +1,4 @@
+// minMaxLoc for CvMat and IplImage.
 #include <opencv2/xaccel/minmax_c.h>
 
 #include "opencv/cvarr/call.h"

@@ -1,3 +1,4 @@
+// Stereo matching for CvMat and IplImage.
 #include <opencv2/xaccel/stereo_c.h>
 
 #include "opencv/cvarr/call.h"

@@ -1,3 +1,4 @@
+// Superpixels, and their measures, for CvMat and IplImage.
 #include <opencv2/xaccel/superpixels_c.h>
 
 #include "opencv/cvarr/call.h"
@@ -35,7 +36,8 @@ static survey survey_of(const CvArr* labels, const CvArr* image)
     return begun;
 }
 
-// An empty mask leaves no region, but still contours and a mean image to draw.
+// An empty mask gives a count of 0, which the core refuses. There are still contours and a mean
+// image to draw, so ask for one region.
 static xa_status measure(survey* of, int count)
 {
     return XA_CVARR_RUN(&of->call, xa_superpixels_measure, &of->labels, &of->image,
