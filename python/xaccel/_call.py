@@ -14,7 +14,11 @@ _MAX_PIXELS = 2**31 - 1
 
 
 class Call:
-    """A context manager round one operation. Its first array decides the library and the size."""
+    """A context manager round one operation.
+
+    Its first array decides the array library, the GPU and the stream, and its first input the size
+    that the others must have.
+    """
 
     size: tuple[int, ...] = ()  # height and width, once an input has given them
     _deliver: Callable[[], None] | None = None
@@ -61,7 +65,10 @@ class Call:
         return self.view(self.library.packed_copy(array, dtype or name_of(array.dtype)))
 
     def view_values(self, array: Array) -> _core.View:
-        """Views an array whose values matter. A True may be any byte but 0: Pillow's is 255."""
+        """Views an array whose values matter, and not only whether they are zero.
+
+        Bools are made 0 or 1 first, since a True may be any byte but 0: Pillow's is 255.
+        """
         is_bool = name_of(array.dtype) == "bool"
         return self.view(array.view(self.library.module.uint8) != 0 if is_bool else array)
 
@@ -77,9 +84,9 @@ class Call:
         return least, greatest
 
     def narrowed(self, array: Array, types: tuple[str, ...] = ("int32",)) -> Array | None:
-        """Converts an array to the first of these integer types that changes no value, if any.
+        """Converts an array to the first of these integer types that changes no value.
 
-        Floats try only the last.
+        Gives None if there is no such type. For an array of floats, only the last type is tried.
         """
         own = name_of(array.dtype)
         if own in FLOATS:
@@ -105,7 +112,11 @@ class Call:
         return array, view
 
     def output(self, out: Array, dtype: DType, types: tuple[str, ...]) -> tuple[Array, _core.View]:
-        """Gives the main result by the arguments `out` and `dtype`. The first type is default."""
+        """Gives the main result and its view, as the arguments `out` and `dtype` ask.
+
+        The first of `types` is the default. If the core cannot write to `out` in place, it writes
+        to a new array, which is copied to `out` when the call ends.
+        """
         if dtype is not None:
             types = (require_type("the result (dtype)", dtype, types),)
         if out is None:

@@ -10,7 +10,7 @@ from ._libraries import Library, Place
 
 _CONTEXTS_PER_THREAD = 16
 _MAX_THREADS = 2**31 - 1
-_fork_survivor = 0  # in a forked child, the thread that forked
+_fork_survivor = 0  # in a forked child, the id of the thread that forked: it must not use OpenMP
 
 
 def _open(device: str, place: Place) -> tuple[Library, _core.Context]:

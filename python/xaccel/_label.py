@@ -23,7 +23,7 @@ _SHAPES = Layout(labelled=True, **_SHAPE_TABLES)
 _SHAPES_AND_INTENSITY = Layout(labelled=True, **_SHAPE_TABLES, intensity=_INTENSITY)
 
 _MIN_ROWS = 1024
-_expected_count = 0  # only a guess, so threads may share it
+_expected_count = 0  # a slowly fading maximum of recent counts; a guess, so it needs no lock
 
 
 def label(

@@ -21,7 +21,8 @@ from ._types import Array
 
 HOST = -1  # in place of a GPU's index
 
-# A subclass of Library, and the arguments of its constructor.
+# Where a call's work goes: a subclass of Library, followed by the arguments of its constructor. It
+# is the key of each thread's cache of contexts.
 Place: TypeAlias = tuple[Any, ...]
 
 _DLPACK_HOST_DEVICES = (1, 3)  # plain and pinned memory
@@ -37,9 +38,10 @@ class Library(abc.ABC):
     gpu = HOST
     stream: object = None  # keeps the handle alive
     stream_handle = 0
-    scope: contextlib.AbstractContextManager[object] | None = None  # round all work on the arrays
+    scope: contextlib.AbstractContextManager[object] | None = None  # entered for the whole call
     empty: Callable[[tuple[int, ...], str], Array]
-    export: Callable[[Array], object]  # to a DLPack capsule, or to what gives one without a stream
+    # Gives an array as a DLPack capsule, or as an object that makes one without a stream argument.
+    export: Callable[[Array], object]
 
     @abc.abstractmethod
     def adopt(self, name: str, given: object) -> Array:
@@ -70,7 +72,8 @@ class NumPy(Library):
         with np.errstate(invalid="ignore"):
             if array.ndim < 2 or abs(array.strides[1]) <= abs(array.strides[0]):
                 return super().packed_copy(array, dtype)
-            # NumPy would read a transposed image through more columns than the cache holds.
+            # Copy a transposed image in strips. For a whole row at a time, NumPy would read more
+            # cache lines than the cache holds.
             copy = self.empty(array.shape, dtype)
             for x in range(0, array.shape[1], _STRIP_WIDTH):
                 copy[:, x : x + _STRIP_WIDTH] = array[:, x : x + _STRIP_WIDTH]
@@ -110,7 +113,7 @@ class CuPy(Library):
         return given
 
     def arange(self, start: int, stop: int) -> Array:
-        with self.module.cuda.Device(self.gpu):  # a column may be made after the call
+        with self.module.cuda.Device(self.gpu):  # _Columns may call this after the Call has ended
             return super().arange(start, stop)
 
 
@@ -145,7 +148,10 @@ class PyTorch(Library):
 
 
 class _TorchMemoryErrors(contextlib.AbstractContextManager[object]):
-    """PyTorch reports a lack of memory as a RuntimeError, which on the CPU has no subclass."""
+    """Raises MemoryError in place of PyTorch's errors for a lack of memory.
+
+    On the CPU that is a plain RuntimeError, which only its message tells apart.
+    """
 
     def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
         if isinstance(error, sys.modules["torch"].cuda.OutOfMemoryError) or (

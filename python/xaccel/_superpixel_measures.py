@@ -11,7 +11,7 @@ from ._tables import CENTROIDS, COVARIANCES, Layout, Table, Tables
 from ._types import Array, Device, name_of
 
 _EDGES = Layout(labelled=False, edges=Table(("a", "b", "length"), of_floats=False))
-_EDGES_PER_REGION = 3  # a planar graph has fewer
+_EDGES_PER_REGION = 3  # regions are connected, so fewer pairs than this touch (a planar graph)
 _MAX_REGIONS = 2**30
 
 

@@ -93,7 +93,7 @@ def _segment_and_trace(given: Arguments) -> tuple[Array, int, Array]:
         image, mask, previous = _view_inputs(call, given)
         labels, view = call.output(given["out"], None, ("int32",))
         rows = call.size[0] * call.size[1] // _SMALL_REGION + 1
-        while True:  # twice if the regions are smaller still
+        while True:  # runs again if there are more regions than rows
             origins, table = call.new("int32", (rows,))
             count = _core.superpixels(call.context, image, mask, previous, given, view, table)
             if count <= rows:
@@ -104,7 +104,8 @@ def _segment_and_trace(given: Arguments) -> tuple[Array, int, Array]:
 def _view_inputs(
     call: Call, given: Arguments
 ) -> tuple[_core.View, _core.View | None, _core.View | None]:
-    # The usual CuPy image skips the checks, which take 4 µs once a long call has cooled the caches.
+    # A CuPy image that the core can use as it is skips the checks in Python, which take 4 µs once a
+    # long call has pushed them out of the CPU's caches.
     library = call.library
     if type(library) is CuPy and (image := _core.view_picture(library.export(given["image"]))):
         call.size = image.size

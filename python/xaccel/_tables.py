@@ -8,7 +8,7 @@ from ._call import Call
 from ._libraries import HOST
 from ._types import Array, name_of
 
-_WORD = 8
+_WORD = 8  # bytes for each cell of a table, whether float64 or int32
 _WASTE_FACTOR, _NEGLIGIBLE_ROWS = 4, 1024
 
 
@@ -22,9 +22,10 @@ COVARIANCES = Table(("covariance_xx", "covariance_xy", "covariance_yy"))
 
 
 class Layout:
-    """Tables, named as the core's outputs, that follow each other with a word for each cell.
+    """Where several tables lie in one array: one after another, with _WORD bytes for each cell.
 
-    If `labelled`, the column "label" comes first. It takes no room: it is each row's number.
+    The tables are named as the core's outputs. If `labelled`, the column "label" comes first. It
+    takes no room, since it is each row's number.
     """
 
     def __init__(self, *, labelled: bool, **tables: Table) -> None:
@@ -67,7 +68,7 @@ class Tables:
 
 
 class _Columns(Mapping[str, Array]):
-    """Makes each column when it is first read. All at once take longer than the GPU's work."""
+    """Columns on a GPU, each made when first read: making all takes longer than the GPU's work."""
 
     def __init__(self, tables: Tables, names: tuple[str, ...], rows: range) -> None:
         self._tables, self._rows = tables, rows

@@ -9,8 +9,8 @@ import numpy as np
 Array: TypeAlias = Any
 DType: TypeAlias = Any
 
-# A public function's arguments by name. It passes on its locals(), and has no other variables:
-# before Python 3.13, locals() raises and drops an exception for each that is not yet set.
+# A public function's arguments by name, from locals(). Such a function has no other variables, to
+# save time: before Python 3.13, locals() raises and drops an exception for each that is not set.
 Arguments: TypeAlias = dict[str, Any]
 
 Device: TypeAlias = Literal["auto", "cpu", "cuda", "reference"]

@@ -56,12 +56,12 @@ class Components(NamedTuple):
     table: Table  # those columns that the job needs, in the image's coordinates
 
     def census(self) -> tuple[int, int, int]:
-        """A cheap sign of whether both passes have seen the same chunk."""
+        """Counts that show cheaply whether both passes have seen the same pixels in this chunk."""
         return len(self.rows), int(self.is_piece.sum()), int(self.rows.sum())
 
 
 class Survey(NamedTuple):
-    """All that the first pass tells of a chunk. Its size goes with the chunk's perimeter."""
+    """What the first pass keeps of a chunk. Its size grows with the chunk's perimeter."""
 
     origin: Origin
     census: tuple[int, int, int]
@@ -69,8 +69,8 @@ class Survey(NamedTuple):
     edge_pixels: Edges
     inner_per_row: HostArray  # how many kept inner components start in each row
     rows: HostArray  # the row of the chunk in which each piece starts
-    inner_before: HostArray  # how many kept inner components start before it in that row
-    table: Table
+    inner_before: HostArray  # how many kept inner components start before each piece in its row
+    table: Table  # a row for each piece
 
 
 def find_components(

@@ -103,7 +103,7 @@ def _options(arguments: dict[str, Any]) -> dict[str, Any]:
 
 
 class _Window:
-    """Where a chunk lies in its halo, and the halo in the image."""
+    """A chunk and its halo: `origin` is their place in the image, `chunk` the chunk's slice."""
 
     def __init__(self, block_info: BlockInfo, halo: tuple[int, int]) -> None:
         self.image_shape = block_info[None]["shape"]
@@ -157,7 +157,8 @@ def _site_names(image: da.Array, to: str, naming: str, device: Device) -> da.Arr
     sites = image == 0 if to == "zero" else image != 0
     if naming == "component":
         return label(sites, device=device)[0]
-    # No two sites join under these marks, so their labels are their ranks.
+    # Sites are marked 1 or 2 like a chessboard's squares. By value and 4-connected no two of them
+    # join, so their labels are their ranks.
     marks = sites.map_blocks(_chessboard_marks, meta=meta_like(sites, np.uint8))
     return label(marks, connectivity=4, by_value=True, device=device)[0]
 

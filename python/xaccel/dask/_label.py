@@ -114,10 +114,10 @@ def label_with_stats(
 
 
 class _Passes:
-    """The first pass and the merge, which the results share, and a second pass for each.
+    """The first pass and the merge, which all results share, and a second pass for each result.
 
-    With nothing shared, Dask makes a single task of reading, labelling and renumbering a chunk, so
-    the chunk cannot travel between workers.
+    Since no two results share a second pass, Dask fuses reading, labelling and renumbering a chunk
+    into one task, and the chunk never has to travel between workers.
     """
 
     def __init__(self, job: Job, image: da.Array, *values: da.Array) -> None:
@@ -136,7 +136,10 @@ class _Passes:
         return da.from_delayed(self.plan.total, shape=(), dtype=np.int64)
 
     def stats(self, types: dict[str, Any], values_are_integers: bool) -> dict[str, da.Array]:
-        """Labels interleave along a row of chunks, so a column has one chunk for each such band."""
+        """The columns of statistics, each with one chunk for every band (row of image chunks).
+
+        They cannot be cut finer, since the labels of a band's chunks interleave.
+        """
         joined = delayed(joined_table, pure=True)(self.surveys, self.plan, values_are_integers)
         chunks = self._second_pass(self.inputs, self.job, "stats")
         inner = _grid_of(chunks.map_blocks(inner_table, types, meta=RECORDS))
@@ -176,7 +179,7 @@ def _joining(connectivity: int, by_value: bool, background: float | None) -> dic
 
 
 def _areas_for_checking(min_area: int, max_area: int | None) -> dict[str, Any]:
-    """An area may be larger here than in any image that `xaccel.label` takes."""
+    """The area range, clamped so that `xaccel.label` can check it: a Dask image may be larger."""
     most = 2**31 - 2
     if max_area is None:
         return {"min_area": min(operator.index(min_area), most)}

@@ -84,6 +84,7 @@ def _spans(surveys: list[Survey]) -> dict[Origin, slice]:
 
 
 def _first_cells(grid: Grid) -> HostArray:
+    """The raster index of the cell in which each piece starts."""
     cells = [
         (survey.rows.astype(np.int64) + survey.origin.y) * len(band) + column
         for band in grid
@@ -124,7 +125,11 @@ def _join_pieces(grid: Grid, spans: dict[Origin, slice], pieces: int, job: Job) 
 
 
 def _seams(grid: Grid, spans: dict[Origin, slice]) -> Iterator[tuple[_Side, _Side]]:
-    """A seam runs right across the image, so that it has the diagonals at the chunks' corners."""
+    """The two sides of each seam between chunks.
+
+    A seam runs right across the image, so that it includes the diagonal neighbours at the chunks'
+    corners.
+    """
 
     def side(surveys: Sequence[Survey], edge: str) -> _Side:
         pixels = [getattr(survey.edge_pixels, edge) for survey in surveys]

@@ -1,7 +1,7 @@
-"""Another reading of a Dask array.
+"""Copies a Dask array's tasks, so that a second pass computes its chunks anew.
 
 Dask keeps a chunk until its last use, so two passes over one array would hold all of it in memory.
-Its `bind` copies an array's tasks for just this case, but overlooks what a `Task` object depends
+Dask's `bind` copies an array's tasks for just this case, but overlooks what a `Task` object depends
 on, which breaks sliced, rechunked and delayed arrays. So such layers are copied here instead.
 """
 

@@ -103,7 +103,7 @@ def _product_sums(covariance: HostArray, area: HostArray, product_of_sums: HostA
 
 
 def _to_float_by_halves(integers: HostArray) -> HostArray:
-    """Rounds as the core does a 128-bit integer: each half of its size, and then their sum."""
+    """Converts as src/core/moments.h does: each 64-bit half of the magnitude, then their sum."""
     size: HostArray = abs(integers)
     rounded = (size >> 64).astype(float) * 2.0**64 + (size % 2**64).astype(float)
     return np.asarray(np.where(integers < 0, -rounded, rounded))
