@@ -1,17 +1,20 @@
-// Stereo matching by constant-space belief propagation, after Yang, Wang and Ahuja, "A Constant-
-// Space Belief Propagation Algorithm for Stereo Matching", CVPR 2010.
+// Stereo matching by constant-space belief propagation, after Yang, Wang and Ahuja,
+// "A Constant-Space Belief Propagation Algorithm for Stereo Matching", CVPR 2010. Unlike there, a
+// node inherits neither all of its parent's candidates nor its messages: both are rebuilt from the
+// best labels of the parent and of the parent's neighbours.
 //
 // A label is a disparity less the smallest one. A node of level l is a block of 2^l × 2^l pixels,
-// and keeps at most 8 labels as its candidates. For each view:
-//   describe   gives each pixel a descriptor and each node a colour (stereo/maths/features.h)
-//   scan       the top level tries every label and keeps the cheapest (stereo/maths/energy.h)
+// and its parent is the node of level l + 1 that covers it. A node keeps at most 8 labels as its
+// candidates, and the best of them is its winner. For each view (the left or the right image):
+//   describe   gives each pixel a descriptor and each node a colour (maths/features.h)
+//   scan       the top level tries every label and keeps the cheapest (maths/energy.h)
 //   propagate  neighbours exchange messages, and each node ranks its candidates
 //   inherit    the next level draws its candidates from those rankings, and propagates in turn
-//   decide     each pixel picks one of the nearest winners of level 1 (stereo/maths/decide.h)
+//   decide     each pixel picks one of the nearest winners of level 1 (maths/decide.h)
 // Then, for the left view:
-//   check      keeps the pixels on which the views agree, and refines them (stereo/maths/check.h)
-//   fill       gives the others a disparity from kept ones nearby (stereo/maths/fill.h)
-//   filter     takes a median weighted by colour, and the confidence (stereo/maths/filter.h)
+//   check      keeps the pixels on which the views agree, and refines them (maths/check.h)
+//   fill       gives the others a disparity from kept ones nearby (maths/fill.h)
+//   filter     takes a median weighted by colour, and the confidence (maths/filter.h)
 // Every tie goes to the smaller label.
 #ifndef XA_STEREO_JOB_H
 #define XA_STEREO_JOB_H
@@ -32,9 +35,9 @@ typedef struct xa_stereo_level {
     int32_t width, height; // in nodes; the width is even
     int32_t candidates, iterations;
     int32_t max_difference; // where a block's summed differences are truncated
-    int32_t gain;           // energy per difference, with 16 bits of fraction
-    int32_t outside_cost;   // of a match that leaves the image
-    int32_t jump, max_jump; // the energy of a step of one label, and of any step
+    int32_t gain;           // energy per unit of that sum, with 16 bits of fraction
+    int32_t outside_cost;   // the data cost of a match that leaves the image
+    int32_t jump, max_jump; // smoothness energy per label of difference, and its cap
 } xa_stereo_level;
 
 typedef struct xa_stereo_job {
@@ -42,8 +45,8 @@ typedef struct xa_stereo_job {
     xa_image disparity, confidence;
     xa_stereo_options options;
     int32_t width, height; // of the images
-    int32_t solved_views;
-    int32_t top; // the coarsest level, at least 1
+    int32_t solved_views;  // 2, or 1 (the left) if there is no left-right check
+    int32_t top;           // the coarsest level, at least 1
     // Level 0 is the image, extended by its last row and column so that every level halves exactly.
     xa_stereo_level levels[XA_STEREO_MAX_LEVELS];
 } xa_stereo_job;
@@ -51,7 +54,8 @@ typedef struct xa_stereo_job {
 // Fills in `solved_views`, `top` and `levels`.
 void xa_stereo_plan_levels(xa_stereo_job* job);
 
-// A node's two candidates of least belief, or its only one twice: all that the next level learns.
+// A node's two candidates of least belief (maths/energy.h), or its only one twice. They are all
+// that the next finer level learns from it.
 typedef struct XA_ALIGNED(4) xa_stereo_ranking {
     int16_t winner, runner_up;
 } xa_stereo_ranking;
@@ -65,13 +69,16 @@ typedef struct xa_stereo_pyramid {
 
 xa_stereo_pyramid xa_stereo_take_pyramid(xa_arena* arena, const xa_stereo_job* job);
 
-// What the fast back ends work in. Labels and estimates have the size of the images.
+// The scratch of the CPU and CUDA back ends. A pass is the solving of one level. The three planes
+// of pixels are written after the last pass, and have rows of the images' width.
 typedef struct xa_stereo_planes {
     char* nodes; // of the pass under way; the planes below reuse this memory
+    // The right view's labels, and the left view's estimates (maths/check.h) after the check and
+    // after filling.
     int16_t *right_labels, *checked, *filled;
 } xa_stereo_planes;
 
-// `node_bytes` is what the largest pass needs.
+// Takes the planes from `arena`. `node_bytes` is what the nodes of the largest pass need.
 xa_stereo_planes xa_stereo_take_planes(xa_arena* arena, const xa_stereo_job* job,
                                        size_t node_bytes);
 
@@ -80,7 +87,7 @@ static inline size_t xa_stereo_node_count(const xa_stereo_job* job, int level)
     return (size_t)job->levels[level].width * (size_t)job->levels[level].height;
 }
 
-// Whether the images must be searched for their largest sample.
+// Whether the images must be searched to learn how many of their 16 bits are in use.
 static inline bool xa_stereo_measures_bits(const xa_stereo_job* job)
 {
     return job->images[0].type == XA_U16 && job->options.bits == 0;

@@ -3,7 +3,8 @@
 
 #include <math.h>
 
-// Of the largest data cost. Any less, and false matches outside the image win.
+// A match outside the image costs this share of the largest data cost. With less, such false
+// matches beat true ones.
 static const double outside_share = 5.0 / 6;
 
 // The largest scale, up to `scale`, at which `term` stays within `bound`.
@@ -12,8 +13,11 @@ static double fit(double scale, double term, double bound)
     return term * scale > bound ? bound / term : scale;
 }
 
-// A block costs 2^level times the mean of its pixels, as its side does in smoothness. The unit of
-// energy is the finest in which every term keeps its bound.
+// Converts the real options to the integer energies of level `index`. A block's data cost is
+//     data_weight · 2^index · min(mean δ, max_data_term),
+// where δ is a pixel's difference from its match (maths/features.h). It grows with the block's
+// side, like the border that a smoothness term stands for. All terms share one scale, the largest
+// at which each stays within its bound in maths/energy.h.
 static void set_energies(xa_stereo_level* level, int index, const xa_stereo_options* options)
 {
     const double differences_per_unit =
@@ -47,7 +51,8 @@ void xa_stereo_plan_levels(xa_stereo_job* job)
         level->width = top_width << (job->top - index);
         level->height = top_height << (job->top - index);
         level->candidates = xa_min((options->candidates << index) / 2, XA_STEREO_SLOTS);
-        // Level 1 has three quarters of all nodes, and only borders left to settle.
+        // Level 1 has three quarters of all nodes and, below a coarser level, only borders left to
+        // settle, so it runs a third of the iterations.
         level->iterations = xa_divide_up(options->iterations, index == 1 && job->top > 1 ? 3 : 1);
         set_energies(level, index, options);
     }

@@ -1,4 +1,5 @@
-// Each pixel's label. Those of the left view are checked and refined at once, and never stored.
+// Decides each pixel's label. The right view's labels are stored. The left view's are checked and
+// refined in the same kernel, which stores only the estimates.
 #include "cuda/stereo/stages.cuh"
 
 #include "stereo/maths/check.h"

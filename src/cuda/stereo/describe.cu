@@ -9,7 +9,7 @@ constexpr int describe_rows = 8, describe_threads = warp_size * describe_rows;
 constexpr int halo_x = 2, halo_y = 1;
 constexpr int tile_width = 2 * warp_size + 2 * halo_x, tile_height = 2 * describe_rows + 2 * halo_y;
 
-// A warp to each row.
+// ORs the colour samples of both 16-bit images into `all_samples`. A warp takes one row.
 __global__ void combine_samples(const __grid_constant__ Matcher matcher)
 {
     await_previous_kernel();

@@ -1,5 +1,7 @@
-// Estimates for the pixels that failed the check. A warp lists those of one stretch of a row, so
-// that all its lanes have work, and looks further only for a gap that runs past the stretch's ends.
+// Fills the holes, the pixels that failed the left-right check, as stereo/maths/fill.h defines. A
+// warp takes a stretch of 128 pixels of a row, and first lists its holes so that they can be shared
+// evenly among the lanes. It searches the rest of the row only for a gap that reaches an end of the
+// stretch.
 #include "cuda/stereo/quantile.cuh"
 #include "cuda/stereo/stages.cuh"
 
@@ -10,7 +12,7 @@ namespace {
 
 constexpr int words_per_stretch = 4, stretch = words_per_stretch * warp_size;
 
-// A pixel that was not kept, and the nearest kept ones in its row, or -1.
+// The column of a hole, and those of the nearest kept pixels on either side, or -1 for none.
 struct Hole {
     int x, left, right;
 };
@@ -40,7 +42,8 @@ __device__ int kept_after(const int16_t* row, int width, int first)
     return -1;
 }
 
-// Copies the stretch from `first` to `filled`, and returns how many holes it lists.
+// For the stretch that starts at column `first`: copies its kept pixels to `filled`, lists the
+// others in `holes`, and returns how many those are.
 __device__ int list_holes(const int16_t* row, int16_t* filled, int width, int first, Hole* holes)
 {
     const int lane = static_cast<int>(threadIdx.x), last_word = words_per_stretch - 1;

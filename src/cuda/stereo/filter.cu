@@ -9,8 +9,9 @@ constexpr int filter_rows = 8, filter_threads = warp_size * filter_rows;
 constexpr int reach = XA_STEREO_TAP_REACH;
 constexpr int tile_width = warp_size + 2 * reach, tile_height = filter_rows + 2 * reach;
 
-// A tap's value is its sixteenths plus a half label, above a field that holds 1 if it was kept. So
-// its top bits are its nearest label, and one weighted sum adds up both fields.
+// A tap's value is (sixteenths + 8) << kept_bits | kept. The 8 is half a label, so
+// value >> label_shift is the nearest label. The weights sum to less than 2^kept_bits, so one
+// weighted sum of values adds up the sixteenths and the kept flags without mixing them.
 constexpr int kept_bits = 10, label_shift = kept_bits + 4, half_label = XA_STEREO_SUBPIXELS / 2;
 
 struct alignas(8) Tap {

@@ -1,4 +1,5 @@
-// Each node's choice of candidates from its parent's pool, with their costs and first messages.
+// Starts a level below the top: each node chooses its candidates from its parent's pool of labels
+// (xa_stereo_pool), and gets their data costs and first messages. A thread takes one node.
 #include "cuda/stereo/stages.cuh"
 
 namespace xa::stereo {
@@ -6,7 +7,8 @@ namespace {
 
 constexpr int pool_size = XA_STEREO_SLOTS;
 
-// The data cost of each label in the pool; void for a repeat. Blocks are read in squares of `Size`.
+// The data cost of each label in the pool, or the void cost for a repeat. `Size` is the number of
+// sampled rows, and the node's descriptors are read `Size` columns at a time.
 template <int Size>
 __device__ void find_costs(const Matcher& matcher, int view, int index, int x, int y,
                            const int (&pool)[pool_size], int (&costs)[pool_size])
@@ -66,6 +68,8 @@ struct Surroundings {
     }
 };
 
+// Stores a node from its sorted keys. A key holds a belief, so taking the first messages off it
+// again gives the data cost.
 template <int Slots>
 __device__ void store(const Nodes<Slots>& nodes, const xa_stereo_level& level, int node,
                       const Surroundings& around, const int (&keys)[pool_size])

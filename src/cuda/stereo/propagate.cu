@@ -1,4 +1,5 @@
-// A level's iterations, one launch each, and the ranking of its candidates.
+// Belief propagation on one level: a launch for each iteration of messages, then one to rank each
+// node's candidates. stereo/maths/energy.h has the formulae.
 #include "cuda/stereo/stages.cuh"
 
 namespace xa::stereo {

@@ -10,8 +10,8 @@ namespace xa::stereo {
 
 using Taps = int[XA_STEREO_TAPS];
 
-// The least of `low` … `high` with at least `quorum` of the weight at or below it, by bisection.
-// A value counts as its bits above `Shift`.
+// The least of `low` … `high` with at least `quorum` of the weight at or below it, by bisection. A
+// tap counts as its value >> `Shift`; the bounds and the result are on that scale.
 template <int Shift>
 __device__ int quantile(const Taps& values, const Taps& weights, int quorum, int low, int high)
 {

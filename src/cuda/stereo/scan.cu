@@ -1,28 +1,32 @@
-// The top level's search of every label. A warp takes one node, and the warps of a block share the
-// strip of the other image that their nodes can match.
+// The top level's search of every label. A warp takes one node. The warps of a thread block share
+// two strips of descriptors in shared memory: their nodes' own columns, and the columns of the
+// other view that those can match.
 //
-// A place counts matches from the left of a node's part of the strip. Each lane tries a few places
-// in a row, so that every column it loads serves several of them.
+// A node's possible matches, called places, are numbered from left to right: a place is the label
+// in the right view, and disparities − 1 − label in the left. In each round a lane tries four
+// consecutive places, so that every column that it loads serves several of them.
 #include "cuda/stereo/stages.cuh"
 
 namespace xa::stereo {
 namespace {
 
 constexpr int places_per_lane = 4, places_per_round = places_per_lane * warp_size;
-constexpr int wide = 8, narrow = 2; // the own columns held at once
+constexpr int wide = 8, narrow = 2; // how many of a node's own columns a lane holds at once
 constexpr int max_warps = 8;
-constexpr int max_own_columns = 256; // of a block; keeps its shared memory within 64 KiB
+constexpr int max_own_columns = 256; // per thread block; keeps its shared memory within 64 KiB
 
-// The sampled rows of one column of descriptors. Those that a small block lacks are zero.
+// The descriptors of one column in a node's four sampled rows. Level 1 has two, and then zeros.
 using Column = uint4;
 
-// A gap after every four columns spreads the lanes' accesses over the banks.
+// Where a column of the other view's strip is stored. Lanes read four columns apart, so a gap after
+// every four spreads their accesses over the banks of shared memory.
 __host__ __device__ int spread(int column)
 {
     return column + (column >> 2);
 }
 
-// How shared memory is divided, in units of 16 bytes.
+// The layout of shared memory, in units of 16 bytes: the own strip, the other view's strip, and
+// then for each warp a cost or key for every place.
 struct Strips {
     int warps, own_columns, rounds;
 
@@ -56,8 +60,9 @@ __device__ int add_difference(int sum, Column a, Column b)
     return xa_stereo_add_difference(xa_stereo_add_difference(sum, a.z, b.z), a.w, b.w);
 }
 
-// Adds the differences between `Width` own columns and those from `first`, `first` + 1, ….
-// If wide, `first` is a multiple of 4, so the gaps are where the compiler expects them.
+// Adds to sums[i] the difference between `Width` own columns and the other strip's columns from
+// `first` + i. If `Width` is `wide`, `first` must be a multiple of 4: then spread(first + i) is
+// spread(first) + spread(i), and the offsets are constants.
 template <int Width>
 __device__ void add_differences(const Column* own, const Column* other, int first,
                                 int (&sums)[places_per_lane])
@@ -106,7 +111,8 @@ __device__ void make_keys(const xa_stereo_options& options, int view, int rounds
     }
 }
 
-// The least key that is at least `floor`. Smaller ones wrap round to the largest numbers.
+// The warp's least key that is at least `floor`. Subtracting `floor` makes smaller keys wrap round
+// to the largest numbers.
 __device__ unsigned next_key(const int4* keys, int rounds, unsigned floor)
 {
     unsigned least = UINT32_MAX;

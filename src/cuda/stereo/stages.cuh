@@ -10,18 +10,18 @@ namespace xa::stereo {
 
 struct Matcher {
     xa_stereo_job job;
-    uint32_t* all_samples; // their bitwise OR, where the job measures it
+    uint32_t* all_samples; // the bitwise OR of the images' samples, if xa_stereo_measures_bits
     xa_stereo_pyramid pyramid;
     xa_stereo_planes planes;
 };
 
-// One level of one or both views, which blockIdx.z tells apart.
+// What a launch works on: one level of `views` views. A block's view is first_view + blockIdx.z.
 struct Pass {
     int level, first_view, views;
 };
 
-// A plane for each field. Rows hold their even nodes before their odd ones, so that the half which
-// sends in one iteration is contiguous.
+// The nodes of a pass, with a plane for each field. A row holds its nodes of even x before those of
+// odd x, so that the half which sends in one iteration is contiguous.
 template <int Slots>
 struct Nodes {
     using Numbers = Packed<uint16_t, Slots>;
@@ -51,7 +51,7 @@ __device__ inline int node_index(const xa_stereo_level& level, int x, int y)
            (x & 1) * (level.width >> 1) + (x >> 1);
 }
 
-// Calls `run` with the nodes of a pass, in the smaller size that holds their candidates.
+// Calls `run` with the nodes of a pass: Nodes<4> if that holds their candidates, else Nodes<8>.
 template <typename Run>
 auto with_nodes(const Matcher& matcher, Pass pass, Run run)
 {

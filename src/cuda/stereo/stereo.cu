@@ -6,7 +6,7 @@
 namespace xa::stereo {
 namespace {
 
-// Level 1 takes the views in turn, which halves the largest piece of scratch.
+// Level 1 solves one view at a time, which halves its nodes, the largest piece of scratch.
 int views_per_pass(const xa_stereo_job& job, int level)
 {
     return level == 1 ? 1 : job.solved_views;

@@ -4,7 +4,8 @@
 
 #include "stereo/cpu/stages.h"
 
-// The sampled rows of a row of blocks, in both views.
+// The descriptors that a row of nodes compares. `own` and `other` point to its first sampled row in
+// the pass's view and in the other one, and `row_step` leads to the next sampled row.
 typedef struct xa_stereo_blocks {
     const uint32_t *own, *other;
     ptrdiff_t row_step;

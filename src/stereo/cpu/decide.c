@@ -6,8 +6,8 @@
 
 enum { CHUNK = 256 };
 
-// Elects the labels of some pixels of a row. Their ballots are transposed, to be counted in
-// vectors.
+// Decides the labels of the `count` pixels of row y at `columns`. Their ballots are transposed into
+// an array for each word, so that the loop over xa_stereo_elect vectorises.
 XA_INLINE void settle(const xa_cpu_matcher* matcher, int view, int32_t y, const int32_t* columns,
                       int32_t count, int16_t* labels)
 {
@@ -44,7 +44,8 @@ XA_INLINE void decide_row(const xa_cpu_matcher* matcher, int view, int32_t y, in
     const xa_stereo_ranking* parents = rankings + xa_stereo_voter(job, 0, y, 0);
     const xa_stereo_ranking* across = rankings + xa_stereo_voter(job, 0, y, 2);
     for (int32_t left = 0; left < job->width; left += CHUNK) {
-        // Most pixels have unanimous voters. The others are listed without a branch.
+        // Most pixels' voters all have the same winner, which settles the label. The other pixels
+        // are listed, without a branch, for a full election.
         int32_t disputed[CHUNK + 1], count = 0;
         const int32_t end = xa_min(left + CHUNK, job->width);
         for (int32_t x = left; x < end; x++) {
@@ -57,7 +58,8 @@ XA_INLINE void decide_row(const xa_cpu_matcher* matcher, int view, int32_t y, in
     }
 }
 
-// Turns labels into estimates, in place.
+// Checks and refines a row of the left view, turning its labels into estimates in place. A pixel
+// that is not refined keeps differences of 0, which give a fraction of 0.
 XA_INLINE void check_row(const xa_cpu_matcher* matcher, int32_t y, const int16_t* right_labels,
                          int16_t* restrict row)
 {
@@ -86,7 +88,7 @@ XA_INLINE void check_row(const xa_cpu_matcher* matcher, int32_t y, const int16_t
 
 XA_VECTORISED static void vectorised_decide_and_check(const xa_stereo_pass* pass, int32_t y)
 {
-    // Copies, which the compiler knows that no store changes.
+    // Local copies: the compiler can tell that no store changes them, and need not reload them.
     const xa_stereo_job job = *pass->matcher->job;
     xa_cpu_matcher copy = *pass->matcher;
     copy.job = &job;

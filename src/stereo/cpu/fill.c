@@ -1,4 +1,4 @@
-// Estimates for the pixels of a row that failed the check.
+// Fills the pixels of a row that failed the left-right check, as stereo/maths/fill.h defines.
 #include "stereo/cpu/quantile.h"
 
 #include "stereo/maths/fill.h"
@@ -22,8 +22,8 @@ XA_INLINE void guess_gap(const xa_stereo_job* job, int16_t* row, int32_t begin, 
     }
 }
 
-// One tap of the pixels at `columns`. Loads have loops of their own, so that the rest is
-// vectorised.
+// The value and weight of lender `tap` for each of the pixels at `columns`. The scattered loads
+// have loops of their own, so that the arithmetic between them vectorises.
 XA_INLINE void weigh_lenders(const xa_cpu_matcher* matcher, const xa_stereo_job* job, int tap,
                              const int32_t* columns, const uint32_t* own_colours, int32_t y,
                              int16_t* restrict sixteenths, int16_t* restrict weights)
@@ -53,7 +53,8 @@ XA_INLINE void weigh_lenders(const xa_cpu_matcher* matcher, const xa_stereo_job*
     }
 }
 
-// Overrules the guesses at the first `count` of `columns`. The others need only be in the image.
+// Replaces the guesses at the first `count` of `columns` by what their lenders give. The remaining
+// lanes are computed and discarded, so their columns must still be inside the image.
 XA_INLINE void borrow(const xa_cpu_matcher* matcher, const xa_stereo_job* job,
                       const int32_t* columns, int count, int32_t y)
 {

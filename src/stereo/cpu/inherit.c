@@ -1,4 +1,5 @@
-// Each node's choice of candidates from its parent's pool, with their costs and first messages.
+// Starts a level below the top: each node chooses its candidates from its parent's pool of labels
+// (xa_stereo_pool), and gets their data costs and first messages.
 #include "stereo/cpu/blocks.h"
 
 #include <string.h>
@@ -46,8 +47,9 @@ XA_INLINE void gather_pools(const xa_stereo_pass* pass, int32_t first, int32_t y
     }
 }
 
-// The costs of the pools for the children 2 · (`first` + lane) + `parity`. Repeats are matched too,
-// which is faster than a branch.
+// The data costs of the pools' labels for the children at x = 2 · (`first` + lane) + `parity` of
+// level `index`. A repeated label is matched too and voided afterwards, which is faster than a
+// branch.
 XA_INLINE void cost_pools(const xa_stereo_pass* pass, int index, xa_stereo_blocks row,
                           const pools* p, int32_t first, int parity,
                           int32_t costs[restrict POOL][LANES])
@@ -96,7 +98,8 @@ XA_INLINE int16_t first_message(const xa_stereo_level* level, const surroundings
     return xa_stereo_weigh16(around->weights[side][lane], xa_stereo_min16(jump, level->max_jump));
 }
 
-// Turns the costs of a pool into keys, in order.
+// `keys` comes in holding the pools' data costs. Adds the first messages, makes keys of those
+// beliefs, and sorts each lane's keys, least first.
 XA_INLINE void sort_pools(const xa_stereo_level* level, const surroundings* around, const pools* p,
                           int32_t keys[restrict POOL][LANES])
 {
@@ -123,6 +126,8 @@ XA_INLINE void sort_pools(const xa_stereo_level* level, const surroundings* arou
     }
 }
 
+// Stores one slot of a vector of nodes. A key holds a belief, so taking the first messages off it
+// again gives the data cost.
 XA_INLINE void store_slot(const xa_stereo_level* level, const surroundings* around,
                           const int32_t* keys, int slot, xa_stereo_half_row nodes)
 {

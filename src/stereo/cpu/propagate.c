@@ -1,5 +1,5 @@
-// The edges of a row of nodes, one iteration of their messages, and the ranking of their
-// candidates.
+// Belief propagation on a row of nodes: their edge weights, one iteration of their messages, and
+// the ranking of their candidates. stereo/maths/energy.h has the formulae.
 #include "stereo/cpu/stages.h"
 
 #include <string.h>
@@ -33,8 +33,9 @@ void xa_cpu_stereo_prepare(const xa_stereo_pass* pass, int32_t y)
     vectorised_prepare(pass, y);
 }
 
-// Fetches as much of a later row as one vector of nodes reads. Rows have too many arrays for the
-// processor to follow by itself.
+// Prefetches the share of row y's storage that corresponds to the vector of nodes at `first`, so
+// that a loop along one row fetches all of a later one. A row has too many arrays for the
+// processor's own prefetcher to follow.
 XA_INLINE void prefetch(const xa_stereo_pass* pass, int32_t y, int32_t first)
 {
     enum { CACHE_LINE = 64 };
@@ -57,7 +58,8 @@ XA_INLINE void sum_beliefs(xa_stereo_half_row nodes, int slots, int16_t beliefs[
     }
 }
 
-// A vector of nodes that are about to send. Their labels are multiplied by the cost of a jump.
+// A vector of nodes that are about to send. A place is a label times `jump`, so that the distance
+// between two places is jump · |a − b|.
 typedef struct senders {
     int16_t beliefs[XA_STEREO_SLOTS][LANES], places[XA_STEREO_SLOTS][LANES];
 } senders;
@@ -94,7 +96,8 @@ XA_INLINE void send(const xa_stereo_level* level, int slots, const senders* s,
     }
 }
 
-// Messages to the west and east of the image land in the spare elements.
+// Sends the messages of the half of row y whose turn it is. Those that leave the image to the west
+// or east land in the arrays' spare elements or padding.
 XA_INLINE void send_row(const xa_stereo_pass* pass, int slots, int32_t y)
 {
     const xa_stereo_level level = pass->matcher->job->levels[pass->level];

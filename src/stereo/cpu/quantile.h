@@ -7,9 +7,10 @@
 
 #include "stereo/maths/filter.h"
 
-// For each lane, the least value with at least its quorum of the weight at or below it. The values
-// of tap (i, j) start at `values` + i · `step_x` + j · `step_y`, counting from the middle tap.
-// Builds each result's distance from the lane's least value, a bit at a time.
+// For each lane, the least value with at least its quorum of the weight at or below it. The lanes'
+// values for tap (i, j), counted from the middle tap, start at `values` + i · `step_x` +
+// j · `step_y`. This is bisection without branches: a result starts at the lane's least value, and
+// grows by each power of two, largest first, that leaves less than the quorum below it.
 XA_INLINE void xa_stereo_quantiles(const int16_t* values, int step_x, int step_y,
                                    const int16_t weights[][XA_STEREO_LANES], const int16_t* quorums,
                                    int16_t* restrict results)

@@ -1,7 +1,8 @@
 // The top level's search of every label.
 #include "stereo/cpu/blocks.h"
 
-// The cost of every label for the block at column `left`. A constant `index` unrolls the block.
+// The data cost of every label for the block at column `left` of level `index`. Where `index` is a
+// constant, the compiler unrolls the loops over the block.
 XA_INLINE void cost_labels(const xa_stereo_pass* pass, int index, xa_stereo_blocks row,
                            int32_t left, int32_t* restrict costs)
 {
@@ -25,7 +26,8 @@ XA_INLINE void cost_labels(const xa_stereo_pass* pass, int index, xa_stereo_bloc
         costs[label] = level.outside_cost;
 }
 
-// `costs` has a spare element at either end.
+// Stores the best labels by xa_stereo_scan_order as the node's candidates, and voids its other
+// slots. `costs` is indexed by label, and needs a spare element at either end.
 XA_INLINE void keep_cheapest(const xa_stereo_options* options, const xa_stereo_level* level,
                              int32_t* costs, xa_stereo_half_row node)
 {

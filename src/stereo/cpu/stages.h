@@ -19,20 +19,23 @@ typedef struct xa_cpu_matcher {
     xa_stereo_planes planes;
 } xa_cpu_matcher;
 
-// What a stage works on. Each stage does one row, and rows are independent.
+// What a stage works on. One call of a stage does one row or band, independently of the others.
 typedef struct xa_stereo_pass {
     const xa_cpu_matcher* matcher;
     int view, level, iteration;
 } xa_stereo_pass;
 
-// The even or the odd nodes of a row, which send in turn. Each field is an array along the row, for
-// each slot and side, `pitch` apart. Arrays have whole vectors, and a spare element at either end.
+// The nodes of a row that have even x, or those with odd x. The two halves send in alternate
+// iterations, so they are stored apart. Each field is a set of arrays along the half row, one for
+// each slot or side, `pitch` elements apart. An array is padded to whole vectors, and has a spare
+// element at either end for messages that leave the image.
 typedef struct xa_stereo_half_row {
     int16_t *labels, *costs;     // [slot]
     uint8_t *messages, *weights; // [side][slot] and [side]
     ptrdiff_t pitch;
 } xa_stereo_half_row;
 
+// The slots stored for each node of a level: 4 if they hold its candidates, else 8.
 XA_INLINE int xa_stereo_slots(const xa_stereo_level* level)
 {
     return level->candidates <= XA_STEREO_SLOTS / 2 ? XA_STEREO_SLOTS / 2 : XA_STEREO_SLOTS;
@@ -60,7 +63,7 @@ XA_INLINE char* xa_stereo_row_storage(const xa_stereo_pass* pass, int32_t y)
     return pass->matcher->planes.nodes + 2 * xa_stereo_half_row_bytes(level) * y;
 }
 
-// Its arrays start at node 2 · `first` + `parity`.
+// The half of row y with x % 2 == `parity`, with its arrays starting at x = 2 · `first` + `parity`.
 XA_INLINE xa_stereo_half_row xa_stereo_nodes(const xa_stereo_pass* pass, int32_t y, int parity,
                                              int32_t first)
 {
@@ -90,12 +93,14 @@ XA_INLINE int16_t xa_stereo_weigh16(int16_t weight, int16_t energy)
     return (int16_t)(weight * energy) >> XA_STEREO_WEIGHT_BITS;
 }
 
-// Empties a row of nodes, and weighs their edges. The lanes past its end keep weights of zero.
+// Zeroes a row of nodes and sets their edge weights. The padding past its end keeps weights of
+// zero, so it sends only zeros.
 void xa_cpu_stereo_prepare(const xa_stereo_pass* pass, int32_t y);
 
 int32_t xa_cpu_stereo_sample_shift(const xa_stereo_job* job);
 
-// `band` counts XA_STEREO_BAND rows of pixels, and `y` the rows of the pass's level.
+// The stages of stereo/job.h. `band` numbers groups of XA_STEREO_BAND rows of pixels, and `y` is a
+// row of the pass's level.
 enum { XA_STEREO_BAND = 16 };
 void xa_cpu_stereo_describe(const xa_stereo_pass* pass, int32_t band);
 void xa_cpu_stereo_shrink(const xa_stereo_pass* pass, int32_t y);

@@ -1,13 +1,13 @@
-// The left-right check, and the fraction of a pixel that passes it.
+// The left-right check, and the sub-pixel refinement of the pixels that pass it.
 //
-// An estimate holds a label in sixteenths, doubled, plus 1 if the pixel was kept by the check. It
-// fits in 15 bits.
+// A left pixel is kept if the right pixel that it matches has the same label. From here on a pixel
+// holds an estimate: 2 × its label in sixteenths, plus 1 if it was kept. That fits in 15 bits.
 #ifndef XA_STEREO_MATHS_CHECK_H
 #define XA_STEREO_MATHS_CHECK_H
 
 #include "stereo/maths/energy.h"
 
-enum { XA_STEREO_RUN = 4 }; // the pixels matched for a fraction, from the one on the left
+enum { XA_STEREO_RUN = 4 }; // refinement matches a run of so many pixels, x − 1 … x + 2
 
 XA_INLINE int16_t xa_stereo_estimate(int32_t sixteenths, bool kept)
 {
@@ -24,13 +24,14 @@ XA_INLINE bool xa_stereo_is_kept(int32_t estimate)
     return estimate & 1;
 }
 
-// The nearest label, halves up.
+// An estimate rounded to a whole label, halves up.
 XA_INLINE int32_t xa_stereo_whole(int32_t estimate)
 {
     return (estimate + XA_STEREO_SUBPIXELS) >> 5;
 }
 
-// Whether the right view, of which a row of labels is given, matches back to the left pixel.
+// Whether the left pixel in column x, with `label`, is kept. `right_labels` is the same row of the
+// right view. With the check off, every pixel is kept.
 XA_INLINE bool xa_stereo_passes_check(const xa_stereo_job* job, const int16_t* right_labels,
                                       int32_t x, int32_t label)
 {
@@ -39,7 +40,8 @@ XA_INLINE bool xa_stereo_passes_check(const xa_stereo_job* job, const int16_t* r
            ((uint32_t)match < (uint32_t)job->width && right_labels[match] == label);
 }
 
-// Whether the runs for the label, and for those on either side of it, all exist.
+// Whether refinement is on and possible: label ± 1 must be in the range, and the pixel's run and
+// its matches at all three labels inside the images.
 XA_INLINE bool xa_stereo_can_refine(const xa_stereo_job* job, int32_t x, int32_t label)
 {
     const int32_t match = xa_stereo_match(job, XA_STEREO_LEFT, x, label);
@@ -48,8 +50,10 @@ XA_INLINE bool xa_stereo_can_refine(const xa_stereo_job* job, int32_t x, int32_t
            match + XA_STEREO_RUN <= job->width;
 }
 
-// The tip of the V through the differences at three labels in a row, in sixteenths from the middle
-// one. A perfect match stays where it is.
+// The sub-pixel correction in sixteenths, within ±8, from a run's differences at label − 1, label
+// and label + 1. It is the tip of the symmetric V through those three points, in labels
+//     (before − after) / (2 · (max(before, after) − here)).
+// It is 0 for a perfect match, and if neither side is worse than the middle.
 XA_INLINE int32_t xa_stereo_fraction(int32_t before, int32_t here, int32_t after)
 {
     const int32_t half = XA_STEREO_SUBPIXELS / 2, rise = xa_max(before, after) - here;

@@ -1,12 +1,15 @@
-// The last step down, from the nodes of level 1 to pixels, which exchange no messages.
+// Gives each pixel a label from the nodes of level 1. Pixels exchange no messages: each takes the
+// winner of one of three nearby nodes, its voters.
 #ifndef XA_STEREO_MATHS_DECIDE_H
 #define XA_STEREO_MATHS_DECIDE_H
 
 #include "stereo/maths/energy.h"
 
-// A pixel's voters are its parent and the two nodes of level 1 that touch the pixel.
+// Voter 0 is the pixel's parent. Voters 1 and 2 are the other nodes of level 1 that touch the
+// pixel: the one to its left or right, and the one above or below it.
 enum { XA_STEREO_VOTERS = 3 };
 
+// The index in level 1 of a voter of pixel (x, y). The parent stands in for one past the edge.
 XA_INLINE int32_t xa_stereo_voter(const xa_stereo_job* job, int32_t x, int32_t y, int voter)
 {
     const xa_stereo_level* nodes = &job->levels[1];
@@ -22,10 +25,11 @@ typedef struct xa_stereo_ballot {
     uint32_t colour, descriptor;
     int32_t winners[XA_STEREO_VOTERS];
     uint32_t voter_colours[XA_STEREO_VOTERS];
-    uint32_t matches[XA_STEREO_VOTERS]; // the other view's descriptor for each winner
-    int32_t outside[XA_STEREO_VOTERS];  // nonzero if there is none
+    uint32_t matches[XA_STEREO_VOTERS]; // the other view's descriptor at each winner's match
+    int32_t outside[XA_STEREO_VOTERS];  // nonzero if that match is outside the image
 } xa_stereo_ballot;
 
+// Loads the ballot of pixel (x, y).
 XA_INLINE xa_stereo_ballot xa_stereo_poll(const xa_stereo_job* job,
                                           const xa_stereo_pyramid* pyramid, int view, int32_t x,
                                           int32_t y)
@@ -47,7 +51,8 @@ XA_INLINE xa_stereo_ballot xa_stereo_poll(const xa_stereo_job* job,
     return ballot;
 }
 
-// A pixel's label: of its voters' winners, the one of least belief.
+// A pixel's label: of its voters' winners, the one of least belief. A belief here is the pixel's
+// own data cost plus a first message from each voter, weighted by its contrast with the pixel.
 XA_INLINE int32_t xa_stereo_elect(const xa_stereo_level* pixels, const xa_stereo_ballot* ballot)
 {
     int32_t best = INT32_MAX;

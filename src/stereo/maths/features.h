@@ -1,5 +1,7 @@
 // What stereo matching sees of a pixel: a colour, which guides smoothing, and a descriptor, which
-// is matched. Both are words of four bytes, compared by the sum of their absolute differences.
+// is matched. Both are words of four bytes. The difference between two words is the sum of the
+// absolute differences of their bytes; between colours it is also called the contrast. The options
+// measure mismatch as δ, a third of the difference between two descriptors.
 #ifndef XA_STEREO_MATHS_FEATURES_H
 #define XA_STEREO_MATHS_FEATURES_H
 
@@ -7,13 +9,13 @@
 #include "stereo/job.h"
 
 enum {
-    XA_STEREO_DIFFERENCE_UNIT = 3, // between descriptors, for a δ of 1
-    XA_STEREO_SLOPE_RANGE = 24,    // what a slope is compressed to
-    XA_STEREO_SLOPE_KNEE = 8       // the slope that takes half of that
+    XA_STEREO_DIFFERENCE_UNIT = 3, // the difference between descriptors at which δ is 1
+    XA_STEREO_SLOPE_RANGE = 24,    // a slope of brightness is compressed to within ± this
+    XA_STEREO_SLOPE_KNEE = 8       // the slope that is compressed to half of that range
 };
 
-// ⌊a / b⌋ for 0 ≤ a < 2^18 and b > 0. Floats divide faster, and in vectors; the half keeps the
-// quotient further from every integer than they can err.
+// ⌊a / b⌋ for 0 ≤ a < 2^18 and b > 0. Division in floats is faster, and vectorises. It is exact
+// here: adding ½ to a keeps the quotient further from every integer than a float can err.
 XA_INLINE int32_t xa_stereo_quotient(int32_t a, int32_t b)
 {
 #ifdef __CUDA_ARCH__
@@ -58,7 +60,8 @@ XA_INLINE int32_t xa_stereo_difference(uint32_t a, uint32_t b)
     return xa_stereo_add_difference(0, a, b);
 }
 
-// How far 16-bit samples are shifted down. `all_samples` is their bitwise OR, if bits is 0.
+// The right shift that brings 16-bit samples to 8 bits. `bits` is how many are in use. If it is 0,
+// `all_samples` is the bitwise OR of both images' colour samples; otherwise it is 0.
 XA_INLINE int32_t xa_stereo_sample_shift(int32_t bits, uint32_t all_samples)
 {
     int32_t shift = xa_max(bits - 8, 0);
@@ -74,7 +77,8 @@ XA_INLINE uint32_t xa_stereo_sample(const void* row, xa_type type, int32_t index
     return (uint32_t)xa_min(((const uint16_t*)row)[index] >> shift, UINT8_MAX);
 }
 
-// The three colour channels, and zero.
+// The colour of pixel x of a row: three channels in the image's order, then a zero byte. Grey is
+// repeated three times, and alpha is ignored.
 XA_INLINE uint32_t xa_stereo_colour_in_row(const void* row, xa_type type, int32_t channels,
                                            int32_t x, int32_t shift)
 {
@@ -85,7 +89,7 @@ XA_INLINE uint32_t xa_stereo_colour_in_row(const void* row, xa_type type, int32_
                           xa_stereo_sample(row, type, x * channels + 2, shift), 0);
 }
 
-// Of the pixel nearest to (x, y).
+// The colour at (x, y), or of the nearest pixel if that is outside the image.
 XA_INLINE uint32_t xa_stereo_colour(const xa_image* image, int32_t x, int32_t y, int32_t shift)
 {
     return xa_stereo_colour_in_row(XA_ROW(const char, *image, xa_clamp(y, 0, image->height - 1)),
@@ -93,7 +97,8 @@ XA_INLINE uint32_t xa_stereo_colour(const xa_image* image, int32_t x, int32_t y,
                                    shift);
 }
 
-// A node's colour is the rounded mean of its children's.
+// A node's colour: the rounded mean of its four children's. Bytes 0 and 2 are summed together, and
+// byte 1 apart, so that each sum has room to carry.
 XA_INLINE uint32_t xa_stereo_mean_colour(uint32_t a, uint32_t b, uint32_t c, uint32_t d)
 {
     const uint32_t ends = 0xff00ff, middle = 0xff00;
@@ -101,12 +106,14 @@ XA_INLINE uint32_t xa_stereo_mean_colour(uint32_t a, uint32_t b, uint32_t c, uin
            (((a & middle) + (b & middle) + (c & middle) + (d & middle) + 0x200) >> 2 & middle);
 }
 
+// Blue + 2 × green + red, from 0 to 1,020.
 XA_INLINE int32_t xa_stereo_brightness(uint32_t colour)
 {
     return xa_stereo_byte(colour, 0) + 2 * xa_stereo_byte(colour, 1) + xa_stereo_byte(colour, 2);
 }
 
-// A soft sign. Like a census bit it hardly changes with exposure, but noise moves it only a little.
+// A soft sign of a slope s of brightness: RANGE · (1 + s / (|s| + KNEE)), from 0 to 2 · RANGE. Like
+// a census bit it hardly changes with exposure, but noise round s = 0 moves it only a little.
 XA_INLINE uint32_t xa_stereo_compress(int32_t slope)
 {
     return (uint32_t)(XA_STEREO_SLOPE_RANGE +
@@ -114,8 +121,10 @@ XA_INLINE uint32_t xa_stereo_compress(int32_t slope)
                                                  xa_abs(slope) + XA_STEREO_SLOPE_KNEE));
 }
 
-// From pointers to the brightness of a pixel and of those above and below it. It reads two columns
-// to either side, which is as far as an object's border can spill.
+// A descriptor of four compressed slopes: to the pixels two to the left and two to the right, the
+// horizontal Sobel gradient, and the vertical gradient. The arguments point to the brightness of
+// the pixel and of those above and below it. The window reaches only two columns to either side,
+// which limits how far an object's disparity spills over its border.
 XA_INLINE uint32_t xa_stereo_gradient_descriptor(const int16_t* above, const int16_t* here,
                                                  const int16_t* below)
 {
@@ -125,8 +134,9 @@ XA_INLINE uint32_t xa_stereo_gradient_descriptor(const int16_t* above, const int
                           xa_stereo_compress(below[0] - above[0]));
 }
 
-// Blue, green and red times 3 × 0.114, 3 × 0.587 and 3 × 0.299. Green needs two bytes. Nothing else
-// tells blue from red.
+// The descriptor for absolute differences: blue, green and red times 3 × 0.114, 3 × 0.587 and
+// 3 × 0.299, so that δ = 0.114 |ΔB| + 0.587 |ΔG| + 0.299 |ΔR|. Green would overflow a byte, so it
+// is split over two. Nothing else in the matcher depends on the order of the channels.
 XA_INLINE uint32_t xa_stereo_colour_descriptor(uint32_t colour, xa_channel_order order)
 {
     const int blue = order == XA_ORDER_BGR ? 0 : 2;

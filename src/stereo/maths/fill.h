@@ -1,26 +1,32 @@
-// The estimate of a pixel that failed the check. Its row gives a first guess: the background beside
-// a gap, or the surface that runs out of the other view. Kept pixels of like colour in a wide
-// square round it then overrule that guess, which mends gaps between two near objects.
+// Gives an estimate (check.h) to each pixel that failed the left-right check, in two steps.
+//
+// 1. Guess from the row. A gap between two kept pixels takes the smaller of their disparities. A
+//    gap that reaches the image's edge continues a line fitted to the kept pixels next to it.
+// 2. Borrow. The lenders are 5 × 5 widely spaced taps (filter.h) round the pixel. Those that were
+//    kept and are like it in colour replace the guess by a weighted quantile of their estimates.
+//    This mends a gap between two near objects, where the row shows no background to copy.
 #ifndef XA_STEREO_MATHS_FILL_H
 #define XA_STEREO_MATHS_FILL_H
 
 #include "stereo/maths/filter.h"
 
 enum {
-    XA_STEREO_FIT_WINDOW = 32,   // the pixels that a line is fitted to
-    XA_STEREO_FIT_QUORUM = 11,   // how many of them must lie on one surface
-    XA_STEREO_FIT_JUMP = 20,     // the sixteenths between two of them that end a surface
-    XA_STEREO_FIT_REACH = 96,    // how far that line is followed
-    XA_STEREO_LENDER_SPACING = 8 // of the taps of the wide square
+    XA_STEREO_FIT_WINDOW = 32,   // a line is fitted to the kept pixels among so many
+    XA_STEREO_FIT_QUORUM = 11,   // the fewest kept pixels that give it a slope
+    XA_STEREO_FIT_JUMP = 20,     // in sixteenths; a larger step between kept pixels ends the fit
+    XA_STEREO_FIT_REACH = 96,    // in pixels; further out, the line stays level
+    XA_STEREO_LENDER_SPACING = 8 // pixels between lenders
 };
 
-// The surface at the end of a row's kept pixels, in 256ths of a sixteenth.
+// A line that continues a row outwards from its first or last kept pixel, the anchor. At d pixels
+// from there the label is start + slope · d, in sixteenths with 8 more bits of fraction.
 typedef struct xa_stereo_line {
-    int32_t start, slope; // outwards
+    int32_t start, slope;
 } xa_stereo_line;
 
-// Fits by least squares to the kept pixels from `anchor` inwards, by `step`, up to the first jump.
-// With too few, the line is level.
+// Fits a line by least squares to the kept pixels from `anchor` inwards, up to the first jump in
+// disparity. `step` is the inward direction, +1 or −1. With fewer pixels than the quorum, the line
+// is level at the anchor's value.
 XA_INLINE xa_stereo_line xa_stereo_fit_line(const int16_t* row, int32_t width, int32_t anchor,
                                             int32_t step)
 {
@@ -49,8 +55,8 @@ XA_INLINE xa_stereo_line xa_stereo_fit_line(const int16_t* row, int32_t width, i
     return line;
 }
 
-// The estimate for a pixel that lies `distance` past the end of the kept ones. The other camera
-// cannot see such a strip, which is as wide as the disparity.
+// The guess for a pixel `distance` columns outwards of the line's anchor. This mainly serves the
+// strip at the left edge, as wide as the disparity, that the right camera cannot see.
 XA_INLINE int16_t xa_stereo_extend(const xa_stereo_job* job, xa_stereo_line line, int32_t distance)
 {
     const int32_t last = XA_STEREO_SUBPIXELS * (job->options.disparities - 1);
@@ -58,13 +64,15 @@ XA_INLINE int16_t xa_stereo_extend(const xa_stereo_job* job, xa_stereo_line line
     return xa_stereo_estimate(xa_clamp((value + 128) / 256, 0, last), false);
 }
 
-// The estimate for a pixel between two kept ones: what is hidden belongs to the background.
+// The guess for a pixel between two kept ones, from their estimates. It takes the smaller, because
+// what one camera cannot see belongs to the background.
 XA_INLINE int16_t xa_stereo_bridge(int32_t left, int32_t right)
 {
     return xa_stereo_estimate(xa_stereo_sixteenths(xa_min(left, right)), false);
 }
 
-// Whether a guess may be overruled. One that leaves the right image stands.
+// Whether lenders may replace the guess in column x. A guess that matches outside the right image
+// stands, as it already explains why the check failed.
 XA_INLINE bool xa_stereo_may_borrow(const xa_stereo_job* job, int32_t x, int32_t guess)
 {
     return (uint32_t)xa_stereo_match(job, XA_STEREO_LEFT, x, xa_stereo_whole(guess)) <
@@ -81,23 +89,27 @@ XA_INLINE int32_t xa_stereo_lender_y(const xa_stereo_job* job, int32_t y, int ta
     return xa_clamp(y + xa_stereo_tap_y(tap, XA_STEREO_LENDER_SPACING), 0, job->height - 1);
 }
 
-// The column of the right image nearest to where a tap's estimate would put the pixel.
+// The column of the right image that column x would match with a lender's estimate, clamped to that
+// image.
 XA_INLINE int32_t xa_stereo_lent_match(const xa_stereo_job* job, int32_t x, int32_t estimate)
 {
     return xa_clamp(xa_stereo_match(job, XA_STEREO_LEFT, x, xa_stereo_whole(estimate)), 0,
                     job->width - 1);
 }
 
-// The say of a tap whose colour differs from the pixel's by `contrast`. It has none if the right
-// view's label at the lent match is further away, as the pixel would hide that.
+// The weight of a lender: 32 − contrast / 2 but at least 0, for its contrast with the pixel. It is
+// 0 if the lender was not kept (bit 0 of `estimate`). It is also 0 if `right_label`, the right
+// view's label at xa_stereo_lent_match, is more than 1 below the lender's: the right camera sees
+// something further away there, which a pixel at the lender's disparity would hide.
 XA_INLINE int32_t xa_stereo_lender_weight(int32_t estimate, int32_t contrast, int32_t right_label)
 {
     const int32_t possible = right_label >= xa_stereo_whole(estimate) - 1;
     return (possible & estimate) * xa_max(32 - (contrast >> 1), 0);
 }
 
-// The pixel borrows the least estimate with this much weight at or below it: two fifths, which
-// favours the background. If no tap has any weight, the guess stands.
+// Two fifths of the lenders' total weight, rounded up. The pixel takes the least estimate with this
+// much weight at or below it: lower than the median, to favour the background. If the total is 0,
+// the guess stands.
 XA_INLINE int32_t xa_stereo_lender_quorum(int32_t total)
 {
     return (2 * total + 4) / 5;

@@ -1,4 +1,6 @@
-// The weighted median of the estimates round a pixel, and the outputs that follow from it.
+// The last stage: a median of the estimates (check.h) round each pixel, weighted by colour, and the
+// disparity and confidence that follow from it. The samples, called taps, form a 5 × 5 grid centred
+// on the pixel, and are numbered in raster order.
 #ifndef XA_STEREO_MATHS_FILTER_H
 #define XA_STEREO_MATHS_FILTER_H
 
@@ -7,9 +9,9 @@
 enum {
     XA_STEREO_TAPS_ACROSS = 5,
     XA_STEREO_TAPS = XA_STEREO_TAPS_ACROSS * XA_STEREO_TAPS_ACROSS,
-    XA_STEREO_TAP_SPACING = 2,
+    XA_STEREO_TAP_SPACING = 2, // in pixels
     XA_STEREO_TAP_REACH = XA_STEREO_TAPS_ACROSS / 2 * XA_STEREO_TAP_SPACING,
-    XA_STEREO_AGREEMENT = 24 // the sixteenths within which a tap agrees with the median
+    XA_STEREO_AGREEMENT = 24 // a tap within so many sixteenths of the median agrees with it
 };
 
 XA_INLINE int32_t xa_stereo_tap_x(int tap, int32_t spacing)
@@ -22,18 +24,19 @@ XA_INLINE int32_t xa_stereo_tap_y(int tap, int32_t spacing)
     return (tap / XA_STEREO_TAPS_ACROSS - XA_STEREO_TAPS_ACROSS / 2) * spacing;
 }
 
-// From the difference between the colours of the tap and the pixel. All taps sum to at most 800.
+// A tap's weight, 1 to 32, from its contrast with the pixel. The 25 weights sum to at most 800.
 XA_INLINE int32_t xa_stereo_tap_weight(int32_t contrast)
 {
     return xa_max(32 - (contrast >> 2), 1);
 }
 
-// The median is the least label that has half of the taps' weight at or below it. The taps that
-// agree with it give the fraction and the confidence.
+// What a pixel's taps add up to. The median is the least whole label that has half of their weight
+// at or below it. The taps that agree with it give the fraction and the confidence.
 typedef struct xa_stereo_tally {
     int32_t median;
-    int32_t total, agreeing, agreeing_kept; // weights
-    int32_t offset;                         // from the median, summed by weight over those agreeing
+    // The summed weights of all taps, of those that agree, and of those that agree and were kept.
+    int32_t total, agreeing, agreeing_kept;
+    int32_t offset; // Σ weight × (sixteenths from the median) over the agreeing taps
 } xa_stereo_tally;
 
 XA_INLINE bool xa_stereo_is_marked(const xa_stereo_options* options, bool kept)
@@ -41,7 +44,8 @@ XA_INLINE bool xa_stereo_is_marked(const xa_stereo_options* options, bool kept)
     return options->check == XA_STEREO_CHECK_MARK && !kept;
 }
 
-// In sixteenths, for a pixel that was kept or not.
+// The output disparity in sixteenths: the median, plus with `subpixel` the weighted mean offset of
+// the agreeing taps. A marked pixel gets min_disparity − 1.
 XA_INLINE int32_t xa_stereo_disparity(const xa_stereo_options* options, xa_stereo_tally tally,
                                       bool kept)
 {
@@ -51,6 +55,7 @@ XA_INLINE int32_t xa_stereo_disparity(const xa_stereo_options* options, xa_stere
            (xa_stereo_is_marked(options, kept) ? -XA_STEREO_SUBPIXELS : found);
 }
 
+// The share of the taps' weight that agrees with the median and was kept, from 0 to 255.
 XA_INLINE uint8_t xa_stereo_confidence(const xa_stereo_options* options, xa_stereo_tally tally,
                                        bool kept)
 {

@@ -28,7 +28,7 @@ static int16_t check(const xa_reference_matcher* matcher, int32_t x, int32_t y)
     return xa_stereo_estimate(sixteenths, kept);
 }
 
-// In a row without a kept pixel, that is its own.
+// The first guess for a pixel that was not kept. If none in its row was, it keeps its own estimate.
 static int16_t guess_from_row(const xa_stereo_job* job, const int16_t* row, int32_t x)
 {
     int32_t left = x, right = x;

@@ -49,7 +49,7 @@ static int32_t belief(const candidate* c)
     return c->cost + c->messages[0] + c->messages[1] + c->messages[2] + c->messages[3];
 }
 
-// Gives the node the offers of least key, and uses up the keys.
+// Makes the offers with the least keys the node's candidates. Overwrites the keys that it takes.
 static void keep_best(const graph* g, xa_reference_node* node, const candidate* offers,
                       int32_t* keys, int32_t count)
 {

@@ -14,7 +14,7 @@ typedef struct xa_reference_node {
     xa_reference_candidate candidates[XA_STEREO_SLOTS];
 } xa_reference_node;
 
-// Labels and estimates have the size of the images.
+// A call's scratch. `labels`, and the estimates `checked` and `filled`, have the images' size.
 typedef struct xa_reference_matcher {
     const xa_stereo_job* job;
     xa_stereo_pyramid pyramid;
