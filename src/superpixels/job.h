@@ -1,4 +1,5 @@
 // The jobs of the superpixel functions, and the stages that each back end supplies for them.
+// maths/model.h defines the model and its terms, and schedule.c the order of the stages.
 #ifndef XA_SUPERPIXELS_JOB_H
 #define XA_SUPERPIXELS_JOB_H
 
@@ -23,21 +24,25 @@ typedef struct xa_superpixels_job {
     xa_image labels, count, origins;
 } xa_superpixels_job;
 
-// On a device a stage only enqueues. `models` are up to date where a stage says that it needs them.
+// The stages of a segmentation. Names in backquotes are fields of xa_sp_state (maths/state.h). On a
+// device a stage only enqueues its work. Where a stage needs `models`, the schedule has fitted
+// them.
 typedef struct xa_sp_stages {
     // Resets the tables, and fills `colours` from the image.
     xa_status (*convert)(xa_engine* engine, const xa_sp_state* s, const xa_sp_grid* grid,
                          const xa_superpixels_job* job);
     // Fills `coarse` with the colours of the next level up.
     xa_status (*halve)(xa_engine* engine, const xa_sp_state* s, int32_t* coarse);
-    // Each fills `labels` and `sums`: with the first partition, or from the level above in `spare`.
+    // Each fills `labels` and `sums` for a new level: start from the grid or the previous frame,
+    // and inherit from the labels of the level above, which are in `spare`.
     xa_status (*start)(xa_engine* engine, const xa_sp_state* s, const xa_sp_grid* grid,
                        const xa_image* previous);
     xa_status (*inherit)(xa_engine* engine, const xa_sp_state* s);
     // Fills `models` from `sums`.
     xa_status (*fit)(xa_engine* engine, const xa_sp_state* s);
-    // These three need the models, and keep `sums` in step with `labels`. Sweeping, which is done
-    // XA_SP_SWEEPS_PER_FIT times, may exchange `labels` with `spare`. Merging keeps the models.
+    // These three need the models, and keep `sums` in step with `labels`. One call of sweep makes
+    // XA_SP_SWEEPS_PER_FIT sweeps, and may exchange `labels` with `spare`. Only merge leaves the
+    // models up to date.
     xa_status (*sweep)(xa_engine* engine, xa_sp_state* s);
     xa_status (*split)(xa_engine* engine, const xa_sp_state* s, const xa_sp_round* round);
     xa_status (*merge)(xa_engine* engine, const xa_sp_state* s, const xa_sp_round* round);
@@ -57,7 +62,7 @@ xa_status xa_reference_superpixels(xa_engine* engine, const xa_superpixels_job* 
 xa_status xa_cpu_superpixels(xa_engine* engine, const xa_superpixels_job* job);
 xa_status xa_cuda_superpixels(xa_engine* engine, const xa_superpixels_job* job);
 
-// Gives a survey its scratch.
+// Sizes the hash table of a survey (maths/measure.h), and reserves its scratch.
 xa_status xa_sp_reserve_survey(xa_engine* engine, xa_sp_survey* survey);
 
 xa_status xa_reference_superpixels_measure(xa_engine* engine, xa_sp_survey* survey);

@@ -18,7 +18,8 @@ static xa_status check_inputs(xa_call* call, const xa_image* labels, const xa_im
     return xa_call_input(call, "image", image, &survey->image, like_labels);
 }
 
-// The device reports only that the data has a fault, so the message lists those that it can have.
+// The message for XA_ERROR_DATA. A back end reports only that the data has a fault, so this lists
+// every fault that the call's arguments allow.
 static const char* data_faults(const xa_sp_survey* survey)
 {
 #define LABEL "a label is not below regions"

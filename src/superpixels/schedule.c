@@ -1,9 +1,10 @@
-// The order of the stages, which is the same on every back end.
+// Plans a segmentation and runs its stages, in an order that is the same on every back end.
 //
 // The work goes from coarse cells to pixels, as in Yao, Boben, Fidler and Urtasun, "Real-Time
 // Coarse-to-fine Topologically Preserving Segmentation", CVPR 2015. Regions first split to about
-// twice their final number, and then merge back as finer cells show which borders matter.
-// The schedules and constants were tuned on 20 photographs of BSDS500, at 650 regions.
+// twice their final number, and then merge back as finer cells show which borders matter. The
+// schedules and constants were tuned on 20 photographs of BSDS500, at 650 regions. maths/model.h
+// and maths/proposals.h define the symbols.
 #include "superpixels/job.h"
 
 #include <math.h>
@@ -16,7 +17,8 @@ typedef struct step {
     int percent; // of the final count, that a split or merge aims for
 } step;
 
-// A round can merge about a quarter of the regions; the last catches up if others fell short.
+// The usual schedule. A round can merge away only about a quarter of the regions, so the count
+// falls in steps. The last merge repeats the target, in case earlier ones fell short.
 // clang-format off
 static const step from_grid[] = {
     {SWEEP, 0}, {SWEEP, 0}, {SPLIT, 150}, {SWEEP, 0}, {SPLIT, 240}, {SWEEP, 0},
@@ -31,7 +33,8 @@ static const step to_count_in_mask[] = {
     {DESCEND, 0}, {SWEEP, 0}, {SPLIT, 180}, {SWEEP, 0}, {MERGE, 145}, {SWEEP, 0}, {MERGE, 115},
     {SWEEP, 0}, {TO_PIXELS, 0}, {MERGE, 100}, {SWEEP, 0}, {MERGE, 100}, {SWEEP, 0}, {END, 0}};
 
-// Starts a level lower and replaces few regions, so that most outlive the frame.
+// From a previous frame's labels. Starts one level finer and replaces few regions, so that most
+// last into the next frame.
 static const step from_previous[] = {
     {SWEEP, 0}, {SWEEP, 0}, {SPLIT, 110}, {SWEEP, 0},
     {DESCEND, 0}, {SWEEP, 0},
@@ -39,28 +42,30 @@ static const step from_previous[] = {
 // clang-format on
 
 enum {
-    PEAK_PERCENT = 240,
+    PEAK_PERCENT = 240, // the highest target in the schedules
     MAX_LEVELS = 16,
     MAX_PEAK = 1 << 28 // keeps the labels of a grid, a previous frame and the splits below 2^31
 };
 
 static const double spatial_weight = 0.05; // w, at compactness 1
 static const double merge_closeness = 0.2; // w' times the typical area, at compactness 1
-static const double gain_unit = 0.6;       // of G, in typical areas
+static const double gain_unit = 0.6;       // U, in typical areas
+// Without a count, a merge passes if G < tau - log alpha, and a split if G is at least that over
+// split_leniency. Splits are judged leniently because their G grows as the new border settles.
 static const double tau = 5, ln2 = 0.693;
-static const double split_leniency = 8; // a split's G grows as its border settles
+static const double split_leniency = 8;
 
-// Times beta. Smooth first borders leak less, and loose ones at the levels between find more
-// detail.
+// Factors on beta at the coarsest level, and at the levels between it and the pixels. Smooth first
+// borders leak less, and looser ones afterwards find more detail.
 static const double coarsest_potts = 4, coarse_potts = 0.5;
 
 typedef struct plan {
     const step* steps;
     xa_sp_grid grid;
-    double regions; // the final count, or what the size suggests
-    double area;    // of a typical region
-    int coarsest;
-    int32_t capacity;
+    double regions;   // the final count, or what the size suggests
+    double area;      // of a typical region, in pixels
+    int coarsest;     // the level to start at
+    int32_t capacity; // the most labels that can be given out
     int repair_rounds;
 } plan;
 
@@ -91,8 +96,9 @@ static xa_sp_grid plan_grid(const xa_superpixels_job* job, double regions)
     return grid;
 }
 
-// A typical region is at least three cells across. The two levels that the schedule descends by
-// itself make do with less: each saves a third of the time, and costs no quality.
+// The side in pixels that a typical region needs for the work to start at `level`: 3 cells. For
+// levels 1 and 2, which a schedule's own DESCEND steps cover, 2.5 will do: each of them saves a
+// third of the time, and costs no quality.
 static double min_side_for_level(int level)
 {
     return ldexp(level <= 2 ? 2.5 : 3, level);
@@ -155,7 +161,8 @@ static void lay_out(xa_arena* arena, run* r)
     }
 }
 
-// Not the C library's, whose last bit differs between systems.
+// XA_SP_LOG_UNIT times log2 of a positive value. It avoids the C library's logarithm, whose last
+// bit differs between systems.
 static int32_t log2_units(double value)
 {
     int exponent = 0;
@@ -163,6 +170,7 @@ static int32_t log2_units(double value)
     return xa_sp_log2((uint64_t)ldexp(mantissa, 32)) + (exponent - 32) * XA_SP_LOG_UNIT;
 }
 
+// Points the state at `level`, and converts the options to its fixed-point weights.
 static void enter_level(run* r, int level)
 {
     const xa_superpixels_options* options = &r->job->options;
@@ -204,7 +212,8 @@ static xa_status sweep(run* r)
     return XA_OK;
 }
 
-// With a count, every proposal passes and the target decides, as if alpha had been solved for.
+// A round's target and threshold. With a count, every proposal passes and the target alone decides.
+// Without one the threshold decides, and the target only caps the splits.
 static xa_sp_round plan_round(const run* r, step next)
 {
     const xa_superpixels_options* options = &r->job->options;

@@ -21,7 +21,8 @@ struct Shared {
     Scan::TempStorage scan;
 };
 
-// One block has little else to hide latency with, so a thread reads for several labels at once.
+// Fills the histogram with the ranks that pass, and counts the regions that are not empty. A lone
+// block has few warps to hide latency with, so each thread loads several labels at once.
 __device__ __forceinline__ void count_ranks(const xa_sp_state& s, const xa_sp_round& round,
                                             Shared& shared)
 {
@@ -58,7 +59,8 @@ __device__ __forceinline__ void find_cutoff(int quota, Shared& shared)
             shared.cutoff = {rank, quota - below};
 }
 
-// Returns how many it accepted.
+// Accepts the proposals within the cutoff, and returns how many. Splits get the new labels from
+// `slots` on, in the order of their regions' labels.
 __device__ __forceinline__ int accept_proposals(const xa_sp_state& s, const xa_sp_round& round,
                                                 int slots, Shared& shared)
 {
@@ -68,7 +70,7 @@ __device__ __forceinline__ int accept_proposals(const xa_sp_state& s, const xa_s
         const int label = first + threadIdx.x;
         const int rank = label < slots ? s.ranks[label] : XA_SP_NO_PROPOSAL;
         const bool is_better = rank < cutoff.rank, is_tied = rank == cutoff.rank;
-        int before = 0, sum = 0; // each holds two counts
+        int before = 0, sum = 0; // each packs two counts: better << 16 | tied
         Scan(shared.scan).ExclusiveSum(int{is_better} << 16 | int{is_tied}, before, sum);
         const int ties_before = tied + (before & 0xffff);
         if (is_better || (is_tied && ties_before < cutoff.ties))

@@ -6,7 +6,8 @@
 
 namespace xa::superpixels {
 
-// Sums over cells of one tile, with coordinates from its corner. Tiles up to 128 × 128 fit.
+// xa_sp_sums for cells of one tile, with coordinates from its corner so that 32 bits are enough for
+// tiles up to 128 × 128.
 struct TileSums {
     int of[XA_SP_SUMS];
 
@@ -46,7 +47,8 @@ struct TileSums {
     }
 };
 
-// Lives in shared memory. Barriers must separate open, add and close.
+// A hash table from labels to a thread block's changes, in shared memory. Closing it adds them to
+// the regions' sums. Barriers must separate open, add and close.
 struct Ledger {
     static constexpr int entry_bits = 7, entries = 1 << entry_bits;
     int32_t labels[entries];
@@ -61,7 +63,7 @@ struct Ledger {
         }
     }
 
-    // A label whose entry another has taken goes straight to global memory.
+    // If another label holds this label's entry, the change goes straight to global memory.
     __device__ __forceinline__ void add(xa_sp_sums* sums, int32_t label, const TileSums& change,
                                         int left, int top)
     {

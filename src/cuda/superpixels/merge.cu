@@ -1,4 +1,5 @@
-// Merges regions.
+// Merges regions, as superpixels/maths/proposals.h defines: touching regions exchange offers,
+// choose.cu accepts the best pairs, and their cells and sums are joined.
 #include "cuda/superpixels/stages.cuh"
 
 namespace xa::superpixels {
@@ -15,12 +16,14 @@ __global__ void propose_merges(const xa_sp_state s, int target)
     if (s.tally->regions <= target || a == XA_SP_NONE)
         return;
     const auto is_other = [a](int32_t label) { return label != a && label != XA_SP_NONE; };
-    // One call serves both directions, so that a warp mostly makes it once.
+    // Visits `right` and then `below`, where each is another region. With one call for both, lanes
+    // that need different directions run it together, so a warp mostly runs it once.
     for (int32_t b = is_other(right) ? right : below; is_other(b); b = b == below ? a : below)
         xa_sp_exchange_offers(&s, a, b);
 }
 
-// The first blocks take the regions, which are slow, and the others the cells.
+// The first `region_blocks` blocks join the sums and refit, which is slow and so starts first. The
+// others relabel the cells.
 __global__ void __launch_bounds__(block_threads)
     apply_merges(const xa_sp_state s, int region_blocks)
 {

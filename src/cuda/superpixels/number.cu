@@ -32,7 +32,8 @@ __global__ void write_labels(const xa_sp_state s, const xa_image labels)
         XA_ROW(int32_t, labels, y)[x] = s.targets[s.labels[y * s.width + x]];
 }
 
-// Runs only if at least `repairs` rounds have found work.
+// Runs a pass of superpixels/maths/repair.h if at least `repairs` rounds have found work. The host
+// queues every round without knowing which are needed.
 template <void (*Pass)(const xa_sp_state*, int32_t, int32_t)>
 __global__ void run_pass(const xa_sp_state s, int repairs)
 {
@@ -50,7 +51,8 @@ __global__ void offer_pieces(const xa_sp_state s, int round)
         xa_sp_offer_pieces(&s, x, y, round);
 }
 
-// A block takes a row. Numbering needs `row_starts` to hold the roots above each row.
+// A block takes a row. Without `Numbers` it counts the row's roots into `row_starts`. With it, it
+// gives them their final labels, once sum_rows has turned those counts into prefix sums.
 template <bool Numbers>
 __global__ void __launch_bounds__(scan_threads)
     visit_roots(const xa_sp_state s, const xa_image origins)

@@ -4,11 +4,12 @@
 namespace xa::superpixels {
 namespace {
 
-// A thread takes two columns of `rows` cells, and adds each run of a label at once.
+// A thread takes two columns of `rows` cells. It sums consecutive cells of one label in registers,
+// and adds them to the ledger at once.
 constexpr int columns = 2;
 
 struct FromGrid {
-    static constexpr int rows = 1; // the coarsest level has too few cells to fill the device
+    static constexpr int rows = 1; // more would leave too few threads at the coarsest level
     xa_sp_grid grid;
     xa_image previous;
 

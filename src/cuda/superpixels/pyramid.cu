@@ -1,4 +1,4 @@
-// The colours of the cells at each level.
+// The pyramid of colours: converts the pixels to CIELAB, and halves one level into the next.
 #include "cuda/superpixels/stages.cuh"
 
 namespace xa::superpixels {

@@ -1,4 +1,5 @@
-// Splits regions. A warp takes a region, and each lane holds one row of its window as a word.
+// Splits regions, as superpixels/maths/proposals.h defines. A warp takes a region, and each lane
+// holds one row of the region's 32 × 32 window, with a bit for each cell.
 #include "cuda/superpixels/ledger.cuh"
 
 #include <cub/warp/warp_reduce.cuh>
@@ -9,7 +10,7 @@ namespace {
 static_assert(XA_SP_WINDOW == warp_size);
 constexpr int warps = 4;
 
-// The piece of `within` that holds the first cell of `seeds`.
+// The 4-connected piece of `within` that holds the first cell of `seeds` in raster order.
 __device__ __forceinline__ unsigned flood(unsigned within, unsigned seeds, int lane)
 {
     const int first_row = __ffs(__ballot_sync(all_lanes, seeds != 0)) - 1;
@@ -22,7 +23,8 @@ __device__ __forceinline__ unsigned flood(unsigned within, unsigned seeds, int l
     return piece;
 }
 
-// Lanes read columns, and vote them into rows.
+// The cells of `label` in this lane's row of the window. Each lane reads a column, so that loads
+// coalesce, and ballots turn the columns into rows.
 __device__ __forceinline__ unsigned find_members(const xa_sp_state& s, int32_t label, int left,
                                                  int top, int lane)
 {

@@ -23,7 +23,8 @@ xa_status number(xa_engine* engine, const xa_sp_state* s, const xa_superpixels_j
 xa_status repair(xa_engine* engine, const xa_sp_state* s, const xa_superpixels_job* job,
                  int rounds);
 
-// Fills `targets` from `ranks` or `offers`, and brings the tally up to date.
+// Accepts a round's best proposals, from `ranks` for splits or `offers` for merges. Fills
+// `targets`, and brings the tally up to date.
 xa_status choose(xa_engine* engine, const xa_sp_state* s, const xa_sp_round* round);
 
 constexpr int block_rows = 8, block_threads = warp_size * block_rows;

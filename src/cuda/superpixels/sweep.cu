@@ -1,8 +1,10 @@
-// Fits the models, and moves cells between regions.
+// Fits the models, and moves cells between regions (superpixels/maths/move.h).
 //
-// A block runs all phases of both sweeps on a patch in shared memory. What the patch lacks of its
-// surroundings creeps inwards by one cell whenever the phase changes parity, so the tile inside a
-// margin of that width ends as if every phase had covered the whole image.
+// A thread block runs all phases of both sweeps on a patch of labels in shared memory. It does not
+// see the moves outside the patch, so labels at the rim may go wrong, and along each axis the error
+// creeps inwards by one cell whenever the phase changes parity on that axis. Patches therefore
+// overlap by margins of that width. A block writes only the tile inside its margins, to `spare`,
+// and that tile is as if every phase had covered the whole image.
 #include "cuda/superpixels/ledger.cuh"
 
 #include <utility>
@@ -20,7 +22,7 @@ struct Patch {
     static constexpr int columns = Columns, rows = Rows, threads = Columns * Rows;
     static constexpr int tile_width = 2 * Columns - margin_left - margin_right;
     static constexpr int tile_height = 2 * Rows - margin_top - margin_bottom;
-    // With a ring of one cell, which is only read.
+    // In shared memory the patch has a border of one cell, which is only read.
     static constexpr int stride = 2 * Columns + 2, cells = stride * (2 * Rows + 2);
 };
 
@@ -29,7 +31,7 @@ struct Patch {
 using WidePatch = Patch<32, 16>;
 using SmallPatch = Patch<16, 8>;
 
-constexpr int fit_threads = 64; // fitting is one long chain, so it is spread thinly
+constexpr int fit_threads = 64; // a fit is long and serial; small blocks use more multiprocessors
 
 __global__ void __launch_bounds__(fit_threads) fit_regions(const xa_sp_state s)
 {
@@ -78,7 +80,8 @@ __global__ void __launch_bounds__(P::threads, 1024 / P::threads) sweep_tiles(con
         before[phase] = xa_sp_label_at(&s, x, y);
     }
     load_patch<P>(s, patch, rank, left, top);
-    // Pricing all cells now also brings the patch's models into the cache at once.
+    // Each cell's cost in its own region. Finding all four now also brings the patch's models into
+    // the cache at once.
 #pragma unroll
     for (int phase = 0; phase < XA_SP_PHASES; phase++) {
         const int x = left + own_x + xa_sp_phase_x(phase), y = top + own_y + xa_sp_phase_y(phase);
@@ -96,7 +99,8 @@ __global__ void __launch_bounds__(P::threads, 1024 / P::threads) sweep_tiles(con
             choices[phase] = xa_sp_choose(s.models, at, P::stride, choices[phase], colours[phase],
                                           left + own_x + dx, top + own_y + dy, s.potts);
             *at = choices[phase].label;
-            // A warp holds whole rows, and the next phase keeps to the same ones every other time.
+            // After an even phase the next one changes the same rows, and a row belongs to one
+            // warp, so only that warp need wait.
             if (phase % 2 == 0)
                 __syncwarp();
             else

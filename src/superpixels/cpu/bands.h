@@ -1,4 +1,5 @@
-// How the CPU's superpixel stages share out rows, and gather their changes to the regions' sums.
+// How the CPU's superpixel stages share out rows, in a band for each thread, and gather their
+// changes to the regions' sums.
 #ifndef XA_SUPERPIXELS_CPU_BANDS_H
 #define XA_SUPERPIXELS_CPU_BANDS_H
 
@@ -13,11 +14,11 @@ enum {
     XA_SP_LEDGER_ENTRIES = 256
 };
 
-// The work of xa_sp_run_bands' tasks.
+// What xa_sp_run_bands passes to each task.
 typedef struct xa_sp_bands {
     xa_sp_state state;
-    const void* detail; // the stage's own
-    int count;
+    const void* detail; // an argument of the stage's own
+    int count;          // of bands
 } xa_sp_bands;
 
 typedef struct xa_sp_span {
@@ -39,7 +40,9 @@ XA_INLINE xa_sp_span xa_sp_share(const xa_sp_bands* bands, int band, int32_t tot
                         xa_part_begin(total, bands->count, band + 1)};
 }
 
-// Holds a band's changes to the sums of recent labels, so that few need atomic additions.
+// A band's changes to the regions' sums, in a direct-mapped cache by label. They reach the shared
+// sums, by atomic additions, only when an entry is evicted or the ledger is closed. A lone band
+// skips the cache.
 typedef struct xa_sp_ledger {
     xa_sp_sums* sums;
     bool is_shared;
@@ -62,7 +65,7 @@ XA_INLINE void xa_sp_post_entry(xa_sp_ledger* ledger, int entry)
                            __ATOMIC_RELAXED);
 }
 
-// Where to add to the sums of `label`, until the next call.
+// Where to add changes to the sums of `label`. The pointer is valid until the next call.
 XA_INLINE xa_sp_sums* xa_sp_account(xa_sp_ledger* ledger, int32_t label)
 {
     if (!ledger->is_shared)

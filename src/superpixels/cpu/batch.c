@@ -1,6 +1,6 @@
-// xa_sp_choose for many cells at once. Each round prices one more neighbouring region for the cells
-// that have one: what the price depends on is copied into an array for each field, on which plain
-// loops vectorise.
+// xa_sp_choose for many cells at once. Each round finds the cost of one more neighbouring region
+// for every cell that has one left to try. What the costs depend on is first copied into a column,
+// an array by cell, for each field, so that plain loops vectorise.
 #include "superpixels/cpu/batch.h"
 
 #include "platform/bit_rows.h"
@@ -9,15 +9,18 @@
 typedef int32_t column[XA_SP_BATCH];
 
 typedef struct pricing {
-    // These last from round to round. `untried` is a ring of edge neighbours.
+    // Kept from round to round: the ring (superpixels/maths/move.h) of edge neighbours yet to try,
+    // the cell's own label, and the best label so far with its cost.
     column untried, own, best, lowest;
+    // Gathered anew in each round: the cell's colour, its 3 × 3 labels, and the four words of the
+    // xa_sp_gaussians being tried.
     column colours, around[3][3], gaussians[4];
     uint32_t* places;
     int32_t count;
 } pricing;
 
-// Spreads the first `fields` words of four records of four words over as many columns, from row i.
-// GCC does not find these shuffles.
+// Copies word f of records[n] to columns[f][i + n], for each f below `fields`. Every record must
+// have four readable words. The shuffles are written out because GCC does not find them.
 XA_INLINE void transpose(const void* const records[4], int fields, column* columns, int32_t i)
 {
 #ifdef XA_X86_VECTORS
@@ -45,7 +48,7 @@ XA_INLINE void gather_cells(const xa_sp_state* s, pricing* restrict p)
     const int32_t *labels = s->labels, *colours = s->colours;
     column cells;
     for (int32_t i = p->count; i < count; i++)
-        p->places[i] = p->places[0]; // priced in vain
+        p->places[i] = p->places[0]; // pads with a valid cell, whose result is ignored
     for (int32_t i = 0; i < count; i++)
         cells[i] = xa_sp_y_of(p->places[i]) * width + xa_sp_x_of(p->places[i]);
     for (int32_t i = 0; i < count; i += 4) {
@@ -85,7 +88,7 @@ XA_INLINE int32_t ring_of(const pricing* p, int32_t i, int32_t label)
     return xa_sp_ring(&around[0][1], &around[1][1], &around[2][1], label);
 }
 
-// Vectors have no instruction for it.
+// The number of bits set in a ring, by shifts and adds, which vectorise where a popcount does not.
 XA_INLINE int32_t count_ring(int32_t ring)
 {
     const int32_t pairs = ring - (ring >> 1 & 0x55), fours = (pairs & 0x33) + (pairs >> 2 & 0x33);
@@ -137,8 +140,8 @@ XA_INLINE void price_next_neighbour(const xa_sp_state* s, pricing* restrict p)
     }
 }
 
-// Hands over the cells that have tried all their neighbours and found a better one. Keeps those
-// that have more to try.
+// Ends a round. Cells with no neighbour left to try drop out, into `moves` if they found a better
+// label. The others are packed at the front for the next round.
 XA_INLINE void retire(pricing* restrict p, xa_sp_batch* restrict moves)
 {
     static const int32_t zeros[XA_WORD_BITS];

@@ -1,4 +1,4 @@
-// The CPU's final labels.
+// Writes the final labels on the CPU, after the repairs of superpixels/maths/repair.h if needed.
 #include "superpixels/cpu/stages.h"
 #include "superpixels/maths/repair.h"
 

@@ -2,9 +2,10 @@
 #include "platform/bit_rows.h"
 #include "superpixels/cpu/stages.h"
 
-enum { CHUNK = 1024, FIELD = 21 }; // three sums of 10-bit channels fit in a word
+enum { CHUNK = 1024, FIELD = 21 }; // a chunk's sum of a 10-bit channel fits in FIELD bits
 
-// Adds the n cells from (x, y) on, whose channels' sums are the fields of `channels`.
+// Adds a run of n cells, from (x, y) rightwards. `channels` packs their three sums of colour, FIELD
+// bits each. The sums of x and x^2 are in closed form.
 XA_INLINE void add_run(xa_sp_sums* sums, int64_t x, int64_t y, int64_t n, int64_t channels)
 {
     int64_t* of = sums->of;
@@ -19,12 +20,13 @@ XA_INLINE void add_run(xa_sp_sums* sums, int64_t x, int64_t y, int64_t n, int64_
     of[XA_SP_YY] += n * y * y;
 }
 
-// Adds part of a row a run at a time, from running sums along it.
+// Adds up to CHUNK cells from (left, y) to their regions' sums, a run of one label at a time. A
+// run's sums of colour are the difference of two prefix sums along the row.
 XA_INLINE void add_chunk(const xa_sp_state* s, xa_sp_ledger* ledger, int32_t left, int32_t y)
 {
     const int32_t first = y * s->width + left, count = xa_min(s->width - left, CHUNK);
     const int32_t *labels = &s->labels[first], *colours = &s->colours[first];
-    int64_t totals[1 + CHUNK]; // of the cells before
+    int64_t totals[1 + CHUNK]; // totals[i] sums the colours of the first i cells
     for (int32_t i = 0; i < count; i++)
         totals[1 + i] = xa_sp_channel(colours[i], 0) |
                         (int64_t)xa_sp_channel(colours[i], 1) << FIELD |

@@ -36,13 +36,15 @@ xa_status xa_sp_cpu_split(xa_engine* engine, const xa_sp_state* s, const xa_sp_r
     return XA_OK;
 }
 
-// Pairs of labels that touch. Most are met many times, so a table holds the recent ones.
+// Pairs of labels that touch. Most are met many times along their border, so a hash table of
+// `recent` pairs filters out repeats. The `fresh` ones have yet to exchange offers.
 typedef struct contacts {
     uint64_t recent[1 << RECENT_PAIR_BITS];
     uint64_t fresh[MAX_FRESH];
 } contacts;
 
-// Appends a pair to the `count` fresh ones unless it is recent, without a branch to mispredict.
+// Appends (a, b) to the `count` fresh pairs unless it is recent or a == b, and returns the new
+// count. It has no branch to mispredict.
 XA_INLINE int32_t note_contact(contacts* c, int32_t count, uint32_t a, uint32_t b)
 {
     const uint64_t pair = (uint64_t)xa_umin(a, b) << 32 | xa_umax(a, b);
@@ -53,8 +55,9 @@ XA_INLINE int32_t note_contact(contacts* c, int32_t count, uint32_t a, uint32_t 
     return count;
 }
 
-// The cells from `at` on whose pairs with their west and north neighbours may be new. If a cell and
-// the one north-west of it each have the label of one of those two, the border only goes on.
+// A bit for each cell from `at` on that may form a new pair with its west or north neighbour. A
+// cell is skipped if it and its north-west neighbour each have the label of one of those two: any
+// border there only continues one met before. In the top row, `north` is `at`.
 XA_INLINE uint64_t border_starts(const int32_t* at, const int32_t* north, int32_t count)
 {
     const uint64_t west_differs = xa_different(at, at - 1, count);
@@ -64,10 +67,11 @@ XA_INLINE uint64_t border_starts(const int32_t* at, const int32_t* north, int32_
            (xa_different(north - 1, north, count) & xa_different(north - 1, at - 1, count));
 }
 
+// Skips pairs with XA_SP_NONE. As the largest unsigned number, that is always the pair's low half.
 XA_INLINE void exchange_offers(const xa_sp_state* s, const uint64_t* pairs, int32_t count)
 {
     for (int32_t i = 0; i < count; i++)
-        if ((int32_t)pairs[i] != XA_SP_NONE) // which sorts last
+        if ((int32_t)pairs[i] != XA_SP_NONE)
             xa_sp_exchange_offers(s, (int32_t)(pairs[i] >> 32), (int32_t)pairs[i]);
 }
 
@@ -81,7 +85,8 @@ XA_VECTORISED static void propose_merges(void* work, int band)
     for (int32_t y = rows.begin; y < rows.end; y++) {
         const int32_t *row = &s.labels[y * s.width], *north = y > 0 ? row - s.width : row;
         count = note_contact(&c, count, row[0], north[0]);
-        // Runs even for a single column, so that the list cannot overflow.
+        // The body runs even for an image of one column, so that `fresh` is emptied and cannot
+        // overflow.
         for (int32_t left = 1; left <= s.width; left += XA_WORD_BITS) {
             uint64_t cells = border_starts(row + left, north + left, s.width - left);
             for (; cells; cells &= cells - 1) {

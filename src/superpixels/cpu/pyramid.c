@@ -1,9 +1,10 @@
-// The colours of the cells at each level.
+// The CPU's pyramid of colours: converts the pixels to CIELAB, and halves one level into the next.
 #include "superpixels/cpu/stages.h"
 
 enum { CHUNK = 256 };
 
-// xa_sp_pixel_colour, in steps: the look-ups would keep the arithmetic from vectorising.
+// xa_sp_pixel_colour for `count` pixels from (left, y); returns whether any holds a bad float. The
+// table look-ups have loops of their own, so that the arithmetic between them vectorises.
 XA_INLINE bool convert_chunk(const xa_superpixels_job* job, xa_type type, int32_t left, int32_t y,
                              int32_t count, int32_t* restrict colours)
 {
@@ -33,7 +34,8 @@ XA_INLINE bool convert_chunk(const xa_superpixels_job* job, xa_type type, int32_
     return fault;
 }
 
-// Returns whether a pixel inside the mask is bad, given whether any of the row is.
+// Masks the colours of row y, and returns whether a pixel inside the mask holds a bad float.
+// `is_bad` says whether any pixel of the row does.
 XA_INLINE bool apply_mask(const xa_superpixels_job* job, int32_t y, bool is_bad,
                           int32_t* restrict colours)
 {
@@ -62,7 +64,7 @@ XA_VECTORISED static void convert_band(void* work, int band)
         bool is_bad = false;
         for (int32_t left = 0; left < s->width; left += CHUNK) {
             const int32_t count = xa_min(s->width - left, CHUNK);
-            // A constant gives the usual type a loop of its own.
+            // Passing XA_U8 as a constant compiles a separate loop for the usual type.
             is_bad |= type == XA_U8 ? convert_chunk(job, XA_U8, left, y, count, colours + left)
                                     : convert_chunk(job, type, left, y, count, colours + left);
         }

@@ -1,9 +1,11 @@
-// The CPU's fits and sweeps. A sweep finds the cells that may move, 64 at a time with a bit for
-// each, and has them priced in batches.
+// The CPU's fits and sweeps. A sweep finds the cells that may move, in words of 64 with a bit for
+// each, and hands them to xa_sp_choose_batch. Phases (superpixels/maths/move.h) are numbered on
+// through the sweeps, so the second sweep has 4 to 7.
 //
-// The two phases of the even rows read only odd rows, and the reverse, so bands need to meet only
-// twice in a sweep. The models stay fixed, so after the first sweep a cell can choose differently
-// only if a neighbour moved at its latest turn. `spare` holds a bit for each cell that did.
+// The first two phases of a sweep change only even rows, and the other two only odd rows. A row
+// depends only on itself and the rows next to it, so the bands wait for each other only twice in a
+// sweep. The models stay fixed, so after the first sweep a cell can choose differently only if a
+// neighbour moved at its latest turn. `spare` holds a bit for each cell that did.
 #include "platform/bit_rows.h"
 #include "superpixels/cpu/batch.h"
 #include "superpixels/cpu/stages.h"
@@ -53,7 +55,8 @@ XA_INLINE uint64_t beside(const sweeper* w, const uint64_t* row, int32_t word)
     return xa_from_left(row, word) | row[word] >> 1 | after << 63;
 }
 
-// The cells of a word that may move in this phase. Readies their bits for the moves.
+// The cells of a word that may move in this phase: in the first sweep those on a border, and later
+// those with a neighbour that moved. Clears the phase's bits in `spare`, to record its moves.
 XA_INLINE uint64_t take_candidates(const sweeper* w, int phase, int32_t word, int32_t y)
 {
     const uint64_t in_phase = UINT64_C(0x5555555555555555) << xa_sp_phase_x(phase);
@@ -64,7 +67,8 @@ XA_INLINE uint64_t take_candidates(const sweeper* w, int phase, int32_t word, in
         cells = above[word] | below[word] | beside(w, above, word) | beside(w, row, word) |
                 beside(w, below, word);
     } else if (phase % 2 == 0) {
-        // The bits of the row's other phase are still free, and keep its share.
+        // The row's other phase has no moves to record yet, so its bits keep its border cells until
+        // its turn.
         cells = row[word] = border_cells(&w->s, word * XA_WORD_BITS, y);
     } else {
         cells = row[word] | beside(w, row, word);
@@ -73,7 +77,8 @@ XA_INLINE uint64_t take_candidates(const sweeper* w, int phase, int32_t word, in
     return cells & in_phase & xa_inside_word(w->s.width, word);
 }
 
-// Writes whole groups, since a loop that ends at the last cell is mispredicted for every word.
+// Appends the set bits of `cells` to a batch. It writes whole groups of XA_SP_LANES, the excess to
+// be overwritten, since a loop that ends at the last cell is mispredicted for every word.
 XA_INLINE void list_cells(xa_sp_batch* batch, uint32_t first_place, uint64_t cells)
 {
     uint32_t* places = &batch->places[batch->count];
@@ -84,6 +89,7 @@ XA_INLINE void list_cells(xa_sp_batch* batch, uint32_t first_place, uint64_t cel
     } while (cells);
 }
 
+// Gives a turn to a cell that is too near the level's edge for a batch.
 static void update_one(sweeper* w, int32_t x, int32_t y)
 {
     const int32_t label = xa_sp_reference_move(&w->s, x, y);

@@ -1,6 +1,6 @@
-// The colour of a cell: CIELAB (sRGB, D65) in quarter units, as three 10-bit fields of one word.
-//
-// Chroma counts double up to a knee, since objects often differ by little of it.
+// The colour of a cell: CIELAB (sRGB, D65) in quarter units, as three 10-bit fields of one word, L
+// lowest. a and b are stored with 512 added, and count double up to a knee at 12 CIELAB units,
+// since neighbouring objects often differ only by weak chroma.
 #ifndef XA_SUPERPIXELS_MATHS_COLOUR_H
 #define XA_SUPERPIXELS_MATHS_COLOUR_H
 
@@ -10,10 +10,10 @@
 
 enum {
     XA_SP_MASKED = 1 << 30, // the colour of a cell outside the mask
-    XA_SP_COLOUR_UNIT = 4,
+    XA_SP_COLOUR_UNIT = 4,  // steps per CIELAB unit
     XA_SP_CHROMA_ZERO = 512,
     XA_SP_CHROMA_KNEE = 12 * XA_SP_COLOUR_UNIT,
-    XA_SP_FLOAT_ONE = 1 << 24
+    XA_SP_FLOAT_ONE = 1 << 24 // a float sample of 1, as an integer
 };
 
 XA_INLINE int32_t xa_sp_pack(int32_t l, int32_t a, int32_t b)
@@ -26,6 +26,7 @@ XA_INLINE int32_t xa_sp_channel(int32_t colour, int channel)
     return colour >> 10 * channel & 1023;
 }
 
+// The squared Euclidean distance.
 XA_INLINE int32_t xa_sp_colour_distance(int32_t p, int32_t q)
 {
     int32_t squares = 0;
@@ -36,8 +37,8 @@ XA_INLINE int32_t xa_sp_colour_distance(int32_t p, int32_t q)
     return squares;
 }
 
-// Element i of a row as an integer, floats in units of 1 / XA_SP_FLOAT_ONE. A bad float sets
-// `fault`.
+// Element i of a row as an integer. A float is clamped to 0 ... 1 and scaled by XA_SP_FLOAT_ONE; a
+// NaN, or a value beyond -1 ... 2, also sets `fault`.
 XA_INLINE int32_t xa_sp_sample(const void* row, xa_type type, int32_t i, bool* fault)
 {
     if (type == XA_U8)
@@ -49,7 +50,7 @@ XA_INLINE int32_t xa_sp_sample(const void* row, xa_type type, int32_t i, bool* f
     return value > 0 ? value < 1 ? (int32_t)(value * XA_SP_FLOAT_ONE) : XA_SP_FLOAT_ONE : 0;
 }
 
-// `at` is a place in a table, with 8 fractional bits.
+// Interpolates between two neighbouring entries of a table, by the 8 fractional bits of index `at`.
 XA_INLINE int32_t xa_sp_between(int32_t low, int32_t high, int32_t at)
 {
     return low + ((high - low) * (at & 255) >> 8);
@@ -60,7 +61,9 @@ XA_INLINE int32_t xa_sp_interpolate(const uint16_t* table, int32_t at)
     return xa_sp_between(table[at >> 8], table[(at >> 8) + 1], at);
 }
 
-// The 8-bit v, the 16-bit 257 v and the float v / 255 give the same light.
+// The linear light of an sRGB sample, from 0 to 65280. Deeper samples are scaled to an index of
+// 0 ... 255 with 8 fractional bits, so that the 8-bit v, the 16-bit 257 v and the float v / 255
+// give the same result.
 XA_INLINE int32_t xa_sp_light(const void* row, xa_type type, int32_t i, bool* fault)
 {
     const int32_t sample = xa_sp_sample(row, type, i, fault);
@@ -71,13 +74,15 @@ XA_INLINE int32_t xa_sp_light(const void* row, xa_type type, int32_t i, bool* fa
     return xa_sp_interpolate(xa_sp_linear_table(), scaled);
 }
 
-// Every sRGB colour stays within 10 bits.
+// The stored field for a or b: doubled up to the knee, and offset. It fits in 10 bits for every
+// sRGB colour.
 XA_INLINE int32_t xa_sp_stretch(int32_t chroma)
 {
     return XA_SP_CHROMA_ZERO + chroma + xa_clamp(chroma, -XA_SP_CHROMA_KNEE, XA_SP_CHROMA_KNEE);
 }
 
-// X, Y or Z over the white point's, from linear light. The matrix has 12 fractional bits.
+// X, Y or Z (`axis` 0, 1 or 2) over the white point's, on the scale of the linear light r, g, b.
+// The matrix has 12 fractional bits.
 XA_INLINE int32_t xa_sp_tristimulus(int axis, int32_t r, int32_t g, int32_t b)
 {
     return (axis == 0   ? 1777 * r + 1541 * g + 778 * b
@@ -86,7 +91,7 @@ XA_INLINE int32_t xa_sp_tristimulus(int axis, int32_t r, int32_t g, int32_t b)
            12;
 }
 
-// From the cube roots of those, which have 15 fractional bits.
+// The packed colour, from CIELAB's f(X / Xn), f(Y / Yn) and f(Z / Zn) with 15 fractional bits.
 XA_INLINE int32_t xa_sp_lab(int32_t fx, int32_t fy, int32_t fz)
 {
     const int32_t unit = XA_SP_COLOUR_UNIT, half = 1 << 14;
@@ -95,7 +100,7 @@ XA_INLINE int32_t xa_sp_lab(int32_t fx, int32_t fy, int32_t fz)
                       xa_sp_stretch((200 * unit * (fy - fz) + half) >> 15));
 }
 
-// Where red, green or blue lies in a pixel.
+// The channel of a pixel that holds red, green or blue (`primary` 0, 1 or 2).
 XA_INLINE int32_t xa_sp_element(int primary, int32_t channels, xa_channel_order order)
 {
     return channels == 1 ? 0 : order == XA_ORDER_RGB ? primary : 2 - primary;
@@ -113,7 +118,8 @@ XA_INLINE int32_t xa_sp_pixel_colour(const void* row, xa_type type, int32_t chan
     return xa_sp_lab(roots[0], roots[1], roots[2]);
 }
 
-// The mean of those that are not masked.
+// The mean of four colours, leaving out the masked ones, or XA_SP_MASKED if all are. A masked
+// colour has zero channels, and `share` is 4096 over the number of the others.
 XA_INLINE int32_t xa_sp_mean_of_four(int32_t p, int32_t q, int32_t r, int32_t s)
 {
     const int32_t masked = (p >> 30) + (q >> 30) + (r >> 30) + (s >> 30);

@@ -1,6 +1,8 @@
-// Measures regions: integer sums by label, and the borders between labels in a hash table.
+// Measures the regions of a label image: integer sums by label, and the edges in a hash table with
+// linear probing. An edge is a pair of labels that touch, with the length of their border.
 //
-// Each function is a pass over its elements in any order, listed in the order of use.
+// A function whose comment begins "Over" is a pass over those elements, which may go in any order.
+// The passes are listed in the order of use.
 #ifndef XA_SUPERPIXELS_MATHS_MEASURE_H
 #define XA_SUPERPIXELS_MATHS_MEASURE_H
 
@@ -14,6 +16,7 @@ typedef struct xa_sp_totals {
     int64_t n, x, y, xx, xy, yy, channels[XA_SP_MAX_CHANNELS];
 } xa_sp_totals;
 
+// The job of xa_superpixels_measure: its inputs, its outputs and its scratch.
 typedef struct xa_sp_survey {
     xa_image labels, image;
     xa_image areas, colors, centroids, covariances, edges, edge_count;
@@ -22,18 +25,18 @@ typedef struct xa_sp_survey {
 
     // Scratch.
     xa_sp_totals* totals; // by label
-    int32_t* degrees;     // by label: its neighbours with a higher one
-    int32_t* cursors;     // by label: where its edges start, and once they are listed, end
+    int32_t* degrees;     // by label: how many of its neighbours have a higher label
+    int32_t* cursors;     // by label: where its `neighbours` start, or once they are listed, end
     int32_t buckets;      // a power of two, more than the rows of `edges`; 0 without them
-    uint64_t* pairs;      // by bucket: the lower label above the higher one
-    int32_t* lengths;     // by bucket
+    uint64_t* pairs;      // by bucket: lower label << 32 | higher label, or XA_SP_NO_PAIR
+    int32_t* lengths;     // by bucket: the border's length, in pairs of 4-neighbours
     int32_t* neighbours;  // by edge: the higher labels, grouped by the lower but not yet sorted
-    xa_count* found;      // edges, and whether the data has a fault
+    xa_count* found;      // the count of edges, and whether the data has a fault
 } xa_sp_survey;
 
 #define XA_SP_NO_PAIR UINT64_MAX
 
-// Over the labels or the buckets, whichever are more.
+// Over the labels or the buckets, whichever are more: clears the scratch.
 XA_INLINE void xa_sp_clear_survey(const xa_sp_survey* s, int32_t i)
 {
     const xa_sp_totals zero = {0, 0, 0, 0, 0, 0, {0, 0, 0, 0}};
@@ -49,7 +52,7 @@ XA_INLINE void xa_sp_clear_survey(const xa_sp_survey* s, int32_t i)
     }
 }
 
-// Whether `label` names a region. One past the tables is a fault.
+// Whether `label` names a region. A negative one is ignored; `regions` or more is a fault.
 XA_INLINE bool xa_sp_is_region(const xa_sp_survey* s, int32_t label)
 {
     if (label >= s->regions)
@@ -57,7 +60,8 @@ XA_INLINE bool xa_sp_is_region(const xa_sp_survey* s, int32_t label)
     return label >= 0 && label < s->regions;
 }
 
-// Adds the pixels from (x, top) down to the next other label or `bottom`, and returns that row.
+// Adds to `totals` the run of one label that goes down from (x, top), ending before `bottom` at the
+// latest. Returns the row after it.
 XA_INLINE int32_t xa_sp_total_run(const xa_sp_survey* s, int32_t x, int32_t top, int32_t bottom)
 {
     const int32_t label = XA_ROW(const int32_t, s->labels, top)[x];
@@ -90,7 +94,7 @@ XA_INLINE int32_t xa_sp_total_run(const xa_sp_survey* s, int32_t x, int32_t top,
     return y;
 }
 
-// Over the columns of each strip of XA_SP_STRIP rows.
+// Over the columns of each strip of XA_SP_STRIP rows: fills `totals`.
 XA_INLINE void xa_sp_total_strip(const xa_sp_survey* s, int32_t x, int32_t strip)
 {
     const int32_t bottom = xa_min((strip + 1) * XA_SP_STRIP, s->labels.height);
@@ -98,7 +102,7 @@ XA_INLINE void xa_sp_total_strip(const xa_sp_survey* s, int32_t x, int32_t strip
         y = xa_sp_total_run(s, x, y, bottom);
 }
 
-// Over the labels.
+// Over the labels: writes the areas, mean colours, centroids and covariances.
 XA_INLINE void xa_sp_write_tables(const xa_sp_survey* s, int32_t label)
 {
     const xa_sp_totals* t = &s->totals[label];
@@ -138,7 +142,9 @@ XA_INLINE void xa_sp_paint_mean(const xa_sp_survey* s, int32_t x, int32_t y, int
     }
 }
 
-// Once there are more edges than rows, further ones are dropped, so that buckets stay free.
+// Adds 1 to the border between labels a and b, entering their edge if it is new. Once there are
+// more edges than `edges` has rows the call has failed, and new ones are dropped so that the hash
+// table does not fill up.
 XA_INLINE void xa_sp_count_border(const xa_sp_survey* s, int32_t a, int32_t b)
 {
     if (a == b || !xa_sp_is_region(s, a) || !xa_sp_is_region(s, b))
@@ -192,7 +198,8 @@ XA_INLINE bool xa_sp_holds_edge(const xa_sp_survey* s, int32_t bucket)
     return s->pairs[bucket] != XA_SP_NO_PAIR && s->found->count <= s->edges.height;
 }
 
-// Over the buckets, once `cursors` holds the running sum of `degrees`.
+// Over the buckets: groups the edges by their lower label in `neighbours`. `cursors` must hold the
+// exclusive prefix sum of `degrees`.
 XA_INLINE void xa_sp_list_edge(const xa_sp_survey* s, int32_t bucket)
 {
     const uint64_t pair = s->pairs[bucket];
@@ -200,7 +207,8 @@ XA_INLINE void xa_sp_list_edge(const xa_sp_survey* s, int32_t bucket)
         s->neighbours[xa_atomic_add32(&s->cursors[pair >> 32], 1)] = (int32_t)(uint32_t)pair;
 }
 
-// Over the buckets. A region has few neighbours, so an edge finds its row by counting.
+// Over the buckets: writes `edges`, sorted by lower and then higher label. A region has few
+// neighbours, so an edge finds its row by counting the smaller ones in its group.
 XA_INLINE void xa_sp_write_edge(const xa_sp_survey* s, int32_t bucket)
 {
     if (!xa_sp_holds_edge(s, bucket))

@@ -1,13 +1,21 @@
-// BASS's model of a region, and the cost of a cell in it.
-// Uziel, Ronen and Freifeld, "Bayesian Adaptive Superpixel Segmentation", ICCV 2019.
+// The model of a region, and the cost of giving a cell to it. A cell is a square of 2^level pixels
+// a side, and lengths and areas here are in cells.
 //
-// A region of n cells has a colour Gaussian (mean mu, covariance sigma^2 I) and a spatial one with
-// mean m. With the scatter matrix C and an inverse-Wishart prior worth the region's prior area A,
+// A region of n cells has a Gaussian for colour, with mean mu and fixed covariance sigma^2 I, and
+// one for position, with mean m and covariance
 //     Sigma = (A^2 / 16 I + C) / (n + A).
-// Giving a cell of colour c at p to region k costs
+// C is the scatter matrix, the sum of (p - m)(p - m)' over the cells' positions p. A is the
+// region's prior area: a grid rectangle's at first, halved by a split and summed by a merge. It
+// sets an inverse-Wishart prior that draws the region towards a circle, as A more cells of variance
+// A / 16 would. Giving a cell of colour c at p to region k costs
 //     |c - mu|^2 / sigma^2 + w ((p - m)' Sigma^-1 (p - m) + log det Sigma) + beta d(k),
-// where d(k) counts those of the 8 neighbours that are not in k. Costs here are multiplied by
-// sigma^2, so their unit is that of a squared colour distance.
+// where w weighs position against colour, and d(k) in the last term, the Potts term, counts those
+// of the 8 neighbours that are not in k. The code multiplies every cost by sigma^2, so that its
+// unit is that of xa_sp_colour_distance. W below stands for w sigma^2.
+//
+// The cost is that of Uziel, Ronen and Freifeld, "Bayesian Adaptive Superpixel Segmentation"
+// (BASS), ICCV 2019, with w added and a weaker prior. The starting grid, the schedule, and the
+// splits and merges (proposals.h) are not BASS's.
 //
 // Ranges: coordinates are below 2^16 and n is at most 2^30, so sums and 16 C stay below 2^63.
 #ifndef XA_SUPERPIXELS_MATHS_MODEL_H
@@ -33,16 +41,20 @@ enum {
     XA_SP_SUMS
 };
 
+// Sums over a region's cells: of 1, of the channels L, a and b, and of x, y, x^2, xy and y^2.
 typedef struct xa_sp_sums {
     int64_t of[XA_SP_SUMS];
 } xa_sp_sums;
 
-// All that prices a cell, packed for one load.
+// All that xa_sp_cost needs of a region, packed for one 16-byte load.
 typedef struct xa_sp_gaussians {
-    alignas(16) int32_t colour;
-    uint32_t centre; // the low 16 bits of m's x and y
-    uint32_t form;   // the bytes xx, xy (signed), yy and shift: w Sigma^-1 times 2^shift
-    int32_t bias;    // w log det Sigma
+    alignas(16) int32_t colour; // mu, packed as in colour.h
+    // m in quarter cells: the low 16 bits of its x, and above them those of its y.
+    uint32_t centre;
+    // The quadratic form W (16 Sigma)^-1, for offsets from m in quarter cells. From the low byte:
+    // its entries xx, xy (signed) and yy, and the number of their fractional bits.
+    uint32_t form;
+    int32_t bias; // W log det (16 Sigma); the 16 adds the same to every region's cost
 } xa_sp_gaussians;
 
 typedef struct xa_sp_model {
@@ -53,13 +65,14 @@ typedef struct xa_sp_model {
 } xa_sp_model;
 
 enum {
-    XA_SP_LOG_UNIT = 64,  // of xa_sp_log2
-    XA_SP_FORM_BITS = 20, // fractional, before a form is cut to bytes
-    XA_SP_MAX_COEFFICIENT = 1 << 24,
-    XA_SP_MAX_OFFSET = 2047,     // from m, so that a form of 7-bit coefficients stays below 2^31
-    XA_SP_MAX_VARIANCE = 1 << 20 // in sixteenths
+    XA_SP_LOG_UNIT = 64,  // xa_sp_log2 counts in 64ths
+    XA_SP_FORM_BITS = 20, // the fractional bits of a form's entries before they are cut to bytes
+    XA_SP_MAX_COEFFICIENT = 1 << 24, // the bound on such an entry
+    XA_SP_MAX_OFFSET = 2047,         // in quarter cells from m; keeps a form's value below 2^31
+    XA_SP_MAX_VARIANCE = 1 << 20     // the bound on an entry of 16 Sigma
 };
 
+// Adds cell (x, y) to a region's sums if `sign` is 1, or takes it out if -1.
 XA_INLINE void xa_sp_add_cell(xa_sp_sums* sums, int32_t colour, int64_t x, int64_t y, int64_t sign)
 {
     sums->of[XA_SP_N] += sign;
@@ -72,7 +85,8 @@ XA_INLINE void xa_sp_add_cell(xa_sp_sums* sums, int32_t colour, int64_t x, int64
     sums->of[XA_SP_YY] += sign * y * y;
 }
 
-// XA_SP_LOG_UNIT times log2 of a positive value, to within about one unit.
+// XA_SP_LOG_UNIT times log2 of a positive value, to within about one unit. With f the 8 bits after
+// the leading one as a fraction, log2(1 + f) is taken as f + 89 / 256 f (1 - f).
 XA_INLINE int32_t xa_sp_log2(uint64_t value)
 {
     const int32_t whole = xa_highest_bit64(value);
@@ -86,7 +100,7 @@ XA_INLINE int32_t xa_sp_rounded_mean(int64_t sum, int64_t n)
     return (int32_t)((uint64_t)(sum + n / 2) / (uint64_t)n);
 }
 
-// The colour, place and area of a region that is not empty.
+// A model with only mu, m and n filled in. The region must not be empty.
 XA_INLINE xa_sp_model xa_sp_means(const xa_sp_sums* sums)
 {
     const int64_t* of = sums->of;
@@ -102,11 +116,14 @@ XA_INLINE xa_sp_model xa_sp_means(const xa_sp_sums* sums)
     return model;
 }
 
-// An entry of 16 Sigma, from the sums of u, v and uv and the means of u and v in quarters.
+// The entry of 16 Sigma for two axes, each x or y. `u`, `v` and `uv` are the sums of the two
+// coordinates and of their product, and the means are in quarter cells. A diagonal entry gains 1,
+// so that it is never 0.
 XA_INLINE int64_t xa_sp_covariance(int64_t u, int64_t v, int64_t uv, int64_t mean_u, int64_t mean_v,
                                    int64_t n, int64_t prior_area, bool is_diagonal)
 {
-    // The terms may wrap; the scatter, which is their sum, does not.
+    // The entry of 16 C: the sum of (4 u - mean_u)(4 v - mean_v) over the cells. Its terms may wrap
+    // round, hence unsigned; the result does not.
     const uint64_t scatter = 16 * (uint64_t)uv - 4 * (uint64_t)mean_u * (uint64_t)v -
                              (uint64_t)mean_v * (uint64_t)(4 * u - n * mean_u);
     const int64_t total = (int64_t)scatter + (is_diagonal ? prior_area * prior_area : 0);
@@ -115,12 +132,15 @@ XA_INLINE int64_t xa_sp_covariance(int64_t u, int64_t v, int64_t uv, int64_t mea
     return total < 0 ? -bounded : bounded + is_diagonal;
 }
 
+// An entry of W (16 Sigma)^-1 with XA_SP_FORM_BITS fractional bits, from its cofactor in 16 Sigma.
+// `gain` is W / det(16 Sigma), with 20 fractional bits more than the result.
 XA_INLINE int32_t xa_sp_coefficient(uint64_t gain, int64_t cofactor)
 {
     const int64_t value = (int64_t)gain * cofactor >> 20, most = XA_SP_MAX_COEFFICIENT;
     return (int32_t)(value > most ? most : value < -most ? -most : value);
 }
 
+// Packs such entries as xa_sp_gaussians.form, dropping low bits until xx and yy fit in 7.
 XA_INLINE uint32_t xa_sp_pack_form(int32_t xx, int32_t xy, int32_t yy)
 {
     const int dropped = xa_sp_log2((uint64_t)(xx | yy | 127)) / XA_SP_LOG_UNIT - 6;
@@ -129,12 +149,13 @@ XA_INLINE uint32_t xa_sp_pack_form(int32_t xx, int32_t xy, int32_t yy)
                       (XA_SP_FORM_BITS - dropped) << 24);
 }
 
+// Whether a region spreads at least as far in x as in y. The form is an inverse, so then xx <= yy.
 XA_INLINE bool xa_sp_is_wide(const xa_sp_model* model)
 {
     return (model->gaussians.form & 255) <= (model->gaussians.form >> 16 & 255);
 }
 
-// `prior_area` is in cells, and `weight` is 16 w, below 2^26.
+// Fits a region's model to its sums. `prior_area` is A, and `weight` is 16 W, below 2^26.
 XA_INLINE xa_sp_model xa_sp_fit(const xa_sp_sums* sums, int32_t prior_area, int32_t weight)
 {
     const int64_t* of = sums->of;
@@ -147,26 +168,29 @@ XA_INLINE xa_sp_model xa_sp_fit(const xa_sp_sums* sums, int32_t prior_area, int3
     const int64_t xx = xa_sp_covariance(x, x, of[XA_SP_XX], model.x, model.x, n, prior_area, true);
     const int64_t xy = xa_sp_covariance(x, y, of[XA_SP_XY], model.x, model.y, n, prior_area, false);
     const int64_t yy = xa_sp_covariance(y, y, of[XA_SP_YY], model.y, model.y, n, prior_area, true);
+    // det(16 Sigma), raised to at least the trace so that a thin region's inverse stays bounded.
     const int64_t determinant = xx * yy - xy * xy > xx + yy ? xx * yy - xy * xy : xx + yy;
     // NOLINTNEXTLINE(clang-analyzer-core.DivideZero): xx and yy are at least 1
     const uint64_t gain = ((uint64_t)weight << (16 + XA_SP_FORM_BITS)) / (uint64_t)determinant;
     model.gaussians.centre = ((uint32_t)model.x & 0xffff) | (uint32_t)model.y << 16;
     model.gaussians.form = xa_sp_pack_form(
         xa_sp_coefficient(gain, yy), xa_sp_coefficient(gain, -xy), xa_sp_coefficient(gain, xx));
-    // 44 / 2^16 is log(2) / (16 XA_SP_LOG_UNIT).
+    // 44 / 2^16 is about ln(2) / (16 XA_SP_LOG_UNIT): it takes the 16 out of `weight`, and makes
+    // the logarithm natural.
     model.gaussians.bias =
         (int32_t)((int64_t)weight * xa_sp_log2((uint64_t)determinant) * 44 >> 16);
     return model;
 }
 
-// From m to a cell along one axis. Both may have anything above their low 16 bits.
+// The offset from m to a cell along one axis, in quarter cells. `cell` is in cells and `centre` in
+// quarters. The difference is taken modulo 2^16, so higher bits of either do not matter.
 XA_INLINE int32_t xa_sp_offset(uint32_t cell, uint32_t centre)
 {
     return xa_clamp((int32_t)((4 * cell - centre) << 16) >> 16, -XA_SP_MAX_OFFSET,
                     XA_SP_MAX_OFFSET);
 }
 
-// The cost of a cell in a region, but for the Potts term.
+// The cost of giving cell (x, y) to a region, without the Potts term, which move.h adds.
 XA_INLINE int32_t xa_sp_cost(xa_sp_gaussians g, int32_t colour, int32_t x, int32_t y)
 {
     const int32_t dx = xa_sp_offset((uint32_t)x, g.centre),

@@ -1,13 +1,15 @@
-// The move of a cell from one region to another, at the costs of superpixels/maths/model.h.
+// The move of a cell from one region to another, at the costs of model.h. A sweep gives every cell
+// one turn to move.
 //
-// A cell moves to the cheapest region among its edge neighbours, if its own stays 4-connected and
-// not empty. Ties go to its own region, then north, east, south, west.
+// A cell moves to the cheapest region among its four edge neighbours, if its own stays 4-connected
+// and not empty. Ties go to its own region, then north, east, south, west.
 #ifndef XA_SUPERPIXELS_MATHS_MOVE_H
 #define XA_SUPERPIXELS_MATHS_MOVE_H
 
 #include "superpixels/maths/model.h"
 
-// Which of the 8 neighbours have `label`: bit 0 is north, and the rest follow clockwise.
+// A ring: a bit for each of a cell's 8 neighbours that has `label`. Bit 0 is north, and the rest
+// follow clockwise. The pointers are to the cell's column in three rows of labels.
 XA_INLINE int32_t xa_sp_ring(const int32_t* above, const int32_t* at, const int32_t* below,
                              int32_t label)
 {
@@ -16,10 +18,11 @@ XA_INLINE int32_t xa_sp_ring(const int32_t* above, const int32_t* at, const int3
            (at[-1] == label) << 6 | (above[-1] == label) << 7;
 }
 
-enum { XA_SP_EDGE_NEIGHBOURS = 0x55 };
+enum { XA_SP_EDGE_NEIGHBOURS = 0x55 }; // the bits of north, east, south and west in a ring
 
-// Whether a cell with this ring of its own label may leave: the edge neighbours that share its
-// label are not all four, and form exactly one chain round the ring.
+// Whether a cell may leave its region, given the ring of its own label. The edge neighbours in the
+// region must not be all four, and must form exactly one chain, linked through the corners between
+// them. A chain ends at an edge neighbour unless the next two cells clockwise are in the ring too.
 XA_INLINE bool xa_sp_may_leave(int32_t ring)
 {
     const int32_t twice = ring | ring << 8, edges = ring & XA_SP_EDGE_NEIGHBOURS;
@@ -34,12 +37,15 @@ XA_INLINE int32_t xa_sp_first_neighbour(int32_t ring, int32_t stride)
     return ring & 1 ? -stride : ring & 4 ? 1 : ring & 16 ? stride : -1;
 }
 
-// A cell's label, and what xa_sp_cost asks for it.
+// A label for a cell, and the cell's xa_sp_cost in that region.
 typedef struct xa_sp_choice {
     int32_t label, cost;
 } xa_sp_choice;
 
-// What cell (x, y) chooses. `at` points to its label in rows of `stride`, with all 8 neighbours.
+// The label that cell (x, y) takes, with its cost. `best` comes in as its present label and cost.
+// `at` points to its label in rows of `stride`, where all 8 neighbours must be readable. The Potts
+// term enters as -potts for each neighbour in the region, which differs from beta d(k) only by a
+// constant.
 XA_INLINE xa_sp_choice xa_sp_choose(const xa_sp_model* models, const int32_t* at, int32_t stride,
                                     xa_sp_choice best, int32_t colour, int32_t x, int32_t y,
                                     int32_t potts)

@@ -1,13 +1,16 @@
-// Splits and merges.
+// Which regions split and which merge. model.h defines the symbols.
 //
-// Keeping regions P and Q apart, not as one, gains the log marginal likelihood
-//     G = n_P n_Q / (n_P + n_Q) (|mu_P - mu_Q|^2 + w' |m_P - m_Q|^2) / sigma^2,
-// counted here per typical area. A split has the log Hastings ratio G - tau + log alpha, and a
-// merge its negative. Both are compared by rank, the logarithm of G in 11 bits.
+// The gain from keeping regions P and Q apart, not as one, is Ward's distance in colour and
+// position:
+//     G = n_P n_Q / (n_P + n_Q) (|mu_P - mu_Q|^2 / sigma^2 + w' |m_P - m_Q|^2) / U.
+// It stands in for BASS's ratio of marginal likelihoods. superpixels/schedule.c sets the weight w',
+// the area U, which is a fixed share of a typical region's, and the thresholds: a split passes if G
+// is above one, and a merge if G is below another. Gains are compared by rank, which is
+// 1024 + 64 log2 G clamped to 11 bits.
 //
-// A region proposes one split, across its longer axis, and a pair of neighbours proposes to merge
-// if each is the other's lowest in rank. A round accepts the proposals whose ratio passes, best
-// first and the lowest label on ties, until the count of regions meets its target.
+// A region proposes one split, which cuts across x or y, whichever it is longer in. Two neighbours
+// propose to merge if each is the other's lowest in rank. A round accepts the proposals that pass,
+// best first and the lowest label on ties, until the count of regions meets its target.
 #ifndef XA_SUPERPIXELS_MATHS_PROPOSALS_H
 #define XA_SUPERPIXELS_MATHS_PROPOSALS_H
 
@@ -17,17 +20,22 @@
 enum {
     XA_SP_RANKS = 2048,
     XA_SP_NO_PROPOSAL = XA_SP_RANKS,
-    // Ranks are dithered, or an even image would merge few pairs in a round, and all at its top.
+    // A hash of the labels adds up to so many bits to a rank. Otherwise all ranks in a plain image
+    // would tie and go to the lowest label: few choices would be mutual, and all of them at the
+    // image's top.
     XA_SP_DITHER_BITS = 2,
-    XA_SP_WINDOW = 32 // a region can split if it lies in so many cells round its centroid
+    XA_SP_WINDOW = 32 // a region can split only if it fits a square of this side round its centroid
 };
 
+// One round of splits, or of merges. A split's rank is stored as XA_SP_RANKS - 1 less the rank of
+// its gain, so that for both kinds lower is better.
 typedef struct xa_sp_round {
     bool splits;
-    int32_t target;
-    int32_t rank_limit; // proposals below it pass; splits count their ranks down from the top
+    int32_t target;     // the count of regions to stop at
+    int32_t rank_limit; // proposals of lower rank pass
 } xa_sp_round;
 
+// The rank of G for two regions, or for the two parts of one. `seed` chooses the dither.
 XA_INLINE int32_t xa_sp_rank(const xa_sp_state* s, const xa_sp_model* p, const xa_sp_model* q,
                              uint32_t seed)
 {
@@ -39,14 +47,15 @@ XA_INLINE int32_t xa_sp_rank(const xa_sp_state* s, const xa_sp_model* p, const x
     const int32_t gain = xa_sp_log2((uint64_t)distance + 1) +
                          xa_sp_log2((uint64_t)p->area * (uint64_t)q->area) -
                          xa_sp_log2((uint64_t)p->area + (uint64_t)q->area);
-    // Pairs with a part that is too small come first to merge, and last to split.
+    // Pairs with a part below min_area come first to merge, and last to split.
     const bool is_small = (int64_t)xa_min(p->area, q->area) << 2 * s->level < s->min_area;
     const int32_t rank = gain + s->rank_offset - (is_small ? XA_SP_RANKS / 2 : 0);
     const uint32_t dither = (seed ^ seed >> 15) * 0x9e3779b1u >> (32 - XA_SP_DITHER_BITS);
     return xa_clamp(rank, 0, XA_SP_RANKS - (1 << XA_SP_DITHER_BITS)) + (int32_t)dither;
 }
 
-// How many proposals a round may accept.
+// How many proposals a round may accept: enough to meet its target, and for splits no more than
+// there are unused labels.
 XA_INLINE int32_t xa_sp_quota(const xa_sp_state* s, const xa_sp_round* round, int32_t regions,
                               int32_t slots)
 {
@@ -60,7 +69,8 @@ XA_INLINE int32_t xa_sp_target_of(const xa_sp_state* s, int32_t label)
     return label == XA_SP_NONE ? XA_SP_NONE : s->targets[label];
 }
 
-// Merges. An offer is a rank above a label, so that the least offer names the best neighbour.
+// Merges. Each region gets an offer from every neighbour and keeps the least. An offer packs the
+// pair's rank above the neighbour's label, so the least names the best neighbour.
 
 XA_INLINE uint64_t xa_sp_offer(int32_t rank, int32_t label)
 {
@@ -72,7 +82,7 @@ XA_INLINE int32_t xa_sp_offered(uint64_t offer)
     return (int32_t)(uint32_t)offer;
 }
 
-// For two regions that touch.
+// Makes two regions that touch an offer of each other. Threads may call it at the same time.
 XA_INLINE void xa_sp_exchange_offers(const xa_sp_state* s, int32_t a, int32_t b)
 {
     const uint32_t seed = (uint32_t)xa_min(a, b) * 0x85ebca6bu + (uint32_t)xa_max(a, b);
@@ -81,7 +91,8 @@ XA_INLINE void xa_sp_exchange_offers(const xa_sp_state* s, int32_t a, int32_t b)
     xa_atomic_lower64(&s->offers[b], xa_sp_offer(rank, a));
 }
 
-// Of two that join, the smaller yields its name to the other; on a tie, the later.
+// Whether the first of two that join takes the other's name (a label, or a root in repair.h). The
+// smaller in area does, or on a tie the one with the higher name.
 XA_INLINE bool xa_sp_yields(int32_t name, int32_t area, int32_t other_name, int32_t other_area)
 {
     return area < other_area || (area == other_area && name > other_name);
@@ -103,7 +114,8 @@ XA_INLINE int32_t xa_sp_merged_label(const xa_sp_state* s, int32_t label)
     return target == XA_SP_NONE ? label : target;
 }
 
-// Ends a round of merges for one label, and leaves the models fitted.
+// Ends a round of merges for one label: clears its offer and, if it was merged away, adds its sums
+// and prior area to its target's and refits that.
 XA_INLINE void xa_sp_finish_merge(const xa_sp_state* s, int32_t label)
 {
     const int32_t target = s->targets[label];
@@ -121,27 +133,32 @@ XA_INLINE void xa_sp_finish_merge(const xa_sp_state* s, int32_t label)
     s->models[label].area = 0;
 }
 
-// Splits. Sets of cells in the window are words, one for each row. The cut through the centroid
-// leaves a near and a far side, each perhaps in pieces. The first far piece is taken away; of what
-// remains, the piece with the first near cell stays and all else leaves. Both parts are connected.
+// Splits. A set of cells in a region's window is a 32-bit word for each row, with a bit for each
+// column. A straight cut through the centroid leaves a near side (left or top) and a far side, each
+// perhaps in several pieces. To make two connected parts of them, set aside the far piece that
+// comes first in raster order. Of what remains, the piece that holds the first near cell stays, and
+// all else leaves to form the new region.
 
+// The window's first column or row, from the centroid's x or y in quarter cells.
 XA_INLINE int32_t xa_sp_window_start(int32_t centre)
 {
     return (centre >> 2) - XA_SP_WINDOW / 2 + 1;
 }
 
+// The cells of a row of the window that are on the far side of the cut.
 XA_INLINE uint32_t xa_sp_far_side(const xa_sp_model* model, int32_t row)
 {
     return xa_sp_is_wide(model) ? ~0u << XA_SP_WINDOW / 2 : row >= XA_SP_WINDOW / 2 ? ~0u : 0;
 }
 
-// One step of a flood, for one row.
+// One step of a 4-connected flood fill, for one row: grows the set by a cell, inside `within`.
 XA_INLINE uint32_t xa_sp_spread(uint32_t above, uint32_t row, uint32_t below, uint32_t within)
 {
     return (above | row << 1 | row | row >> 1 | below) & within;
 }
 
-// `leaving` needs its sums up to XA_SP_Y.
+// The stored rank of the split in which the cells summed in `leaving` leave region `label`, or
+// XA_SP_NO_PROPOSAL if a part is empty. Only the sums up to XA_SP_Y are read.
 XA_INLINE int32_t xa_sp_split_proposal(const xa_sp_state* s, int32_t label,
                                        const xa_sp_sums* leaving)
 {

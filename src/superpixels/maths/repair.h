@@ -1,20 +1,22 @@
-// Repairs what a mask or a previous frame has cut in pieces, and enforces the minimum area.
+// Repairs the regions that a mask or a previous frame has cut in pieces, and enforces min_area.
 //
-// The 4-connected pieces of each label are found by union-find. A piece is weak if it is too small
-// or not the largest of its label. In each round, every weak piece joins the neighbour whose region
-// is nearest in colour, the earliest on ties. That at least doubles the area of the smallest, so
-// log2(min_area) rounds suffice. What remains is numbered in the raster order of its root pixels.
+// The 4-connected pieces of each label are found by union-find, and each is named by its root
+// pixel. A piece is weak if it is below min_area or not the largest of its label. In each round,
+// every weak piece joins the neighbouring piece whose region is nearest in mean colour, the one
+// with the earliest root on ties. That at least doubles the area of the smallest, so log2(min_area)
+// rounds suffice. What remains is numbered in the raster order of its roots.
 //
-// Each function is a pass over all pixels in any order, listed in the order of use. `spare` holds
-// the parents, and `colours`, no longer needed, the areas of the roots and at last their numbers.
-// Where a pass reads a parent that it also writes, the old and the new one lead to the same root.
+// The functions that take (x, y) are passes over all pixels, listed in the order of use. Within a
+// pass, pixels may go in any order or in parallel: where it reads a parent that it also writes, the
+// old and the new one lead to the same root. `spare` holds each pixel's parent. `colours`, no
+// longer needed, holds at each root the area of its piece, and in the end its final label.
 #ifndef XA_SUPERPIXELS_MATHS_REPAIR_H
 #define XA_SUPERPIXELS_MATHS_REPAIR_H
 
 #include "platform/atomics.h"
 #include "superpixels/maths/proposals.h"
 
-enum { XA_SP_RUN = 16 }; // equal labels in a row start as one tree, in runs of up to so many
+enum { XA_SP_RUN = 16 }; // a run is a stretch of one label in a row, cut every so many columns
 
 XA_INLINE int32_t xa_sp_root(const int32_t* parents, int32_t pixel)
 {
@@ -23,6 +25,8 @@ XA_INLINE int32_t xa_sp_root(const int32_t* parents, int32_t pixel)
     return pixel;
 }
 
+// Joins the trees of pixels a and b under the earlier root. Tries again if another thread has given
+// the later root a parent meanwhile.
 XA_INLINE void xa_sp_unite(int32_t* parents, int32_t a, int32_t b)
 {
     while (a != b) {
@@ -45,6 +49,7 @@ XA_INLINE bool xa_sp_starts_run(const xa_sp_state* s, int32_t x, int32_t pixel)
     return x % XA_SP_RUN == 0 || s->labels[pixel - 1] != s->labels[pixel];
 }
 
+// Makes each run a tree, and clears the areas.
 XA_INLINE void xa_sp_plant_runs(const xa_sp_state* s, int32_t x, int32_t y)
 {
     const int32_t pixel = y * s->width + x;
@@ -52,6 +57,8 @@ XA_INLINE void xa_sp_plant_runs(const xa_sp_state* s, int32_t x, int32_t y)
     s->colours[pixel] = 0;
 }
 
+// Unites runs of one label that touch. A pixel leaves the link upwards to its left neighbour if
+// that can make it.
 XA_INLINE void xa_sp_link_runs(const xa_sp_state* s, int32_t x, int32_t y)
 {
     const int32_t pixel = y * s->width + x, label = s->labels[pixel];
@@ -64,6 +71,7 @@ XA_INLINE void xa_sp_link_runs(const xa_sp_state* s, int32_t x, int32_t y)
         xa_sp_unite(s->spare, pixel - s->width, pixel);
 }
 
+// Points every pixel straight at its root, and sums the areas there, a run at a time.
 XA_INLINE void xa_sp_measure_pieces(const xa_sp_state* s, int32_t x, int32_t y)
 {
     const int32_t pixel = y * s->width + x;
@@ -77,6 +85,7 @@ XA_INLINE void xa_sp_measure_pieces(const xa_sp_state* s, int32_t x, int32_t y)
     xa_atomic_add32(&s->colours[root], length);
 }
 
+// Leaves in `offers` the root of each label's largest piece, the earliest on ties.
 XA_INLINE void xa_sp_find_largest_pieces(const xa_sp_state* s, int32_t x, int32_t y)
 {
     const int32_t pixel = y * s->width + x;
@@ -87,6 +96,7 @@ XA_INLINE void xa_sp_find_largest_pieces(const xa_sp_state* s, int32_t x, int32_
                       xa_sp_offer(INT32_MAX - s->colours[pixel], pixel));
 }
 
+// If the piece at `root` is weak, offers it the piece at `other`, and notes that `round` has work.
 XA_INLINE void xa_sp_offer_if_weak(const xa_sp_state* s, int32_t root, int32_t other, int32_t round)
 {
     const int32_t label = s->labels[root];
@@ -98,7 +108,8 @@ XA_INLINE void xa_sp_offer_if_weak(const xa_sp_state* s, int32_t root, int32_t o
     xa_atomic_store(&s->tally->repairs, round + 1);
 }
 
-// The three passes of a round. Later ones have nothing to do unless `repairs` has passed `round`.
+// The three passes of a round. If the first leaves the tally's `repairs` at `round` or less, it has
+// found no weak piece with a neighbour, and the other two and all later rounds can be skipped.
 
 XA_INLINE void xa_sp_offer_pieces(const xa_sp_state* s, int32_t x, int32_t y, int32_t round)
 {
@@ -114,6 +125,7 @@ XA_INLINE void xa_sp_offer_pieces(const xa_sp_state* s, int32_t x, int32_t y, in
     }
 }
 
+// Hangs each weak piece under its best offer. Of two that chose each other, only one moves.
 XA_INLINE void xa_sp_join_pieces(const xa_sp_state* s, int32_t x, int32_t y)
 {
     const int32_t pixel = y * s->width + x;
@@ -125,6 +137,7 @@ XA_INLINE void xa_sp_join_pieces(const xa_sp_state* s, int32_t x, int32_t y)
         s->spare[pixel] = other;
 }
 
+// Points every pixel straight at its new root, and moves the areas of the joined pieces there.
 XA_INLINE void xa_sp_settle_pieces(const xa_sp_state* s, int32_t x, int32_t y)
 {
     const int32_t pixel = y * s->width + x;
@@ -140,7 +153,7 @@ XA_INLINE void xa_sp_settle_pieces(const xa_sp_state* s, int32_t x, int32_t y)
     }
 }
 
-// Once the roots hold their numbers.
+// Writes a pixel's output, once `colours` holds the final label at each root.
 XA_INLINE void xa_sp_write_piece(const xa_sp_state* s, int32_t x, int32_t y, const xa_image* labels)
 {
     const int32_t pixel = y * s->width + x;

@@ -1,4 +1,5 @@
-// A segmentation in progress. Its pointers are into the back end's scratch.
+// The state of a segmentation in progress, and the small steps on it that all back ends share.
+// model.h defines the symbols.
 #ifndef XA_SUPERPIXELS_MATHS_STATE_H
 #define XA_SUPERPIXELS_MATHS_STATE_H
 
@@ -6,11 +7,12 @@
 
 enum { XA_SP_CLOSENESS_BITS = 24, XA_SP_MAX_PRIOR_AREA = 1 << 29 };
 
-// What only the device knows while the work is queued.
+// Counts that depend on the image. They live in scratch, since the host queues all of a device's
+// work without reading them.
 typedef struct xa_sp_tally {
     int32_t slots;   // labels given out so far, some of them to regions that are empty by now
     int32_t regions; // those that are not empty, or INT32_MAX until a round has counted them
-    int32_t fault;   // the image holds a bad float
+    int32_t fault;   // nonzero if the image holds a NaN or a float beyond -1 ... 2
     int32_t repairs; // rounds of repair that have found work
 } xa_sp_tally;
 
@@ -18,36 +20,40 @@ typedef struct xa_sp_tally {
 typedef struct xa_sp_grid {
     int32_t rows, count;
     int32_t first_label; // labels below it are kept for the previous frame's regions
-    int32_t prior_area;
+    int32_t prior_area;  // A of every starting region, in pixels
 } xa_sp_grid;
 
+// Its pointers are into the back end's scratch.
 typedef struct xa_sp_state {
-    // The level in use, whose cells are 2^level pixels wide. Its images have packed rows.
+    // The level in use, whose cells are 2^level pixels wide, and its planes, whose rows are `width`
+    // cells without padding. Each stage has its own use for `spare`.
     int32_t level, width, height;
     int32_t* colours;
     int32_t *labels, *spare;
 
-    int32_t spatial_weight; // for xa_sp_fit
-    int32_t potts;          // for xa_sp_cost
-    int32_t closeness;   // the weight of a squared distance in a rank, over 2^XA_SP_CLOSENESS_BITS
-    int32_t rank_offset; // turns a logarithm at this level into a rank
-    int32_t min_area;    // in pixels
+    int32_t spatial_weight; // 16 w sigma^2, for xa_sp_fit
+    int32_t potts;          // beta sigma^2 at this level, for xa_sp_choose
+    // For xa_sp_rank in proposals.h: w' sigma^2 per squared quarter cell, with XA_SP_CLOSENESS_BITS
+    // fractional bits, and the offset that puts a gain of 1 at the middle rank.
+    int32_t closeness;
+    int32_t rank_offset;
+    int32_t min_area; // in pixels
 
-    // By label.
+    // Tables with an entry for each label, up to `capacity`.
     int32_t capacity;
     xa_sp_sums* sums;
     xa_sp_model* models;
     int32_t* prior_areas; // in pixels
     int32_t* origins;     // the label in the previous frame
-    uint64_t* offers;     // the best neighbour to merge with; XA_SP_NO_OFFER between rounds
+    uint64_t* offers;     // the best neighbour to merge with (xa_sp_offer), or XA_SP_NO_OFFER
     int32_t* ranks;       // of the split or merge proposed
     int32_t* targets;     // the label that an accepted proposal gives cells to, or XA_SP_NONE
 
     xa_sp_tally* tally;
 
-    // Only for repairs.
-    uint64_t* piece_offers; // by pixel
-    int32_t* row_starts;    // by row
+    // Only for repair.h.
+    uint64_t* piece_offers; // by root pixel: the best piece to join
+    int32_t* row_starts;    // by row, on CUDA: the number of roots above it
 } xa_sp_state;
 
 #define XA_SP_NO_OFFER UINT64_MAX
@@ -108,12 +114,14 @@ XA_INLINE int32_t xa_sp_inherited_label(const xa_sp_state* s, int32_t x, int32_t
     return s->spare[(y >> 1) * ((s->width + 1) >> 1) + (x >> 1)];
 }
 
+// Writes a count and its status to the caller's xa_count at `place`.
 XA_INLINE void xa_sp_report(const xa_image* place, int32_t count, bool fault)
 {
     const xa_count result = {count, fault ? XA_ERROR_DATA : XA_OK};
     *(xa_count*)place->data = result;
 }
 
+// Writes the origin of `label`, whose final label is `number`, if the caller's table has that row.
 XA_INLINE void xa_sp_report_origin(const xa_sp_state* s, const xa_image* origins, int32_t number,
                                    int32_t label)
 {

@@ -1,10 +1,11 @@
-// The two curves from sRGB to CIELAB, at t = i / 255. The last entry repeats, for interpolation.
+// Tables of the two curves on the way from sRGB to CIELAB. Entry i is the value at t = i / 255. The
+// last entry repeats, so that interpolation at t = 1 stays inside the table.
 #ifndef XA_SUPERPIXELS_MATHS_TABLES_H
 #define XA_SUPERPIXELS_MATHS_TABLES_H
 
 #include "platform/portable.h"
 
-// 65280 times: t / 12.92 up to 0.04045, then ((t + 0.055) / 1.055)^2.4.
+// sRGB to linear light, times 65280: t / 12.92 up to t = 0.04045, then ((t + 0.055) / 1.055)^2.4.
 XA_INLINE const uint16_t* xa_sp_linear_table(void)
 {
     static const uint16_t table[257] = {
@@ -31,7 +32,7 @@ XA_INLINE const uint16_t* xa_sp_linear_table(void)
     return table;
 }
 
-// 32768 times: 841 t / 108 + 4 / 29 up to (6 / 29)^3, then the cube root of t.
+// CIELAB's f(t), times 32768: 841 t / 108 + 4 / 29 up to t = (6 / 29)^3, then the cube root of t.
 XA_INLINE const uint16_t* xa_sp_cube_root_table(void)
 {
     static const uint16_t table[257] = {

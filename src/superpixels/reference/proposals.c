@@ -12,7 +12,7 @@ void xa_sp_reference_choose(const xa_sp_state* s, const xa_sp_round* round)
         histogram[s->ranks[label]]++;
         regions += s->models[label].area > 0;
     }
-    // All below the cutoff are accepted, and the first `ties` at it.
+    // All proposals of a rank below `cutoff` are accepted, and the first `ties` of that rank.
     int32_t cutoff = 0, ties = xa_sp_quota(s, round, regions, slots), accepted = 0;
     while (cutoff < round->rank_limit && histogram[cutoff] <= ties)
         ties -= histogram[cutoff++];
@@ -30,7 +30,7 @@ typedef struct cell_set {
     uint32_t rows[1 + XA_SP_WINDOW + 1];
 } cell_set;
 
-// The piece of `within` that holds the first cell of `seeds`.
+// The 4-connected piece of `within` that holds the first cell of `seeds` in raster order.
 static cell_set flood(const cell_set* within, const cell_set* seeds)
 {
     cell_set piece = {{0}};
@@ -57,7 +57,8 @@ static cell_set without(cell_set set, const cell_set* removed)
     return set;
 }
 
-// Returns how many it found. It looks from the middle row outwards, to end early.
+// Fills `members` with the cells of `label` in the window at (left, top), and returns their count.
+// It goes from the middle row outwards, to stop early once it has the whole region.
 static int32_t find_members(const xa_sp_state* s, int32_t label, int32_t left, int32_t top,
                             cell_set* members)
 {

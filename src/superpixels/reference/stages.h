@@ -7,14 +7,16 @@
 // The label that a cell takes in its phase of a sweep.
 int32_t xa_sp_reference_move(const xa_sp_state* s, int32_t x, int32_t y);
 
-// Returns the rank of a region's split. `spare` gets 1 for the cells that would leave, else 0.
+// Returns the rank of a region's split, or XA_SP_NO_PROPOSAL. If there is one, `spare` holds 1 at
+// the region's cells that would leave, and 0 at its others.
 int32_t xa_sp_reference_propose_split(const xa_sp_state* s, int32_t label);
 
-// Fills `targets` from `ranks` or `offers`, and brings the tally up to date.
+// Accepts a round's best proposals, from `ranks` for splits or `offers` for merges. Fills
+// `targets`, and brings the tally up to date.
 void xa_sp_reference_choose(const xa_sp_state* s, const xa_sp_round* round);
 
-// Each gives out the final numbers, in `targets` or at the roots, and reports the count and
-// origins.
+// Each gives out the final labels, and writes the count and the origins. The first puts them in
+// `targets`, by label; the second, after repairs, in `colours` at each piece's root.
 void xa_sp_reference_number_regions(const xa_sp_state* s, const xa_superpixels_job* job);
 void xa_sp_reference_number_pieces(const xa_sp_state* s, const xa_superpixels_job* job);
 

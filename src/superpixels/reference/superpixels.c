@@ -1,4 +1,5 @@
-// The reference for the pyramid and the sweeps. superpixels/maths/model.h has the definition.
+// The reference for the pyramid, the fits and the sweeps, which colour.h, model.h and move.h in
+// superpixels/maths define.
 #include "superpixels/reference/stages.h"
 
 static xa_status convert(xa_engine* engine, const xa_sp_state* s, const xa_sp_grid* grid,
