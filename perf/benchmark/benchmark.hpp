@@ -32,6 +32,10 @@ void onDevice(cv::xaccel::Device device, const std::function<void()>& work);
 // Throws unless the two, each a Mat or a GpuMat, hold the same bits.
 void requireSame(cv::InputArray ours, cv::InputArray expected, const std::string& what);
 
+// The name in a table of a peer that is not run, and whose times are constants in this program.
+std::string recorded(const std::string& peer);
+
+// scripts/chart.py finds a table by its title, and matches rows across tables by their input.
 class Table {
 public:
     Table(const std::string& title, const std::string& peer);

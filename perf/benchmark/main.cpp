@@ -35,6 +35,8 @@ int run(int argc, char** argv)
     CLI11_PARSE(app, argc, argv);
 
     const int threads = cv::getNumThreads();
+    std::cout << "# Benchmark tables\n\nThe output of `scripts/benchmark`. "
+                 "[The benchmarks](benchmarks.md) have the method and a summary.\n\n";
     std::cout << cv::xaccel::describeDevice(cv::xaccel::DEVICE_CUDA) << "; " << threads
               << " CPU threads; OpenCV " CV_VERSION << std::endl;
     for (const Operation& operation : operations) {

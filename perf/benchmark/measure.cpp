@@ -80,6 +80,11 @@ void requireSame(cv::InputArray ours, cv::InputArray expected, const std::string
         throw std::runtime_error("wrong result: " + what);
 }
 
+std::string recorded(const std::string& peer)
+{
+    return peer + " (recorded on an H100)";
+}
+
 Table::Table(const std::string& title, const std::string& peer)
 {
     std::printf(
@@ -90,8 +95,8 @@ Table::Table(const std::string& title, const std::string& peer)
 void Table::add(const std::string& input, double oursMs, double peerMs, double floorMs)
 {
     ratios_.push_back(peerMs / oursMs);
-    const std::string floor = floorMs > 0 ? cv::format("%.3f", floorMs) : "";
-    std::printf("| %s | %.3f | %.3f | %.2f× | %s |\n", input.c_str(), oursMs, peerMs,
+    const std::string floor = floorMs > 0 ? cv::format("%.3g", floorMs) : "";
+    std::printf("| %s | %.4g | %.4g | %.2f× | %s |\n", input.c_str(), oursMs, peerMs,
                 ratios_.back(), floor.c_str());
     std::fflush(stdout);
 }

@@ -1,8 +1,11 @@
+// Superpixels beside the CUDA code of BASS's authors, and beside OpenCV's methods on the CPU.
 #include "../benchmark/benchmark.hpp"
 
 #include "../../test/opencv/superpixels_scene.hpp"
 
 #include <opencv2/imgcodecs.hpp>
+#include <opencv2/ximgproc/scansegment.hpp>
+#include <opencv2/ximgproc/seeds.hpp>
 #include <opencv2/ximgproc/slic.hpp>
 
 namespace benchmark {
@@ -20,6 +23,8 @@ struct Case {
         return nameOf(size) +
                (count ? cv::format(", %d regions", count) : cv::format(", size %d", regionSize));
     }
+
+    int regions() const { return count ? count : size.area() / (regionSize * regionSize); }
 
     void segment(cv::InputArray image, cv::OutputArray labels) const
     {
@@ -73,23 +78,64 @@ double timeOnGpu(const Case& test)
     return timeGpu([&](int i) { test.segment(onGpu[i], labels); });
 }
 
-void compareWithSlic(Table& table, const Case& test, int threads)
+// A peer set up for one case, which then segments any number of Lab images.
+using Segmenter = std::function<void(const cv::Mat& lab)>;
+
+Segmenter slic(const Case& test)
+{
+    return [size = test.regionSize](const cv::Mat& lab) {
+        cv::ximgproc::createSuperpixelSLIC(lab, cv::ximgproc::SLIC, size)->iterate(10);
+    };
+}
+
+Segmenter seeds(const Case& test)
+{
+    constexpr int channels = 3, levels = 2; // with more levels it falls further short of the count
+    const auto peer = cv::ximgproc::createSuperpixelSEEDS(test.size.width, test.size.height,
+                                                          channels, test.regions(), levels);
+    return [peer](const cv::Mat& lab) { peer->iterate(lab, 4); };
+}
+
+Segmenter scanSegment(const Case& test)
+{
+    const auto peer = cv::ximgproc::createScanSegment(test.size.width, test.size.height,
+                                                      test.regions(), cv::getNumThreads());
+    return [peer](const cv::Mat& lab) { peer->iterate(lab); };
+}
+
+struct CpuRow {
+    Case test;
+    int threads;
+    double oursMs;
+};
+
+CpuRow timeOnCpu(const Case& test, int threads)
 {
     const std::vector<cv::Mat> images = inputs(test.size);
-    cv::Mat labels, expected, lab;
+    cv::Mat labels, expected;
     cv::setNumThreads(threads);
     onDevice(xaccel::DEVICE_REFERENCE, [&] { test.segment(images[0], expected); });
-    double ours = 0;
-    onDevice(xaccel::DEVICE_CPU, [&] {
-        test.segment(images[0], labels);
-        requireSame(labels, expected, "superpixels of " + test.name());
-        ours = timeHost([&](int i) { test.segment(images[i], labels); });
-    });
-    const double slic = timeHost([&](int i) {
-        cv::cvtColor(images[i], lab, cv::COLOR_BGR2Lab);
-        cv::ximgproc::createSuperpixelSLIC(lab, cv::ximgproc::SLIC, test.regionSize)->iterate(10);
-    });
-    table.add(test.name() + cv::format(", threads: %d", threads), ours, slic);
+    test.segment(images[0], labels);
+    requireSame(labels, expected, "superpixels of " + test.name());
+    return {test, threads, timeHost([&](int i) { test.segment(images[i], labels); })};
+}
+
+// The peer's time includes the conversion to Lab, as ours does.
+void compareOnCpu(const std::string& title, const std::string& peer,
+                  Segmenter (*setUp)(const Case&), const std::vector<CpuRow>& rows)
+{
+    Table table(title, peer);
+    for (const CpuRow& row : rows) {
+        cv::setNumThreads(row.threads);
+        const std::vector<cv::Mat> images = inputs(row.test.size);
+        const Segmenter segment = setUp(row.test);
+        cv::Mat lab;
+        const double peerMs = timeHost([&](int i) {
+            cv::cvtColor(images[i], lab, cv::COLOR_BGR2Lab);
+            segment(lab);
+        });
+        table.add(row.test.name() + cv::format(", threads: %d", row.threads), row.oursMs, peerMs);
+    }
 }
 
 } // namespace
@@ -98,7 +144,7 @@ void superpixelsGpu()
 {
     double fullHdMs = 0;
     {
-        Table table("Superpixels", "BASS (recorded on an H100)");
+        Table table("Superpixels", recorded("BASS"));
         table.add(photograph.name(), timeOnGpu(photograph), photograph.bassMs);
         table.add(fullHd.name(), fullHdMs = timeOnGpu(fullHd), fullHd.bassMs);
     }
@@ -112,10 +158,12 @@ void superpixelsGpu()
 void superpixelsCpu()
 {
     const int threads = cv::getNumThreads();
-    Table table("Superpixels on the CPU", "OpenCV's SLIC (10 iterations)");
-    compareWithSlic(table, photograph, 1);
-    compareWithSlic(table, photograph, threads);
-    compareWithSlic(table, fullHd, threads);
+    const std::vector<CpuRow> rows = {timeOnCpu(photograph, 1), timeOnCpu(photograph, threads),
+                                      timeOnCpu(fullHd, 1), timeOnCpu(fullHd, threads)};
+    const std::string title = "Superpixels on the CPU";
+    compareOnCpu(title, "OpenCV's SLIC (10 iterations)", slic, rows);
+    compareOnCpu(title + ", against SEEDS", "OpenCV's SEEDS (4 iterations)", seeds, rows);
+    compareOnCpu(title + ", against ScanSegment", "OpenCV's ScanSegment", scanSegment, rows);
 }
 
 } // namespace benchmark
