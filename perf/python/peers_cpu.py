@@ -1,8 +1,9 @@
-"""Times xaccel on NumPy arrays beside SciPy, connected-components-3d, edt and fast-slic.
+"""Times xaccel on NumPy arrays beside SciPy, OpenCV, connected-components-3d, edt and fast-slic.
 
     python perf/python/peers_cpu.py [HEIGHT WIDTH]
 
-Needs those packages and scikit-image. Each call allocates its results.
+Needs those packages and scikit-image. Each call allocates its results. scripts/chart.py reads
+the tables: a peer's column ends in its number of threads, unless it can use only one.
 """
 
 import functools
@@ -12,6 +13,7 @@ from collections.abc import Callable
 from typing import Any
 
 import cc3d
+import cv2
 import edt
 import numpy as np
 from fast_slic.avx2 import SlicAvx2
@@ -36,8 +38,21 @@ def ours(function: Callable[..., object], *images: Any, **options: object) -> li
     return on_one_and_all(call)
 
 
+def opencv(function: Callable[..., object], mask: Any, *options: object) -> list[float]:
+    def call(threads: int) -> None:
+        if cv2.getNumThreads() != threads:  # setting it can restart the threads
+            cv2.setNumThreads(threads)
+        function(mask.view(np.uint8), *options)
+
+    return on_one_and_all(call)
+
+
+def threaded(peer: str) -> list[str]:
+    return [f"{peer}, 1 thread", f"{peer}, {CORES}"]
+
+
 def heading(title: str, *peers: str) -> None:
-    print_heading(f"{title}, ms", "xaccel, 1 thread", f"xaccel, {CORES}", *peers)
+    print_heading(f"{title}, ms", *threaded("xaccel"), *peers)
 
 
 def label_row(name: str, mask: Any) -> None:
@@ -47,12 +62,13 @@ def label_row(name: str, mask: Any) -> None:
         *ours(xaccel.label, mask),
         median_ms(lambda: ndimage.label(mask, EIGHT)),
         median_ms(lambda: cc3d.connected_components(mask, connectivity=8, binary_image=True)),
+        *opencv(cv2.connectedComponents, mask),
     )
 
 
 def by_value_row(name: str, image: Any) -> None:
     peer = median_ms(lambda: cc3d.connected_components(image, connectivity=8))
-    print_row(name, *ours(xaccel.label, image, by_value=True), "", peer)
+    print_row(name, *ours(xaccel.label, image, by_value=True), "", peer, "", "")
 
 
 def stats_row(name: str, mask: Any) -> None:
@@ -60,7 +76,12 @@ def stats_row(name: str, mask: Any) -> None:
         labels = cc3d.connected_components(mask, connectivity=8, binary_image=True)
         return cc3d.statistics(labels, no_slice_conversion=True)
 
-    print_row(name, *ours(xaccel.label_with_stats, mask), median_ms(peer))
+    print_row(
+        name,
+        *ours(xaccel.label_with_stats, mask),
+        median_ms(peer),
+        *opencv(cv2.connectedComponentsWithStats, mask),
+    )
 
 
 def distance_row(name: str, mask: Any) -> None:
@@ -70,6 +91,7 @@ def distance_row(name: str, mask: Any) -> None:
         *ours(xaccel.distance, mask),
         median_ms(lambda: ndimage.distance_transform_edt(mask)),
         *on_one_and_all(lambda threads: edt.edt(mask, parallel=threads)),
+        *opencv(cv2.distanceTransform, mask, cv2.DIST_L2, cv2.DIST_MASK_PRECISE),
     )
 
 
@@ -78,6 +100,7 @@ def min_max_row(image: Any) -> None:
         image.dtype,
         *ours(xaccel.min_max_loc, image),
         median_ms(lambda: (image.argmin(), image.argmax())),
+        median_ms(lambda: cv2.minMaxLoc(image)),
     )
 
 
@@ -90,24 +113,24 @@ def superpixels_row(photo: Any, count: int) -> None:
 
 
 def main(shape: tuple[int, int]) -> None:
-    print(f"\n{shape[1]}×{shape[0]}")
+    print(f"\n## {shape[1]}×{shape[0]}")
     inputs, photo = masks(shape), photograph(shape)
-    heading("Labels", "SciPy", "cc3d")
+    heading("Labels", "SciPy", "cc3d", *threaded("OpenCV"))
     for name, mask in inputs.items():
         label_row(name, mask)
     label_row("blobs, transposed", inputs["blobs"].T)
     for dtype in "uint8", "int64":
         by_value_row(f"by value, 16 shades, {dtype}", (photo[..., 1] // 16).astype(dtype))
-    heading("Labels with statistics", "cc3d")
+    heading("Labels with statistics", "cc3d", *threaded("OpenCV"))
     for name, mask in inputs.items():
         stats_row(name, mask)
-    heading("Distance", "SciPy", "edt, 1 thread", f"edt, {CORES}")
+    heading("Distance", "SciPy", *threaded("edt"), *threaded("OpenCV"))
     for name, mask in inputs.items():
         distance_row(name, mask)
-    heading("minMaxLoc", "NumPy's argmin and argmax")
+    heading("minMaxLoc", "NumPy", "OpenCV")
     for dtype in "uint8", "float32", "float64":
         min_max_row((np.random.default_rng(1).random(shape) * 255).astype(dtype))
-    heading("Superpixels", "fast-slic, 1 thread", f"fast-slic, {CORES}")
+    heading("Superpixels", *threaded("fast-slic"))
     for count in 200, 2000:
         superpixels_row(photo, count)
 

@@ -1,8 +1,8 @@
-"""Times xaccel on 3840×2160 CuPy arrays beside cupyx.scipy.ndimage, until the GPU is done.
+"""Times xaccel on 3840×2160 CuPy arrays beside the faster of CuPy and cuCIM, until the GPU is done.
 
     python perf/python/peers_gpu.py
 
-Needs CuPy, SciPy and scikit-image.
+Needs CuPy, cuCIM, SciPy and scikit-image.
 """
 
 from collections.abc import Callable
@@ -10,50 +10,76 @@ from typing import Any
 
 import cupy
 import numpy as np
+from cucim.core.operations import morphology
+from cucim.skimage import measure
 from cupyx.scipy import ndimage
 from timing import UHD, masks, median_ms, print_heading, print_row
 
 import xaccel
 
 EIGHT = np.ones((3, 3))
+Function = Callable[[Any], Any]
 
 
-def compare(name: str, image: Any, *functions: Callable[[Any], object]) -> None:
-    def time(function: Callable[[Any], object]) -> float:
+def compare(name: str, image: Any, ours: Function, **peers: Function) -> None:
+    def time(function: Function) -> float:
         stream = cupy.cuda.get_current_stream()
         return median_ms(lambda: (function(image), stream.synchronize()))
 
-    ours, theirs = map(time, functions)
-    print_row(name, ours, theirs, theirs / ours)
+    our_ms = time(ours)
+    peer_ms, peer = min((time(function), peer) for peer, function in peers.items())
+    print_row(name, our_ms, peer, peer_ms, peer_ms / our_ms)
 
 
 def all_columns(mask: Any) -> Any:
     return dict(xaccel.label_with_stats(mask)[2])
 
 
-def peer_label(mask: Any) -> Any:
+def cupy_label(mask: Any) -> Any:
     return ndimage.label(mask, EIGHT)[0]
 
 
-def peer_areas(mask: Any) -> Any:
-    return cupy.bincount(peer_label(mask).ravel())
+def cucim_label(mask: Any) -> Any:
+    return measure.label(mask, connectivity=2)
 
 
-def peer_distance(mask: Any) -> Any:
+def areas(label: Function) -> Function:
+    return lambda mask: cupy.bincount(label(mask).ravel())
+
+
+def cupy_distance(mask: Any) -> Any:
     return ndimage.distance_transform_edt(mask, float64_distances=False)
 
 
+def cucim_distance(mask: Any) -> Any:
+    return morphology.distance_transform_edt(mask, float64_distances=False)
+
+
+def cupy_extremes(image: Any) -> Any:
+    """Only their places, which is less work than `ndimage.extrema` does."""
+    return image.argmin(), image.argmax()
+
+
 def main() -> None:
-    print_heading("ms", "xaccel", "CuPy", "Ratio")
+    print("\n## 3840×2160, on the GPU")
+    print_heading("ms", "xaccel", "Peer", "Its time", "Ratio")
     for name, on_host in masks(UHD).items():
         mask = cupy.asarray(on_host)
-        assert (xaccel.label(mask)[0] == peer_label(mask)).all()
-        assert cupy.allclose(xaccel.distance(mask), peer_distance(mask))
-        compare(f"Labels, {name}", mask, xaccel.label, peer_label)
-        compare(f"Statistics (CuPy: areas), {name}", mask, all_columns, peer_areas)
-        compare(f"Distance, {name}", mask, xaccel.distance, peer_distance)
+        assert (xaccel.label(mask)[0] == cupy_label(mask)).all()
+        assert cupy.allclose(xaccel.distance(mask), cupy_distance(mask))
+        compare(f"Labels, {name}", mask, xaccel.label, CuPy=cupy_label, cuCIM=cucim_label)
+        compare(
+            f"Statistics (peer: areas), {name}",
+            mask,
+            all_columns,
+            CuPy=areas(cupy_label),
+            cuCIM=areas(cucim_label),
+        )
+        compare(
+            f"Distance, {name}", mask, xaccel.distance, CuPy=cupy_distance, cuCIM=cucim_distance
+        )
     image = cupy.asarray(np.random.default_rng(1).random(UHD, dtype=np.float32))
-    compare("minMaxLoc, float32", image, xaccel.min_max_loc, ndimage.extrema)
+    compare("minMaxLoc, float32", image, xaccel.min_max_loc, CuPy=cupy_extremes)
 
 
 if __name__ == "__main__":
