@@ -8,12 +8,27 @@ opencv_release=4.14.0.94
 opencv_source=$cache/opencv-$opencv_release
 cuda_toolkit=$cache/cuda-13.0
 python_tools=$cache/tools
-checked_build=$root/build/test-core
+quick_build=$root/build/test-quick
 standalone_build=$root/build/test-standalone
+tested_architectures=${CUDAARCHS:-75;120-real} # the oldest and the newest
 
 say() { printf '\n== %s\n' "$*"; }
 
-need_packages() {
+# alone COMMAND...: scripts that run side by side take turns to install things.
+alone() {
+    mkdir -p "$cache"
+    (
+        flock 9
+        "$@"
+    ) 9>"$cache/$1.lock"
+}
+
+need_packages() { alone install_packages "$@"; }
+need_python_tools() { alone install_python_tools "$@"; }
+need_cuda_toolkit() { alone download_cuda_toolkit; }
+need_opencv_source() { alone download_opencv_source; }
+
+install_packages() {
     local missing=() package sudo=()
     for package in "$@"; do
         dpkg-query -W -f='${Status}' "$package" 2>/dev/null | grep -q 'ok installed' ||
@@ -34,18 +49,24 @@ need_build_packages() {
 
 need_test_packages() {
     need_build_packages
-    need_packages libcmocka-dev libboost-context-dev ocl-icd-opencl-dev pocl-opencl-icd \
-        python3-pytest python3-skimage python3-tifffile
+    need_packages ccache libcmocka-dev libgtest-dev ocl-icd-opencl-dev pocl-opencl-icd python3-dev \
+        python3-venv python3-pytest python3-skimage python3-tifffile
 }
 
-need_python_tools() {
+# The stages build the same sources in many configurations. Through ccache each file is compiled
+# once for all those in which it comes out the same.
+share_compilations() {
+    export CMAKE_{C,CXX,CUDA}_COMPILER_LAUNCHER=ccache CCACHE_DIR=$cache/ccache CCACHE_NOHASHDIR=1
+}
+
+install_python_tools() {
     need_packages python3-venv
     [[ -x $python_tools/bin/pip ]] || python3 -m venv "$python_tools"
     "$python_tools/bin/pip" install --quiet "$@"
 }
 
 # NVIDIA's wheels hold a whole compiler and NPP, so the tests need no system toolkit.
-need_cuda_toolkit() {
+download_cuda_toolkit() {
     [[ -d $cuda_toolkit ]] && return
     say "Downloading the CUDA toolkit into $cuda_toolkit"
     local wheels=$cache/cuda-wheels library
@@ -61,7 +82,7 @@ need_cuda_toolkit() {
 }
 
 # The source archive of OpenCV's Python package holds the whole of opencv and opencv_contrib.
-need_opencv_source() {
+download_opencv_source() {
     [[ -d $opencv_source ]] && return
     say "Downloading OpenCV $opencv_release into $opencv_source"
     local download=$cache/opencv-download
@@ -74,15 +95,19 @@ need_opencv_source() {
     rm -r "$download"
 }
 
-configure_checked() {
-    cmake -S "$root" -B "$checked_build" -G Ninja -DXACCEL_TESTS=ON -DXACCEL_WERROR=ON \
-        -DXACCEL_SANITIZE=ON -DXACCEL_CUDA=EMULATED -DXACCEL_OPENCL=ON -DXACCEL_OPENCV=OFF \
-        -DCMAKE_BUILD_TYPE=None -DCMAKE_C_FLAGS='-O1 -g1' -DCMAKE_CXX_FLAGS='-O1 -g1' >/dev/null
+configure_quick() {
+    cmake -S "$root" -B "$quick_build" -G Ninja -DXACCEL_{OPENCL,OPENCV,PROGRAMS,TESTS,WERROR}=ON \
+        -DXACCEL_CUDA=OFF >/dev/null
+}
+
+build_quick() {
+    configure_quick
+    cmake --build "$quick_build"
 }
 
 configure_standalone() {
     need_cuda_toolkit
-    CUDAARCHS=${CUDAARCHS:-75;120-real} cmake -S "$root" -B "$standalone_build" -G Ninja \
+    CUDAARCHS=$tested_architectures cmake -S "$root" -B "$standalone_build" -G Ninja \
         -DXACCEL_{CUDA,OPENCL,OPENCV,PROGRAMS,TESTS,WERROR}=ON -DBUILD_SHARED_LIBS=OFF \
         -DCMAKE_CUDA_COMPILER="$cuda_toolkit/bin/nvcc" -DCUDAToolkit_ROOT="$cuda_toolkit" >/dev/null
 }
@@ -96,10 +121,11 @@ need_conda_opencv() {
 }
 
 # configure_opencv KIND: sets $opencv_build to a tree of OpenCV with this module inside.
-#   cuda    static, with the tests, and the benchmark's peers, which are compiled only on demand
-#   plain   static, with the tests, without CUDA and OpenCL
-#   shared  shared, with cv2
-#   world   opencv_world, with CUDA as a language of CMake's
+#   benchmark  static and optimised, with the benchmark's peers
+#   gpu        static, with the tests, CUDA and OpenCL
+#   plain      static, with the tests, without CUDA and OpenCL
+#   shared     shared, with cv2
+#   world      opencv_world, with CUDA as a language of CMake's
 configure_opencv() {
     local modules=xaccel contrib=(cudev) paths=$root options name
     opencv_build=$cache/opencv-$opencv_release-$1
@@ -111,9 +137,13 @@ configure_opencv() {
     local installed=("${gpu[@]}" "${quick[@]}" -DCMAKE_C_FLAGS_RELEASE=-O0 -DBUILD_SHARED_LIBS=ON
         -DCV_ENABLE_INTRINSICS=OFF -DCMAKE_INSTALL_PREFIX="$opencv_build/installed")
     case $1 in
-    cuda)
+    benchmark)
         modules+=,ts,imgcodecs contrib+=(cudaimgproc cudastereo ximgproc)
         options=("${static[@]}" "${gpu[@]}" -DCPU_DISPATCH=AVX2)
+        ;;
+    gpu)
+        modules+=,ts,imgcodecs
+        options=("${static[@]}" "${quick[@]}" "${gpu[@]}")
         ;;
     plain)
         modules+=,ts,imgcodecs contrib=()

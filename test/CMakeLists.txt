@@ -1,4 +1,5 @@
-# One program for each test_*.c. They reach into the core, and share the other C files.
+# The tests of the standalone build. Each test_*.c is a program. They reach into the core, and
+# share the other C files.
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET cmocka)
@@ -44,3 +45,15 @@ foreach(source IN LISTS programs)
 endforeach()
 # It watches the device's free memory, and takes all of it.
 set_tests_properties(test_memory PROPERTIES RUN_SERIAL ON)
+
+if(XACCEL_OPENCV)
+  find_package(GTest REQUIRED)
+  file(GLOB sources CONFIGURE_DEPENDS opencv/test_*.cpp)
+  list(FILTER sources EXCLUDE REGEX "test_main.cpp$")
+  add_executable(test_opencv ${sources})
+  target_compile_definitions(test_opencv PRIVATE XACCEL_WITHOUT_TS)
+  # The libraries do the work, and the tests' own code compiles several times faster like this.
+  target_compile_options(test_opencv PRIVATE -O0)
+  target_link_libraries(test_opencv PRIVATE xaccel_opencv GTest::gtest_main)
+  add_test(NAME test_opencv COMMAND test_opencv)
+endif()

@@ -1,8 +1,12 @@
 # shellcheck shell=bash disable=SC2154
 say "The core, with sanitizers, and with CUDA's kernels on the emulator"
-configure_checked
+checked_build=$root/build/test-core
+need_packages libboost-context-dev
+cmake -S "$root" -B "$checked_build" -G Ninja -DXACCEL_{OPENCL,SANITIZE,TESTS,WERROR}=ON \
+    -DXACCEL_CUDA=EMULATED -DXACCEL_OPENCV=OFF -DCMAKE_BUILD_TYPE=None \
+    -DCMAKE_{C,CXX}_FLAGS='-O1 -g1' >/dev/null
 cmake --build "$checked_build"
-core_tests "$checked_build" emulated
+compiled_tests "$checked_build" emulated
 
 # The tests count and fail what comes from xa_allocate_host, so there must be no other source.
 if nm -u "$checked_build/libxaccel.a" | grep -wE 'malloc|calloc|realloc|strdup'; then

@@ -23,7 +23,7 @@ await_background() {
 
 gpu_tests() {
     say "The core's tests, on the GPU too"
-    OMP_WAIT_POLICY=passive core_tests "$gpu_build" gpu
+    OMP_WAIT_POLICY=passive compiled_tests "$gpu_build" gpu
 }
 
 sanitize() {
@@ -96,5 +96,5 @@ cmake -S "$root" -B "$gpu_build" -G Ninja -DXACCEL_TESTS=ON -DXACCEL_CUDA=ON -DX
     -DCMAKE_CUDA_ARCHITECTURES=native -DCMAKE_CUDA_FLAGS=-lineinfo >/dev/null
 cmake --build "$gpu_build" >"$gpu_logs/build.log" || { cat "$gpu_logs/build.log" && false; }
 for step in ${XACCEL_GPU_STEPS:-tests sanitizers properties memory limits}; do
-    "gpu_$step"
+    XACCEL_REQUIRE_GPU=1 "gpu_$step"
 done

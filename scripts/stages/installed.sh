@@ -8,4 +8,4 @@ if command -v micromamba >/dev/null; then
     need_conda_opencv 5.0 '*'
 fi
 XACCEL_BUILD=$standalone_build XACCEL_CACHE=$cache CUDAToolkit_ROOT=$cuda_toolkit \
-    python_tests /usr/bin/python3 installed "$root/test/installed" -m "not slow"
+    with_cuda python_tests /usr/bin/python3 installed "$root/test/installed" -m "not slow"

@@ -1,14 +1,7 @@
 # shellcheck shell=bash disable=SC2154
 # The Python package as its users get it: installed by pip, in environments outside the checkout.
-need_packages git python3-dev python3-venv
+need_packages git
 need_cuda_toolkit
-
-# new_environment NAME: sets $python to the interpreter of an empty environment.
-new_environment() {
-    /usr/bin/python3 -m venv --clear "$cache/python-$1"
-    python=$cache/python-$1/bin/python
-}
-pip_install() { "$python" -m pip install --quiet --no-compile "$@"; }
 
 say "Python: from a git URL, without CUDA, on NumPy 1"
 new_environment git
@@ -20,8 +13,9 @@ say "Python: from a wheel, with CUDA and the extra dask"
 new_environment wheel
 wheels=$root/build/wheels
 rm -rf "$wheels"
-CUDACXX=$cuda_toolkit/bin/nvcc CUDAARCHS=${CUDAARCHS:-75-virtual} "$python" -m pip wheel --quiet \
+CUDACXX=$cuda_toolkit/bin/nvcc CUDAARCHS=$tested_architectures "$python" -m pip wheel --quiet \
     --no-deps --wheel-dir "$wheels" --config-settings cmake.define.XACCEL_WERROR=ON "$root"
 pip_install "$(echo "$wheels"/*.whl)[dask]" pytest pandas distributed zarr
+((!has_gpu)) || pip_install cupy-cuda13x torch
 "$python" -m xaccel
-XACCEL_CUDA=ON python_tests "$python" python-wheel "$root/test/python"
+XACCEL_CUDA=ON with_cuda python_tests "$python" python-wheel "$root/test/python"

@@ -11,7 +11,7 @@ for kind in shared world; do
     OpenCV_ROOT=$opencv_build/installed CUDAToolkit_ROOT=$cuda_toolkit \
         PYTHONPATH=$(echo "$opencv_build"/installed/lib/python3*/*-packages) \
         LD_LIBRARY_PATH=$cuda_toolkit/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH} \
-        python_tests /usr/bin/python3 "variant-$kind" "${variant_tests[@]}"
+        with_cuda python_tests /usr/bin/python3 "variant-$kind" "${variant_tests[@]}"
 done
 
 say "Fetched by a C project, with CUDA"

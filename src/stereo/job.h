@@ -20,15 +20,13 @@
 #define XA_STEREO_JOB_H
 
 #include "core/backend.h"
-
-#include <opencv2/xaccel/xa_stereo.h>
+#include "stereo/options.h"
 
 #ifdef __cplusplus
 extern "C" {
 #endif
 
 enum { XA_STEREO_LEFT, XA_STEREO_RIGHT, XA_STEREO_VIEWS };
-enum { XA_STEREO_MAX_LEVELS = 8 };
 
 // A level's size and settings. Only labels cross levels, so each has its own unit of energy.
 typedef struct xa_stereo_level {

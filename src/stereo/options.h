@@ -6,17 +6,23 @@
 
 #include <opencv2/xaccel/xa_stereo.h>
 
+enum {
+    XA_STEREO_MAX_LEVELS = 8,
+    XA_STEREO_LABEL_BITS = 10, // a label is a disparity less the first one searched
+    XA_STEREO_MAX_LABELS = 1 << XA_STEREO_LABEL_BITS
+};
+
 // clang-format off
 #define XA_STEREO_OPTIONS(OPTION)                                                                  \
     OPTION(min_disparity, minDisparity, 0, XA_NUMBER(INT16_MIN, INT16_MAX),                        \
            "The first disparity searched")                                                         \
-    OPTION(disparities, disparities, 128, XA_OPTIONAL_NUMBER(1, 1024),                             \
+    OPTION(disparities, disparities, 128, XA_OPTIONAL_NUMBER(1, XA_STEREO_MAX_LABELS),             \
            "How many disparities are searched")                                                    \
     OPTION(iterations, iterations, 6, XA_NUMBER(1, 1000),                                          \
            "Rounds of belief propagation at each level")                                           \
-    OPTION(levels, levels, 4, XA_OPTIONAL_NUMBER(1, 8),                                            \
+    OPTION(levels, levels, 4, XA_OPTIONAL_NUMBER(1, XA_STEREO_MAX_LEVELS),                         \
            "Levels of the pyramid")                                                                \
-    OPTION(candidates, candidates, 4, XA_NUMBER(1, 1024),                                          \
+    OPTION(candidates, candidates, 4, XA_NUMBER(1, XA_STEREO_MAX_LABELS),                          \
            "The disparities that a block of 2x2 pixels keeps")                                     \
     OPTION(bits, bits, 0, XA_OPTIONAL_NUMBER(8, 16),                                               \
            "The bits in use in 16-bit images; if not given, they are measured")                    \

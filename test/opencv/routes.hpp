@@ -2,10 +2,10 @@
 #ifndef OPENCV_XACCEL_TEST_ROUTES_HPP
 #define OPENCV_XACCEL_TEST_ROUTES_HPP
 
+#include "framework.hpp"
 #include "legacy_arrays.hpp"
 
 #include <opencv2/core/ocl.hpp>
-#include <opencv2/ts.hpp>
 #include <opencv2/xaccel.hpp>
 #include <opencv2/xaccel/xaccel_c.h>
 
@@ -15,13 +15,6 @@ namespace opencv_test {
 
 namespace xaccel = cv::xaccel;
 
-// OpenCV's runner counts a skipped test as passed, so the report gets a mark.
-[[noreturn]] inline void skip(const std::string& reason)
-{
-    testing::Test::RecordProperty("custom_status", "skipped");
-    throw cvtest::SkipTestException(reason);
-}
-
 // Skips the test, or fails it under the environment's XACCEL_REQUIRE_GPU=1. An OpenCV built without
 // CUDA always skips. HAVE_CUDA is OpenCV's, so a module that has lost its CUDA back end fails too.
 [[noreturn]] inline void noGpu(const std::string& reason)
@@ -30,7 +23,7 @@ namespace xaccel = cv::xaccel;
     const char* setting = std::getenv("XACCEL_REQUIRE_GPU");
     if (setting && std::string(setting) == "1") {
         ADD_FAILURE() << "XACCEL_REQUIRE_GPU is set: " << reason;
-        throw cvtest::SkipTestException(reason); // ends the test, which stays failed
+        endTest(reason);
     }
 #endif
     skip(reason);
@@ -49,6 +42,8 @@ struct Route {
                 noGpu(xaccel::describeDevice(needed));
             skip(xaccel::describeDevice(needed));
         }
+        if (kind == gpuMat && cv::cuda::getCudaEnabledDeviceCount() < 1)
+            noGpu("this OpenCV cannot allocate a GpuMat");
         xaccel::setDevice(device);
     }
 

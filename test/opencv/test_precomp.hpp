@@ -2,8 +2,6 @@
 #ifndef OPENCV_XACCEL_TEST_PRECOMP_HPP
 #define OPENCV_XACCEL_TEST_PRECOMP_HPP
 
-#include <opencv2/ts.hpp>
-
 #include "routes.hpp"
 
 namespace opencv_test {

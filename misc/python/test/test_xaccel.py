@@ -1,5 +1,6 @@
 """cv2.xaccel, as OpenCV's generator makes it: each operation on each kind of array."""
 
+import os
 from pathlib import Path
 
 import cv2
@@ -9,7 +10,11 @@ import pytest
 SHIFT = 5
 EDGE = 37
 
-needs_gpu = pytest.mark.skipif(cv2.cuda.getCudaEnabledDeviceCount() < 1, reason="needs a GPU")
+# Under XACCEL_REQUIRE_GPU=1 these tests run all the same, and so fail without a GPU.
+needs_gpu = pytest.mark.skipif(
+    cv2.cuda.getCudaEnabledDeviceCount() < 1 and os.environ.get("XACCEL_REQUIRE_GPU") != "1",
+    reason="needs a GPU",
+)
 
 
 @pytest.fixture(

@@ -23,8 +23,6 @@
 #include "stereo/maths/features.h"
 
 enum {
-    XA_STEREO_LABEL_BITS = 10,
-    XA_STEREO_MAX_LABELS = 1 << XA_STEREO_LABEL_BITS,
     XA_STEREO_SUBPIXELS = 16, // fractional disparities are in sixteenths of a pixel
     XA_STEREO_SLOTS = 8,      // the most candidates of a node; also the size of xa_stereo_pool
     XA_STEREO_MAX_SAMPLED_ROWS = 4,
