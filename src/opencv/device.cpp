@@ -10,7 +10,7 @@ namespace {
 
 xa_device coreDevice(int device)
 {
-    return choice("device", device, XA_DEVICE_REFERENCE);
+    return choice<xa_device>("device", device, XA_DEVICE_REFERENCE);
 }
 
 } // namespace

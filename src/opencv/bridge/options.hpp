@@ -23,16 +23,21 @@ namespace xaccel {
 
 // The core checks ranges. But a choice is a plain int here, which C++ allows into an enumeration
 // only if it fits.
+template <typename Enum>
+Enum choice(const char* name, int value, int last)
+{
+    if (value < 0 || value > last)
+        CV_Error_(Error::StsBadArg, ("%s must be from 0 to %d, not %d", name, last, value));
+    return static_cast<Enum>(value);
+}
+
 template <typename Member, typename Field>
 void toCore(const xa_option& option, Member value, Field& field)
 {
-    if constexpr (std::is_enum_v<Field>) {
-        const int last = xa_word_count(&option) - 1;
-        if (value < 0 || value > last)
-            CV_Error_(Error::StsBadArg,
-                      ("%s must be from 0 to %d, not %d", option.name, last, value));
-    }
-    field = static_cast<Field>(value);
+    if constexpr (std::is_enum_v<Field>)
+        field = choice<Field>(option.name, value, xa_word_count(&option) - 1);
+    else
+        field = static_cast<Field>(value);
 }
 
 inline int oneOfTypes(const char* name, int type, std::initializer_list<int> allowed)
