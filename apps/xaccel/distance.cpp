@@ -51,6 +51,7 @@ void addOptions(Subcommand& command, xaccel::DistanceOptions& options)
     command.flag("--naming")->needs("--nearest");
     command.drop("--spacing-x");
     command.drop("--spacing-y");
+    command.drop("--spacing-z");
     const auto setSpacing = [&options](const std::pair<double, double>& spacing) {
         std::tie(options.spacingX, options.spacingY) = spacing;
     };

@@ -7,7 +7,7 @@
 #include <string.h>
 
 // No view spans more than an address space, and below this no offset overflows.
-static const uint64_t max_extent = UINT64_C(1) << 48;
+static const double max_extent = 0x1p48;
 
 xa_status xa_call_reserved(xa_call* call, const char* name, const void* reserved, size_t size)
 {
@@ -18,17 +18,30 @@ xa_status xa_call_reserved(xa_call* call, const char* name, const void* reserved
     return XA_OK;
 }
 
+typedef struct size_text {
+    char text[80];
+} size_text;
+
+// "640x480", "640x480x9" for a volume, and "32 of 640x480" for a batch.
+static size_text size_of(const xa_image* image)
+{
+    size_text size = {""};
+    int used = image->count > 1 ? snprintf(size.text, sizeof size, "%d of ", image->count) : 0;
+    used += snprintf(size.text + used, sizeof size - used, "%dx%d", image->width, image->height);
+    if (image->depth)
+        snprintf(size.text + used, sizeof size - used, "x%d", image->depth);
+    return size;
+}
+
 xa_status xa_call_limit_size(xa_call* call, const char* name, const xa_image* image, int64_t pixels,
                              int32_t side)
 {
-    if (image->width > side || image->height > side)
-        return XA_FAIL(call->error, XA_ERROR_LIMIT,
-                       "%s is %dx%d, past the limit of %d pixels a side", name, image->width,
-                       image->height, side);
+    if (image->width > side || image->height > side || image->depth > side)
+        return XA_FAIL(call->error, XA_ERROR_LIMIT, "%s is %s, past the limit of %d pixels a side",
+                       name, size_of(image).text, side);
     if (xa_pixel_count(image) > pixels)
-        return XA_FAIL(call->error, XA_ERROR_LIMIT,
-                       "%s is %dx%d, past the limit of %" PRId64 " pixels", name, image->width,
-                       image->height, pixels);
+        return XA_FAIL(call->error, XA_ERROR_LIMIT, "%s is %s, past the limit of %" PRId64 " %s",
+                       name, size_of(image).text, pixels, image->depth ? "voxels" : "pixels");
     return XA_OK;
 }
 
@@ -81,25 +94,56 @@ static xa_status check_shape(xa_call* call, const char* name, const xa_image* im
     XA_REQUIRE(call, is_among(channels, image->channels), "%s must have %s channel%s, not %d", name,
                list_choices(choices, channels, false), rule.channels > 2 ? "s" : "",
                image->channels);
-    XA_REQUIRE(call, image->width > 0 && image->height > 0, "%s must not be empty, but is %dx%d",
-               name, image->width, image->height);
-    const int32_t width = rule.width ? rule.width : image->width;
-    const int32_t height = rule.height ? rule.height : image->height;
-    XA_REQUIRE(call, image->width == width && image->height == height,
-               "%s must be %dx%d, not %dx%d", name, width, height, image->width, image->height);
+    XA_REQUIRE(call, image->width > 0 && image->height > 0, "%s must not be empty, but is %s", name,
+               size_of(image).text);
+    XA_REQUIRE(call, image->depth >= 0 && image->count >= 0,
+               "the depth and count of %s must be at least 0, not %d and %d", name, image->depth,
+               image->count);
+    const xa_image wanted = {.width = rule.width ? rule.width : image->width,
+                             .height = rule.height ? rule.height : image->height,
+                             .depth = rule.depth == XA_ANY ? image->depth : rule.depth,
+                             .count = rule.count == XA_ANY ? image->count : rule.count};
+    XA_REQUIRE(call,
+               image->width == wanted.width && image->height == wanted.height &&
+                   xa_slices(image) == xa_slices(&wanted) && xa_items(image) == xa_items(&wanted),
+               "%s must be %s, not %s", name, size_of(&wanted).text, size_of(image).text);
+    if (image->count > XA_MAX_ITEMS)
+        return XA_FAIL(call->error, XA_ERROR_LIMIT, "%s is %s, past the limit of %d items", name,
+                       size_of(image).text, XA_MAX_ITEMS);
     return XA_OK;
 }
 
-static xa_status check_layout(xa_call* call, const char* name, const xa_image* image)
+// In floating point, since the strides have not been checked yet.
+static bool spans_too_much(const xa_image* image)
+{
+    const bool uses_stride =
+        image->height > 1 || (!image->slice_stride && xa_plane_count(image) > 1);
+    const double row = uses_stride ? fabs((double)image->stride) : 0;
+    const double plane = fmax(row, (double)xa_row_bytes(image)) * image->height;
+    const double slice =
+        image->depth > 1 && image->slice_stride ? fabs((double)image->slice_stride) : plane;
+    const double volume = slice * xa_slices(image);
+    const double item =
+        image->count > 1 && image->item_stride ? fabs((double)image->item_stride) : volume;
+    return fmax(fmax(plane, volume), fmax(item * xa_items(image), (double)image->offset)) >
+           max_extent;
+}
+
+// Also fills in the strides that were left at zero.
+static xa_status check_layout(xa_call* call, const char* name, xa_image* image)
 {
     XA_REQUIRE(call, (unsigned)image->memory <= XA_MEMORY_OPENCL,
                "the memory of %s must be an xa_memory, not %d", name, (int)image->memory);
-    const uint64_t step = image->stride < 0 ? -(uint64_t)image->stride : (uint64_t)image->stride;
-    XA_REQUIRE(call, step >= xa_row_bytes(image),
+    XA_REQUIRE(call,
+               image->height == 1 || fabs((double)image->stride) >= (double)xa_row_bytes(image),
                "the stride of %s must span its rows of %zu bytes, but is %td", name,
                xa_row_bytes(image), image->stride);
-    if (step > max_extent / (uint64_t)image->height || image->offset > max_extent)
+    if (spans_too_much(image))
         return XA_FAIL(call->error, XA_ERROR_LIMIT, "%s is past the limit of 2^48 bytes", name);
+    *image = xa_with_strides(*image);
+    XA_REQUIRE(call, xa_plane_count(image) == 1 || xa_has_distinct_pixels(image),
+               "the slices and items of %s must not overlap, but its strides are %td, %td and %td",
+               name, image->stride, image->slice_stride, image->item_stride);
     return XA_CALL_RESERVED(call, name, image);
 }
 
@@ -124,8 +168,7 @@ static xa_status add_image(xa_call* call, xa_argument argument, const xa_image* 
     }
     XA_TRY(check_shape(call, argument.name, given, rule));
     argument.given = *given;
-    if (given->height == 1)
-        argument.given.stride = (ptrdiff_t)xa_row_bytes(given);
+    call->items = xa_items(given);
     XA_TRY(check_layout(call, argument.name, &argument.given));
     argument.written = rule.written;
     return add_argument(call, argument);
@@ -147,7 +190,8 @@ xa_status xa_call_output(xa_call* call, const char* name, const xa_image* given,
 static xa_status add_record(xa_call* call, const char* name, xa_place given, xa_image* view,
                             size_t size)
 {
-    xa_image bytes = xa_packed_image(given.data, (int32_t)size, 1, XA_U8, 1, given.memory);
+    xa_image bytes =
+        xa_packed_image(given.data, (int32_t)size, call->items, XA_U8, 1, given.memory);
     bytes.offset = given.offset;
     XA_TRY(check_layout(call, name, &bytes));
     return add_argument(

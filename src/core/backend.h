@@ -23,7 +23,7 @@ typedef enum xa_operation {
 #define XA_EVERY_OPERATION ((1u << XA_OPERATION_COUNT) - 1)
 
 // A *job* is a call whose arguments have been checked. Each of its views (xa_image) is either
-// absent, with null data, or in the back end's memory, aligned to its type, with a positive stride
+// absent, with null data, or in the back end's memory, aligned to its type, with positive strides
 // and, except in OpenCL, an offset of 0.
 struct xa_label_job;
 struct xa_distance_job;

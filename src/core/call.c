@@ -9,7 +9,8 @@ xa_status xa_call_begin(xa_call* call, xa_context* context, xa_operation operati
 {
     if (!context)
         return XA_ERROR_ARGUMENT;
-    *call = (xa_call){.context = context, .error = &context->error, .operation = operation};
+    *call =
+        (xa_call){.context = context, .error = &context->error, .operation = operation, .items = 1};
     context->error.function = function;
     context->error.message[0] = '\0';
 

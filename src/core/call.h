@@ -19,11 +19,14 @@
 // The rows of an output that a call writes.
 typedef enum xa_rows { XA_ALL_ROWS, XA_ROWS_BELOW_COUNT, XA_ROWS_THROUGH_COUNT } xa_rows;
 
+enum { XA_ANY = -1, XA_MAX_ITEMS = 1 << 24 };
+
 // What a view must be.
 typedef struct xa_rule {
     unsigned types;        // XA_BIT of each type allowed
     unsigned channels;     // XA_BIT of each channel count allowed; 0 means one channel
     int32_t width, height; // 0 allows any
+    int32_t depth, count;  // 0 means one, and XA_ANY allows any
     bool optional;
     xa_rows written;
 } xa_rule;
@@ -37,6 +40,28 @@ static inline xa_rule xa_required(unsigned types, int32_t width, int32_t height)
 static inline xa_rule xa_optional(unsigned types, int32_t width, int32_t height)
 {
     return (xa_rule){.types = types, .width = width, .height = height, .optional = true};
+}
+
+// An image, a volume or a batch, of any size.
+static inline xa_rule xa_any_stack(unsigned types)
+{
+    return (xa_rule){.types = types, .depth = XA_ANY, .count = XA_ANY};
+}
+
+// One channel, with the size of `model` along every axis.
+static inline xa_rule xa_required_like(unsigned types, const xa_image* model)
+{
+    xa_rule rule = xa_required(types, model->width, model->height);
+    rule.depth = model->depth;
+    rule.count = model->count;
+    return rule;
+}
+
+static inline xa_rule xa_optional_like(unsigned types, const xa_image* model)
+{
+    xa_rule rule = xa_required_like(types, model);
+    rule.optional = true;
+    return rule;
 }
 
 typedef struct xa_argument {
@@ -56,8 +81,9 @@ typedef struct xa_call {
     xa_engine* engine;
     xa_argument arguments[XA_MAX_ARGUMENTS];
     int argument_count;
+    int32_t items; // of the first argument, which the others follow
     xa_argument* count_argument;
-    xa_count count;         // on the host, once a call that waits has finished
+    xa_count count;         // of the first item, on the host, once a call that waits has finished
     const char* data_fault; // the message for a count whose status is XA_ERROR_DATA
 } xa_call;
 
@@ -77,15 +103,16 @@ xa_status xa_call_input(xa_call* call, const char* name, const xa_image* given, 
 xa_status xa_call_output(xa_call* call, const char* name, const xa_image* given, xa_image* view,
                          xa_rule rule);
 
-// A required result of `size` bytes. Back ends get it aligned to 8 bytes, and only write to it.
+// A required result of `size` bytes for each item, as rows without gaps. Back ends get it aligned
+// to 8 bytes, and only write to it.
 xa_status xa_call_record(xa_call* call, const char* name, xa_place given, xa_image* view,
                          size_t size);
 
-// An optional xa_count. Back ends always get a place for it, and only write to it.
+// An optional xa_count for each item. Back ends always get a place for it, and only write to it.
 xa_status xa_call_count(xa_call* call, const char* name, xa_place given, xa_image* view,
                         const char* data_fault);
 
-// Refuses an image of more than `pixels` in all, or of more than `side` along a side.
+// Refuses an item of more than `pixels` in all, or of more than `side` along a side.
 xa_status xa_call_limit_size(xa_call* call, const char* name, const xa_image* image, int64_t pixels,
                              int32_t side);
 
@@ -117,6 +144,13 @@ typedef xa_status (*xa_work)(xa_engine* engine, void* job);
 
 // `cpu_seconds` estimates the work on one CPU thread, and guides XA_DEVICE_AUTO for host data.
 xa_status xa_call_run(xa_call* call, double cpu_seconds, xa_work work, void* job);
+
+// How many items of a batch a back end is given at once, so that it can index them in 31 bits even
+// with a pixel to spare in each.
+static inline int32_t xa_items_at_once(const xa_image* image)
+{
+    return xa_clamp((int32_t)(INT32_MAX / (xa_pixel_count(image) + 1)), 1, xa_items(image));
+}
 
 #define XA_FOR_EACH_ARGUMENT(argument, call)                                                       \
     for (xa_argument* argument = (call)->arguments;                                                \

@@ -15,7 +15,8 @@ static bool gpu_is_faster(xa_call* call, double cpu_seconds)
     double bytes = 0;
     XA_FOR_EACH_ARGUMENT (argument, call)
         if (argument->written == XA_ALL_ROWS)
-            bytes += (double)xa_row_bytes(&argument->given) * argument->given.height;
+            bytes += (double)xa_row_bytes(&argument->given) * argument->given.height *
+                     (double)xa_plane_count(&argument->given);
     const int threads = xa_thread_count(&call->context->options);
     return gpu_latency_seconds + bytes / gpu_bytes_per_second +
                cpu_seconds / gpu_speedup_over_one_thread <

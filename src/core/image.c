@@ -41,30 +41,122 @@ xa_image xa_packed_image(void* data, int32_t width, int32_t height, xa_type type
     return image;
 }
 
+xa_image xa_with_strides(xa_image image)
+{
+    if (image.height == 1 && (!image.stride || image.slice_stride || xa_plane_count(&image) == 1))
+        image.stride = (ptrdiff_t)xa_row_bytes(&image);
+    if (!image.slice_stride || xa_slices(&image) == 1)
+        image.slice_stride = image.stride * image.height;
+    if (!image.item_stride || xa_items(&image) == 1)
+        image.item_stride = image.slice_stride * xa_slices(&image);
+    return image;
+}
+
+xa_image xa_packed_like(void* data, const xa_image* model, xa_type type)
+{
+    xa_image image = xa_packed_image(data, model->width, model->height, type, 1, model->memory);
+    image.depth = model->depth;
+    image.count = model->count;
+    return xa_with_strides(image);
+}
+
+static xa_image moved(xa_image image, ptrdiff_t bytes)
+{
+    if (image.memory == XA_MEMORY_OPENCL)
+        image.offset += (size_t)bytes;
+    else if (image.data)
+        image.data = (char*)image.data + bytes;
+    return image;
+}
+
 xa_image xa_rows_of(const xa_image* image, int32_t first, int32_t count)
 {
-    xa_image rows = *image;
+    xa_image rows = moved(*image, first * image->stride);
     rows.height = count;
     if (count == 1)
         rows.stride = (ptrdiff_t)xa_row_bytes(image);
-    if (image->memory == XA_MEMORY_OPENCL)
-        rows.offset += (size_t)(first * image->stride);
-    else
-        rows.data = (char*)image->data + first * image->stride;
     return rows;
 }
 
+xa_image xa_items_of(const xa_image* image, int32_t first, int32_t count)
+{
+    xa_image items = moved(*image, first * image->item_stride);
+    items.count = count;
+    return items;
+}
+
+xa_image xa_plane_of(const xa_image* image, int32_t item, int32_t z)
+{
+    xa_image plane = moved(*image, item * image->item_stride + z * image->slice_stride);
+    plane.depth = plane.count = 0;
+    return xa_with_strides(plane);
+}
+
+bool xa_rows_are_even(const xa_image* image)
+{
+    return image->slice_stride == image->stride * image->height &&
+           image->item_stride == image->slice_stride * xa_slices(image);
+}
+
+enum { AXES = 3 };
+
+// Rows, slices or items: how many, and how many bytes apart.
+typedef struct axis {
+    uintptr_t length, step;
+    bool runs_back;
+} axis;
+
+static axis axis_of(const xa_image* image, int index)
+{
+    const int32_t lengths[AXES] = {image->height, xa_slices(image), xa_items(image)};
+    const ptrdiff_t strides[AXES] = {image->stride, image->slice_stride, image->item_stride};
+    return (axis){(uintptr_t)lengths[index], (uintptr_t)labs(strides[index]), strides[index] < 0};
+}
+
+static uintptr_t reach_of(axis along)
+{
+    return (along.length - 1) * along.step;
+}
+
+bool xa_has_distinct_pixels(const xa_image* image)
+{
+    for (int i = 0; i < AXES; i++) {
+        const axis outer = axis_of(image, i);
+        uintptr_t inner_bytes = xa_row_bytes(image);
+        for (int j = 0; j < AXES; j++)
+            if (j != i && axis_of(image, j).step <= outer.step)
+                inner_bytes += reach_of(axis_of(image, j));
+        if (outer.length > 1 && outer.step < inner_bytes)
+            return false;
+    }
+    return true;
+}
+
 typedef struct extent {
-    uintptr_t begin, end;
+    uintptr_t begin, size;
 } extent;
 
-static extent extent_of(const xa_image* image)
+// The bytes that a view spans, leaving out the axes that step by whole periods. 0 leaves out none.
+static extent extent_of(const xa_image* image, uintptr_t period)
 {
     const uintptr_t base = image->memory == XA_MEMORY_OPENCL ? 0 : (uintptr_t)image->data;
-    const uintptr_t first = base + image->offset;
-    const uintptr_t last = first + (uintptr_t)((image->height - 1) * image->stride);
-    const uintptr_t row = xa_row_bytes(image);
-    return image->stride < 0 ? (extent){last, first + row} : (extent){first, last + row};
+    extent bytes = {base + image->offset, xa_row_bytes(image)};
+    for (int i = 0; i < AXES; i++) {
+        const axis along = axis_of(image, i);
+        bytes.begin -= along.runs_back ? reach_of(along) : 0;
+        bytes.size += !period || along.step % period ? reach_of(along) : 0;
+    }
+    return bytes;
+}
+
+// Whether the addresses of two views differ even modulo `period`.
+static bool are_interleaved(const xa_image* a, const xa_image* b, uintptr_t period)
+{
+    if (!period)
+        return false;
+    const extent in_a = extent_of(a, period), in_b = extent_of(b, period);
+    const uintptr_t gap = (in_b.begin % period + period - in_a.begin % period) % period;
+    return gap >= in_a.size && gap + in_b.size <= period;
 }
 
 bool xa_overlap(const xa_image* a, const xa_image* b)
@@ -73,14 +165,11 @@ bool xa_overlap(const xa_image* a, const xa_image* b)
     if ((a->memory == XA_MEMORY_OPENCL || b->memory == XA_MEMORY_OPENCL) &&
         (a->memory != b->memory || a->data != b->data))
         return false;
-    const extent in_a = extent_of(a), in_b = extent_of(b);
-    if (in_a.end <= in_b.begin || in_b.end <= in_a.begin)
+    const extent in_a = extent_of(a, 0), in_b = extent_of(b, 0);
+    if (in_a.begin + in_a.size <= in_b.begin || in_b.begin + in_b.size <= in_a.begin)
         return false;
-    // The extents meet, but the rows may interleave. With one stride, each view covers the same
-    // interval of addresses modulo that stride in every row, so compare those intervals.
-    const uintptr_t period = (uintptr_t)labs(a->height > 1 ? a->stride : b->stride);
-    if (b->height > 1 && period != (uintptr_t)labs(b->stride))
-        return true;
-    const uintptr_t gap = (in_b.begin % period + period - in_a.begin % period) % period;
-    return gap < xa_row_bytes(a) || gap + xa_row_bytes(b) > period;
+    for (int i = 0; i < AXES; i++)
+        if (are_interleaved(a, b, axis_of(a, i).step) || are_interleaved(a, b, axis_of(b, i).step))
+            return false;
+    return true;
 }

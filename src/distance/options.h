@@ -9,7 +9,7 @@
 // clang-format off
 // Within the range of spacings, every distance is a normal float.
 #define XA_DISTANCE_OPTIONS(OPTION)                                                                \
-    OPTION(to, to, XA_SITES_ZERO, XA_CHOICE("zero", "nonzero"),                                    \
+    OPTION(to, to, XA_SITES_ZERO, XA_CHOICE("zero", "nonzero", "other"),                           \
            "Which pixels are the sites")                                                           \
     OPTION(metric, metric, XA_METRIC_EUCLIDEAN, XA_CHOICE("euclidean", "l1", "chessboard"),        \
            "How distance is measured")                                                             \
@@ -24,7 +24,11 @@
     OPTION(naming, naming, XA_SITE_INDEX, XA_CHOICE("index", "rank", "component"),                 \
            "How the nearest site is named")                                                        \
     OPTION(method, method, XA_DISTANCE_AUTO, XA_CHOICE("auto", "brute_force"),                     \
-           "The algorithm")
+           "The algorithm")                                                                        \
+    OPTION(spacing_z, spacingZ, 1, XA_NUMBER(1e-20, 1e20),                                         \
+           "The distance between the slices of a volume")                                          \
+    OPTION(border, border, false, XA_FLAG,                                                         \
+           "Count all that lies outside the image as sites")
 // clang-format on
 
 #endif

@@ -12,14 +12,18 @@ extern "C" {
 
 typedef struct xa_label_tables {
     xa_image stats, centroids, covariances, intensity;
-    int32_t rows; // the most rows to fill, counting the background's; 0 without tables
+    int32_t rows;   // the most rows to fill, counting the background's; 0 without tables
+    bool of_volume; // whether they have the columns for z
 } xa_label_tables;
 
 typedef struct xa_label_job {
-    xa_image image, values, labels, count;
+    xa_image image, values, labels; // with fewer than 2^31 pixels in all their items together
+    xa_image count;                 // a row for each item
     xa_label_tables tables;
     xa_label_method method;
-    bool diagonal, by_value, has_background, consecutive;
+    bool diagonal; // pixels that differ in two coordinates are neighbours: 8, 18 or 26 of them
+    bool corners;  // so are those that differ in all three: 26
+    bool by_value, has_background, consecutive;
     uint32_t background;        // its bits, as an unsigned pixel of the image's size
     uint32_t first_pixel_base;  // added to a first pixel's index to make its label: 0 or 1
     int32_t min_area, max_area; // of the components to keep

@@ -31,17 +31,28 @@ static xa_status check_background(xa_call* call, const xa_label_options* options
     return XA_OK;
 }
 
+static xa_status check_connectivity(xa_call* call, int32_t neighbours, xa_label_job* job)
+{
+    if (job->image.depth)
+        XA_REQUIRE(call, neighbours == 6 || neighbours == 18 || neighbours == 26 || neighbours == 8,
+                   "connectivity must be 6, 18 or 26 in a volume, not %d", neighbours);
+    else
+        XA_REQUIRE(call, neighbours == 4 || neighbours == 8,
+                   "connectivity must be 4 or 8 in an image, not %d", neighbours);
+    job->diagonal = neighbours > 6;
+    job->corners = neighbours == 8 || neighbours == 26;
+    return XA_OK;
+}
+
 static xa_status check_options(xa_call* call, const xa_label_options* options, xa_label_job* job)
 {
     XA_TRY(XA_CALL_RESERVED(call, "options", options));
-    XA_REQUIRE(call, options->connectivity == 4 || options->connectivity == 8,
-               "connectivity must be 4 or 8, not %d", options->connectivity);
+    XA_TRY(check_connectivity(call, options->connectivity, job));
     XA_LABEL_OPTIONS(XA_CHECK_OPTION);
     XA_REQUIRE(call, options->min_area <= options->max_area,
                "min_area must be from 0 to max_area (%d), not %d", options->max_area,
                options->min_area);
     job->method = options->method;
-    job->diagonal = options->connectivity == 8;
     job->by_value = options->by_value;
     job->consecutive = options->numbering == XA_NUMBERING_CONSECUTIVE;
     job->min_area = options->min_area;
@@ -54,18 +65,18 @@ static xa_status check_options(xa_call* call, const xa_label_options* options, x
         job->method == XA_LABEL_AUTO ||
             (!job->diagonal && job->by_value && !options->has_background && !job->consecutive),
         "a named method needs connectivity 4, by value, no background and first-pixel numbering");
+    XA_REQUIRE(call, job->method == XA_LABEL_AUTO || (!job->image.depth && job->image.count <= 1),
+               "a named method needs a single image, not a volume or a batch");
     return check_background(call, options, job);
 }
 
 static xa_status check_inputs(xa_call* call, const xa_image* image, const xa_image* values,
                               xa_label_job* job)
 {
-    XA_TRY(xa_call_input(call, "image", image, &job->image,
-                         (xa_rule){.types = XA_INTEGERS_TO_32_BITS}));
+    XA_TRY(xa_call_input(call, "image", image, &job->image, xa_any_stack(XA_INTEGERS_TO_32_BITS)));
     XA_TRY(xa_call_limit_size(call, "image", image, INT32_MAX, INT32_MAX));
-    return xa_call_input(
-        call, "values", values, &job->values,
-        xa_optional(XA_INTEGERS_TO_32_BITS | XA_BIT(XA_F32), image->width, image->height));
+    return xa_call_input(call, "values", values, &job->values,
+                         xa_optional_like(XA_INTEGERS_TO_32_BITS | XA_BIT(XA_F32), image));
 }
 
 static xa_status check_table(xa_call* call, const char* name, const xa_image* given, xa_image* view,
@@ -74,6 +85,7 @@ static xa_status check_table(xa_call* call, const char* name, const xa_image* gi
     const xa_rule rule = {.types = XA_BIT(type),
                           .width = columns,
                           .height = job->tables.rows,
+                          .count = job->image.count,
                           .optional = true,
                           .written = XA_ROWS_THROUGH_COUNT};
     XA_TRY(xa_call_output(call, name, given, view, rule));
@@ -87,17 +99,20 @@ static xa_status check_table(xa_call* call, const char* name, const xa_image* gi
 static xa_status check_tables(xa_call* call, const xa_label_outputs* outputs, xa_label_job* job)
 {
     xa_label_tables* tables = &job->tables;
+    tables->of_volume = job->image.depth > 0;
+    const int32_t axes = tables->of_volume ? 3 : 2;
+    const int32_t stats = tables->of_volume ? (int32_t)XA_VOLUME_STAT_COLUMNS : XA_STAT_COLUMNS;
+    XA_TRY(check_table(call, "stats", &outputs->stats, &tables->stats, XA_I32, stats, job));
     XA_TRY(
-        check_table(call, "stats", &outputs->stats, &tables->stats, XA_I32, XA_STAT_COLUMNS, job));
-    XA_TRY(check_table(call, "centroids", &outputs->centroids, &tables->centroids, XA_F64, 2, job));
-    XA_TRY(check_table(call, "covariances", &outputs->covariances, &tables->covariances, XA_F64, 3,
-                       job));
+        check_table(call, "centroids", &outputs->centroids, &tables->centroids, XA_F64, axes, job));
+    XA_TRY(check_table(call, "covariances", &outputs->covariances, &tables->covariances, XA_F64,
+                       axes * (axes + 1) / 2, job));
     XA_TRY(check_table(call, "intensity", &outputs->intensity, &tables->intensity, XA_F64, 3, job));
     XA_REQUIRE(call, !tables->intensity.data == !job->values.data,
                "values and intensity must be given together");
 
     const int64_t pixels = xa_pixel_count(&job->image);
-    const double side = job->image.width > job->image.height ? job->image.width : job->image.height;
+    const double side = xa_max(xa_max(job->image.width, job->image.height), job->image.depth);
     if (tables->covariances.data && side * side * (double)pixels > 0x1p64)
         return XA_FAIL(
             call->error, XA_ERROR_LIMIT,
@@ -110,20 +125,40 @@ static xa_status check_tables(xa_call* call, const xa_label_outputs* outputs, xa
 static xa_status check_outputs(xa_call* call, const xa_label_outputs* outputs, xa_label_job* job)
 {
     XA_TRY(XA_CALL_OUTPUTS(call, outputs));
-    XA_TRY(xa_call_output(
-        call, "labels", &outputs->labels, &job->labels,
-        xa_required(XA_BIT(XA_I32) | XA_BIT(XA_U16), job->image.width, job->image.height)));
+    XA_TRY(xa_call_output(call, "labels", &outputs->labels, &job->labels,
+                          xa_required_like(XA_BIT(XA_I32) | XA_BIT(XA_U16), &job->image)));
     XA_REQUIRE(call, job->consecutive || job->labels.type == XA_I32,
                "labels must be of type XA_I32 for first-pixel numbering");
     XA_TRY(check_tables(call, outputs, job));
     job->wants_count = outputs->count.data;
+    XA_REQUIRE(call, job->wants_count || job->labels.type == XA_I32 || job->image.count <= 1,
+               "16-bit labels of a batch need count, which reports an overflow");
     return xa_call_count(call, "count", outputs->count, &job->count,
                          "more than 65535 components do not fit in 16-bit labels");
 }
 
-static xa_status run(xa_engine* engine, void* job)
+static xa_label_job part_of(const xa_label_job* job, int32_t first, int32_t items)
 {
-    return engine->backend->label(engine, job);
+    xa_label_job part = *job;
+    xa_label_tables* tables = &part.tables;
+    xa_image* batches[] = {&part.image,       &part.values,       &part.labels,
+                           &tables->stats,    &tables->centroids, &tables->covariances,
+                           &tables->intensity};
+    for (size_t i = 0; i < sizeof batches / sizeof *batches; i++)
+        *batches[i] = xa_items_of(batches[i], first, items);
+    part.count = xa_rows_of(&job->count, first, items);
+    return part;
+}
+
+static xa_status run(xa_engine* engine, void* checked)
+{
+    const xa_label_job* job = checked;
+    const int32_t items = xa_items(&job->image), at_once = xa_items_at_once(&job->image);
+    for (int32_t first = 0; first < items; first += at_once) {
+        const xa_label_job part = part_of(job, first, xa_min(at_once, items - first));
+        XA_TRY(engine->backend->label(engine, &part));
+    }
+    return XA_OK;
 }
 
 xa_status xa_label(xa_context* context, const xa_image* image, const xa_image* values,
@@ -136,5 +171,5 @@ xa_status xa_label(xa_context* context, const xa_image* image, const xa_image* v
     XA_TRY(check_inputs(&call, image, values, &job));
     XA_TRY(check_options(&call, options ? options : &defaults, &job));
     XA_TRY(check_outputs(&call, outputs, &job));
-    return xa_call_run(&call, cpu_seconds_per_pixel * (double)xa_pixel_count(image), run, &job);
+    return xa_call_run(&call, cpu_seconds_per_pixel * (double)xa_pixels_in_all(image), run, &job);
 }

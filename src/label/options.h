@@ -8,7 +8,7 @@
 
 // clang-format off
 #define XA_LABEL_OPTIONS(OPTION)                                                                   \
-    OPTION(connectivity, connectivity, 8, XA_NUMBER(4, 8),                                         \
+    OPTION(connectivity, connectivity, 8, XA_NUMBER(4, 26),                                        \
            "The neighbours that a pixel joins")                                                    \
     OPTION(by_value, byValue, false, XA_FLAG,                                                      \
            "Join neighbours only if they are equal")                                               \

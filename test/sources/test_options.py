@@ -27,7 +27,7 @@ NOT_KEYWORDS = {
     xaccel.label_with_stats: {"has_background", "numbering", "method"},  # tables need the defaults
     xaccel.distance: {"naming"},
 }
-NOT_FLAGS = {"has_background", "spacing_x", "spacing_y", "order"}
+NOT_FLAGS = {"has_background", "spacing_x", "spacing_y", "spacing_z", "order"}
 NUMBER = r"[-−]?\d(?:[\d,]*\d)?(?:\.\d+)?⁶?"
 
 

@@ -12,8 +12,9 @@ namespace xaccel {
 
 /** The pixels that distances are measured to. */
 enum Sites {
-    SITES_ZERO = 0,   //!< as in OpenCV and SciPy
-    SITES_NONZERO = 1 //!< the others
+    SITES_ZERO = 0,    //!< as in OpenCV and SciPy
+    SITES_NONZERO = 1, //!< the others
+    SITES_OTHER = 2    //!< for a pixel that is not zero, those of any other value
 };
 
 /** How distance is measured. */
@@ -56,7 +57,9 @@ struct CV_EXPORTS_W_SIMPLE DistanceOptions {
     OpenCV 5's `CV_64S` hold an exact integer, which for the Euclidean metric is the **squared**
     distance, or their largest value without a site. `CV_8U` saturates. */
     CV_PROP_RW int dtype;
-    int64 reserved[8]; //!< room for later options
+    CV_PROP_RW double spacingZ; //!< from one slice of a volume to the next; default 1
+    CV_PROP_RW bool border;     //!< all that lies outside the image is a site too; default false
+    int64 reserved[6];          //!< room for later options
 };
 
 /** @brief Finds each pixel's exact distance to the nearest site.

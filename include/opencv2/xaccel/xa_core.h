@@ -67,11 +67,16 @@ typedef enum xa_device {
     XA_DEVICE_REFERENCE /**< the slow, plain C that defines each result */
 } xa_device;
 
-/** A view of an image or table that the caller owns. With null `data` it is absent.
+/** A view of an image, a volume or a table that the caller owns, or of a batch of them. With null
+`data` it is absent.
 
-Any stride and alignment is right. A view whose rows run upwards or are not aligned to its type
-is copied first, and rows aligned to 16 bytes are the fastest. A call that does not wait reads
-pinned host memory only when its stream gets there.
+A *volume* is one 3-D image, made of slices. A *batch* holds independent images or volumes of one
+size, at most 2²⁴, and each of these *items* gets the result that it would get alone. Labelling,
+distance and minMaxLoc take both.
+
+Any stride and alignment is right, as long as no two pixels share a byte. A view that has a negative
+stride or is not aligned to its type is copied first, and rows aligned to 16 bytes are the fastest.
+A call that does not wait reads pinned host memory only when its stream gets there.
 */
 typedef struct xa_image {
     void* data;       /**< a host or CUDA pointer, or a `cl_mem` */
@@ -81,7 +86,11 @@ typedef struct xa_image {
     int32_t channels; /**< interleaved */
     xa_type type;
     xa_memory memory;
-    uint32_t reserved[7];
+    int32_t depth;          /**< the slices of a volume; 0 for an image, which is one slice */
+    ptrdiff_t slice_stride; /**< bytes from one slice to the next; 0 means `height` rows */
+    ptrdiff_t item_stride;  /**< bytes from one item to the next; 0 means all its slices */
+    int32_t count;          /**< the items of a batch; 0 means one */
+    uint32_t reserved[1];
 } xa_image;
 
 /** Where a small result goes. One on the host makes the call wait; one on the device does not. */
@@ -159,7 +168,8 @@ XA_API const char* xa_device_name(xa_device device);
 /** The bytes of one channel, or 0 for an unknown type. */
 XA_API size_t xa_type_size(xa_type type);
 
-/** A view of rows that follow each other without a gap. */
+/** A view of rows that follow each other without a gap. Setting its `depth` or `count` makes it a
+volume or a batch without gaps. */
 XA_API xa_image xa_packed_image(void* data, int32_t width, int32_t height, xa_type type,
                                 int32_t channels, xa_memory memory);
 

@@ -15,19 +15,25 @@ extern "C" {
 @{ */
 
 /** The pixels that distances are measured to. */
-typedef enum xa_sites { XA_SITES_ZERO, XA_SITES_NONZERO } xa_sites;
+typedef enum xa_sites {
+    XA_SITES_ZERO,
+    XA_SITES_NONZERO,
+    /** For each pixel that is not zero, those of any other value; a zero is its own site. So one
+    call serves every object of a segmentation. Needs #XA_SITE_INDEX, and has no sign. */
+    XA_SITES_OTHER
+} xa_sites;
 
 typedef enum xa_metric {
     XA_METRIC_EUCLIDEAN,
-    XA_METRIC_L1,        /**< |dx| + |dy| */
-    XA_METRIC_CHESSBOARD /**< the larger of |dx| and |dy| */
+    XA_METRIC_L1,        /**< |dx| + |dy| + |dz| */
+    XA_METRIC_CHESSBOARD /**< the largest of |dx|, |dy| and |dz| */
 } xa_metric;
 
 /** How xa_distance_outputs::nearest names a site. */
 typedef enum xa_site_naming {
-    XA_SITE_INDEX,    /**< `y * width + x`; -1 for none */
+    XA_SITE_INDEX,    /**< `(z * height + y) * width + x`; -1 for none */
     XA_SITE_RANK,     /**< its place among the sites in raster order, from 1; 0 for none */
-    XA_SITE_COMPONENT /**< the label of its 8-connected group of sites, from 1; 0 for none */
+    XA_SITE_COMPONENT /**< the label of its 8- or 26-connected group of sites, from 1; 0 for none */
 } xa_site_naming;
 
 typedef enum xa_distance_method {
@@ -47,7 +53,11 @@ typedef struct xa_distance_options {
     bool is_signed;
     xa_site_naming naming;
     xa_distance_method method;
-    uint64_t reserved[8];
+    double spacing_z; /**< from one slice of a volume to the next, like `spacing_x`; default 1 */
+    /** All that lies outside the image or volume is a site too; default false. It has no name, and
+    loses a tie. */
+    bool border;
+    uint64_t reserved[6];
 } xa_distance_options;
 
 /** Both have the image's size. */
@@ -58,17 +68,20 @@ typedef struct xa_distance_outputs {
     could overflow. */
     xa_image distance;
     /** Optional, #XA_I32. Of equally near sites it names the first in raster order; under the
-    chessboard metric, the first of those among them that are nearest by L1. */
+    chessboard metric, the first of those among them that are nearest by L1. In a volume, each
+    slice puts forward one site by that rule, and the same rule chooses among those. */
     xa_image nearest;
     uint64_t reserved[32];
 } xa_distance_outputs;
 
 XA_API xa_distance_options xa_distance_defaults(void);
 
-/** Finds each pixel's exact distance to the nearest site.
+/** Finds each pixel's exact distance to the nearest site, in an image or a volume, or in each of a
+batch.
 
 @param context the context.
-@param image one channel of 8-, 16- or 32-bit integers; at most 2³¹ − 1 pixels, and 2³⁰ a side.
+@param image one channel of 8-, 16- or 32-bit integers; at most 2³¹ − 1 pixels in an item, and 2³⁰
+a side.
 @param options null for the defaults.
 @param outputs where the results go.
 */

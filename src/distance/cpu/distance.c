@@ -1,5 +1,6 @@
 // The distance transform on the CPU: the stages of distance/maths/plan.h, in order.
 #include "distance/cpu/stages.h"
+#include "distance/maths/pixelwise.h"
 
 enum { CARRIED_TOGETHER = 256 }; // columns in a task
 
@@ -22,7 +23,7 @@ XA_VECTORISED static void do_pixels(void* argument, int y)
 {
     const xa_distance_job job = *((const xa_distance_work*)argument)->job;
     for (int32_t x = 0; x < job.image.width; x++)
-        xa_do_pixel(&job, x, y);
+        xa_do_pixel(&job, (xa_voxel){x, y, 0, 0});
 }
 
 xa_status xa_cpu_distance(xa_engine* engine, const xa_distance_job* job)

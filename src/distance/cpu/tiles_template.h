@@ -162,7 +162,7 @@ XA_INLINE void store_distances(const xa_distance_job* job, const tile* t, cost_t
                 (XA_ROW(float, job->distance, y) + x0)[u] = sqrtf((int32_t)t->costs[v][u]);
         else
             for (int32_t u = 0; u < t->width; u++)
-                xa_store_distance(job, x0 + u, y, t->costs[v][u]);
+                xa_store_distance(job, (xa_voxel){x0 + u, y, 0, 0}, t->costs[v][u]);
     }
 }
 
@@ -170,8 +170,8 @@ XA_INLINE void store_nearest(const xa_distance_job* job, const tile* t)
 {
     for (int32_t v = 0; v < t->height; v++)
         for (int32_t u = 0; u < t->width; u++)
-            xa_store_nearest(job, (int32_t)t->x0 + u, (int32_t)t->y0 + v,
-                             t->costs[v][u] <= job->measure.limit ? t->sites[v][u] : -1);
+            xa_store_nearest(job, (xa_voxel){(int32_t)t->x0 + u, (int32_t)t->y0 + v, 0, 0},
+                             (xa_match){t->costs[v][u], t->sites[v][u]});
 }
 
 // Fetches the tile's part of an output while the tile is being solved. Its 32 rows are more streams

@@ -20,8 +20,7 @@
 #ifndef XA_DISTANCE_MATHS_PLAN_H
 #define XA_DISTANCE_MATHS_PLAN_H
 
-#include "distance/maths/cost.h"
-#include "platform/bits.h"
+#include "distance/maths/offers.h"
 
 enum {
     XA_TILE = 32,

@@ -111,7 +111,7 @@ XA_VECTORISED static void add_extras(const xa_label_job* job, sums s, uint64_t b
     if (job->tables.covariances.data)
         add_squares(s.shape, bits, (uint64_t)x, (uint64_t)y);
     for (; job->values.data && bits; bits &= bits - 1)
-        xa_add_intensity(s.intensity, &job->values, x + xa_lowest_bit64(bits), y);
+        xa_add_intensity(s.intensity, &job->values, (xa_voxel){x + xa_lowest_bit64(bits), y, 0, 0});
 }
 
 XA_INLINE void add_piece(const xa_label_job* job, sums s, piece p)
@@ -181,9 +181,9 @@ void xa_label_sum_strip(const xa_label_work* work, xa_label_band* band, int32_t 
 static void describe(const xa_label_work* work, int32_t label)
 {
     const xa_label_job* job = work->job;
-    xa_describe_shape(&job->tables, label, &work->shapes[label]);
+    xa_describe_shape(&job->tables, 0, label, &work->shapes[label], NULL);
     if (job->values.data)
-        xa_describe_intensity(&job->tables, label, &work->intensities[label],
+        xa_describe_intensity(&job->tables, 0, label, &work->intensities[label],
                               work->shapes[label].area, job->values.type);
 }
 

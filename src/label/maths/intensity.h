@@ -52,28 +52,27 @@ XA_INLINE void xa_add_float(xa_intensity_sums* sums, uint32_t bits)
     sums->digits[place / 32 + 1] += sign * (shifted >> 32);
 }
 
-XA_INLINE int64_t xa_integer_at(const xa_image* image, int32_t x, int32_t y)
+XA_INLINE int64_t xa_integer_at(const xa_image* image, xa_voxel at)
 {
     switch (image->type) {
     case XA_U8:
-        return XA_ROW(uint8_t, *image, y)[x];
+        return XA_PIXEL(uint8_t, *image, at);
     case XA_I8:
-        return XA_ROW(int8_t, *image, y)[x];
+        return XA_PIXEL(int8_t, *image, at);
     case XA_U16:
-        return XA_ROW(uint16_t, *image, y)[x];
+        return XA_PIXEL(uint16_t, *image, at);
     case XA_I16:
-        return XA_ROW(int16_t, *image, y)[x];
+        return XA_PIXEL(int16_t, *image, at);
     case XA_I32:
-        return XA_ROW(int32_t, *image, y)[x];
+        return XA_PIXEL(int32_t, *image, at);
     default:
-        return XA_ROW(uint32_t, *image, y)[x];
+        return XA_PIXEL(uint32_t, *image, at);
     }
 }
 
-XA_INLINE void xa_add_intensity(xa_intensity_sums* sums, const xa_image* values, int32_t x,
-                                int32_t y)
+XA_INLINE void xa_add_intensity(xa_intensity_sums* sums, const xa_image* values, xa_voxel at)
 {
-    const int64_t value = xa_integer_at(values, x, y);
+    const int64_t value = xa_integer_at(values, at);
     if (values->type == XA_F32) {
         xa_add_float(sums, (uint32_t)value);
     } else {
@@ -109,10 +108,10 @@ XA_INLINE double xa_total_of_digits(const int64_t digits[XA_DIGITS])
     return total * 0x1p-160;
 }
 
-XA_INLINE void xa_describe_intensity(const xa_label_tables* tables, int32_t label,
+XA_INLINE void xa_describe_intensity(const xa_label_tables* tables, int32_t item, int32_t label,
                                      const xa_intensity_sums* sums, uint64_t area, xa_type type)
 {
-    double* row = XA_ROW(double, tables->intensity, label);
+    double* row = XA_TABLE_ROW(double, tables->intensity, item, label);
     const bool is_float = type == XA_F32;
     if (!area || (is_float && sums->max_key > XA_INFINITY_KEY)) {
         row[0] = row[1] = row[2] = xa_nan();
