@@ -62,12 +62,41 @@ static void large_calls_equal_the_reference(void** state)
     }
 }
 
+// Each function has a test of its own, to be run alone while it is being changed.
+static void check_stacks(fixture* f, function which)
+{
+    // Several tiles along every axis; slabs; small items; and long, thin ones.
+    const xa_image sizes[] = {stack_size(290, 37, 21, 0), stack_size(70, 66, 35, 2),
+                              stack_size(9, 7, 0, 300),   stack_size(64, 64, 0, 9),
+                              stack_size(5, 3, 2100, 0),  stack_size(9000, 1, 0, 2),
+                              stack_size(1, 9000, 0, 0),  stack_size(3, 700, 9, 3)};
+    const int kinds = sizeof sizes / sizeof *sizes;
+    if (!offers(f, which) || f->device == XA_DEVICE_REFERENCE)
+        skip();
+    for (int i = 0; i < case_count(kinds); i++)
+        check_random_request(f, random_stack_request(f, which, sizes[i % kinds]));
+    for (int i = 0; i < case_count(10); i++)
+        check_random_request(f, random_request(f, which));
+}
+
+static void labels_of_stacks_equal_the_reference(void** state)
+{
+    check_stacks(begin_test(state), LABEL);
+}
+
+static void distances_of_stacks_equal_the_reference(void** state)
+{
+    check_stacks(begin_test(state), DISTANCE);
+}
+
 int main(int argc, char** argv)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(random_calls_equal_the_reference),
         cmocka_unit_test(first_calls_equal_the_reference),
         cmocka_unit_test(large_calls_equal_the_reference),
+        cmocka_unit_test(labels_of_stacks_equal_the_reference),
+        cmocka_unit_test(distances_of_stacks_equal_the_reference),
     };
     return RUN_ON_EVERY_BACK_END(ANY_OPERATION, tests, argc, argv);
 }

@@ -36,7 +36,7 @@ static void refuses_malformed_view(fixture* f, const request valid, const parame
     VIEW_REFUSED(view.channels = 5, "channel");
     VIEW_REFUSED(view.type = (xa_type)99, "not an unknown type");
     VIEW_REFUSED(view.stride = (ptrdiff_t)xa_row_bytes(&view) - 1, "the stride of");
-    VIEW_REFUSED(view.reserved[6] = 1, "reserved");
+    VIEW_REFUSED(view.reserved[0] = 1, "reserved");
     // The first argument sets the size of the others.
     if (p != parameters_of(valid.function))
         VIEW_REFUSED(view.width++, "must be");
@@ -166,7 +166,7 @@ static void rules_of_distance(void** state)
     request valid;
     fixture* f = begin_with(state, DISTANCE, &valid);
     REFUSED(r.image.type = XA_F32, "image must be of type");
-    REFUSED(r.options.distance.to = (xa_sites)2, "to must be");
+    REFUSED(r.options.distance.to = XA_SITES_OTHER + 1, "to must be");
     REFUSED(r.options.distance.metric = (xa_metric)3, "metric must be");
     REFUSED(r.options.distance.naming = (xa_site_naming)3, "naming must be");
     REFUSED(r.options.distance.method = (xa_distance_method)2, "method must be");
@@ -184,7 +184,7 @@ static void rules_of_distance(void** state)
             "signed type");
     REFUSED(r.outputs.distance.distance.type = XA_U16, "distance must be of type");
     REFUSED(r.outputs.distance.nearest.type = XA_F32, "nearest must be of type XA_I32");
-    REFUSED(r.options.distance.reserved[7] = 1, "reserved words of options");
+    REFUSED(r.options.distance.reserved[5] = 1, "reserved words of options");
     REFUSED(r.outputs.distance.reserved[0] = 1, "reserved words of outputs");
     assert_refused(f, xa_distance(f->context, &valid.image, NULL, NULL), XA_ERROR_ARGUMENT,
                    "outputs");

@@ -43,9 +43,9 @@ void assert_same_image(const xa_image* actual, const xa_image* expected, const c
 {
     assert_int_equal(actual->type, expected->type);
     assert_int_equal(xa_row_bytes(actual), xa_row_bytes(expected));
-    assert_int_equal(actual->height, expected->height);
+    assert_int_equal(rows_in_all(actual), rows_in_all(expected));
     const size_t size = xa_type_size(actual->type);
-    for (int32_t y = 0; y < actual->height; y++) {
+    for (int32_t y = 0; y < rows_in_all(actual); y++) {
         const char *got = XA_ROW(char, *actual, y), *wanted = XA_ROW(char, *expected, y);
         if (memcmp(got, wanted, xa_row_bytes(actual)) == 0)
             continue;
@@ -59,7 +59,9 @@ void assert_same_image(const xa_image* actual, const xa_image* expected, const c
         va_start(arguments, format);
         vprint_error(format, arguments);
         va_end(arguments);
-        fail_msg(": at (%zu, %d) of %dx%d, got %#llx, expected %#llx", i / (size_t)actual->channels,
-                 y, actual->width, actual->height, got_bits, wanted_bits);
+        const int32_t plane = y / actual->height, slices = xa_slices(actual);
+        fail_msg(": at (%zu, %d, %d) of %dx%dx%d, item %d of %d, got %#llx, expected %#llx",
+                 i / (size_t)actual->channels, y % actual->height, plane % slices, actual->width,
+                 actual->height, slices, plane / slices, xa_items(actual), got_bits, wanted_bits);
     }
 }

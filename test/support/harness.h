@@ -60,9 +60,23 @@ void free_images(fixture* f);
 // Packed, zeroed and on the host.
 xa_image new_image(fixture* f, int32_t width, int32_t height, xa_type type, int32_t channels);
 
+// The size of an image, a volume or a batch, as a view without data.
+xa_image stack_size(int32_t width, int32_t height, int32_t depth, int32_t count);
+
+// Like new_image, of the size of `size` along every axis. Its planes follow each other, so AT
+// reaches them all: plane p has the rows from p * height.
+xa_image new_stack(fixture* f, xa_image size, xa_type type, int32_t channels);
+
+// The rows of all planes together.
+int32_t rows_in_all(const xa_image* image);
+
+// A packed host image of rows_in_all(&size) rows, seen as a stack of that size.
+xa_image as_stack(xa_image tall, xa_image size);
+
 // A copy of a host image, or a poisoned output, in the back end's memory with a random layout.
 xa_image place_input(fixture* f, const xa_image* host);
 xa_image place_output(fixture* f, int32_t width, int32_t height, xa_type type, int32_t channels);
+xa_image place_output_like(fixture* f, const xa_image* model);
 xa_place place_record(fixture* f, size_t size);
 
 // A copy without gaps or guards.

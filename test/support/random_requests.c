@@ -17,6 +17,16 @@ static xa_image half_the_time(fixture* f, int32_t width, int32_t height, xa_type
     return one_in(f, 2) ? new_image(f, width, height, type, channels) : (xa_image){0};
 }
 
+static xa_image stack_half_the_time(fixture* f, xa_image size, xa_type type)
+{
+    return one_in(f, 2) ? new_stack(f, size, type, 1) : (xa_image){0};
+}
+
+static bool is_stack(xa_image size)
+{
+    return size.depth || size.count;
+}
+
 static xa_place new_record(fixture* f, size_t size)
 {
     return xa_on_host(new_image(f, (int32_t)size, 1, XA_U8, 1).data);
@@ -31,12 +41,13 @@ xa_label_options named_method(xa_label_method method)
                               .method = method};
 }
 
-static xa_label_options random_label_options(fixture* f, int32_t pixels)
+static xa_label_options random_label_options(fixture* f, xa_image size)
 {
     xa_label_options options = xa_label_defaults();
-    if (pixels < 2000 && one_in(f, 4))
+    if (!is_stack(size) && xa_pixel_count(&size) < 2000 && one_in(f, 4))
         return named_method(random_between(f, XA_LABEL_GOLD, XA_LABEL_NAIVE_PROP));
-    options.connectivity = one_in(f, 3) ? 4 : 8;
+    static const int32_t in_volumes[] = {6, 6, 18, 18, 26, 8};
+    options.connectivity = size.depth ? in_volumes[random_between(f, 0, 5)] : one_in(f, 3) ? 4 : 8;
     options.by_value = one_in(f, 2);
     options.has_background = !options.by_value || one_in(f, 2);
     options.background = one_in(f, 4) ? 127 : 0;
@@ -49,24 +60,28 @@ static xa_label_options random_label_options(fixture* f, int32_t pixels)
     return options;
 }
 
-static void draw_label(fixture* f, request* r, int32_t width, int32_t height)
+static void draw_label(fixture* f, request* r, xa_image size)
 {
-    r->image = random_cells(f, width, height, random_between(f, XA_U8, XA_I32));
-    r->options.label = random_label_options(f, width * height);
+    const xa_type type = random_between(f, XA_U8, XA_I32);
+    r->image = is_stack(size) ? random_solids(f, size, type)
+                              : random_cells(f, size.width, size.height, type);
+    r->options.label = random_label_options(f, size);
     const bool is_consecutive = r->options.label.numbering == XA_NUMBERING_CONSECUTIVE;
     xa_label_outputs* out = &r->outputs.label;
-    out->labels = new_image(f, width, height, is_consecutive && one_in(f, 3) ? XA_U16 : XA_I32, 1);
-    out->count = new_record(f, sizeof(xa_count));
+    out->labels = new_stack(f, size, is_consecutive && one_in(f, 3) ? XA_U16 : XA_I32, 1);
+    out->count = new_record(f, sizeof(xa_count) * xa_items(&size));
     if (!is_consecutive || one_in(f, 3))
         return;
-    const int32_t rows = random_between(f, 1, width * height / (one_in(f, 2) ? 2 : 50) + 3);
-    out->stats = half_the_time(f, XA_STAT_COLUMNS, rows, XA_I32, 1);
-    out->centroids = half_the_time(f, 2, rows, XA_F64, 1);
-    out->covariances = half_the_time(f, 3, rows, XA_F64, 1);
-    out->intensity = half_the_time(f, 3, rows, XA_F64, 1);
+    const int32_t most = (int32_t)xa_pixel_count(&size) / (one_in(f, 2) ? 2 : 50) + 3;
+    const int32_t rows = random_between(f, 1, most), more = size.depth > 0;
+    out->stats = stack_half_the_time(f, stack_size(5 + 2 * more, rows, 0, size.count), XA_I32);
+    out->centroids = stack_half_the_time(f, stack_size(2 + more, rows, 0, size.count), XA_F64);
+    out->covariances =
+        stack_half_the_time(f, stack_size(3 + 3 * more, rows, 0, size.count), XA_F64);
+    out->intensity = stack_half_the_time(f, stack_size(3, rows, 0, size.count), XA_F64);
     if (out->intensity.data) {
-        const xa_type type = one_in(f, 3) ? XA_F32 : (xa_type)random_between(f, XA_U8, XA_I32);
-        r->values = random_values(f, width, height, type, 1);
+        const xa_type measured = one_in(f, 3) ? XA_F32 : (xa_type)random_between(f, XA_U8, XA_I32);
+        r->values = as_stack(random_values(f, size.width, rows_in_all(&size), measured, 1), size);
     }
 }
 
@@ -85,29 +100,51 @@ xa_distance_options random_distance_options(fixture* f)
     return options;
 }
 
-static void draw_distance(fixture* f, request* r, int32_t width, int32_t height)
+// Between slices: the same spacing as across them, a simple multiple, or any.
+static double random_spacing_z(fixture* f, const xa_distance_options* options)
 {
-    const xa_image mask = draw_sites(f, width, height, random_between(f, 0, PATTERNS - 1));
-    r->image = widen_mask(f, &mask, random_between(f, XA_U8, XA_I32));
+    if (options->metric != XA_METRIC_EUCLIDEAN || (options->spacing_x == 1 && one_in(f, 2)))
+        return 1;
+    const double middle = sqrt(options->spacing_x * options->spacing_y);
+    return one_in(f, 2) ? middle * random_between(f, 1, 9) / 4
+                        : middle * random_between(f, 500, 5000) / 1000;
+}
+
+static void draw_distance(fixture* f, request* r, xa_image size)
+{
     xa_distance_options options = random_distance_options(f);
-    options.to = one_in(f, 3) ? XA_SITES_ZERO : XA_SITES_NONZERO;
-    if (!options.is_signed)
+    options.to = one_in(f, 4) ? XA_SITES_OTHER : one_in(f, 3) ? XA_SITES_ZERO : XA_SITES_NONZERO;
+    options.is_signed &= options.to != XA_SITES_OTHER;
+    options.border = one_in(f, 4);
+    if (!options.is_signed && options.to != XA_SITES_OTHER)
         options.naming = random_between(f, XA_SITE_INDEX, XA_SITE_COMPONENT);
     if (options.spacing_x != 1 && options.spacing_x < options.spacing_y)
         options.spacing_x *= 1 + random_between(f, 0, 999) / 1000.0;
-    if (width * height < 1000 && one_in(f, 4))
+    if (size.depth)
+        options.spacing_z = random_spacing_z(f, &options);
+    if (xa_pixel_count(&size) < 1000 && size.count < 20 && one_in(f, 4))
         options.method = XA_DISTANCE_BRUTE_FORCE;
     r->options.distance = options;
 
+    const xa_type pixels = random_between(f, XA_U8, XA_I32);
+    if (is_stack(size) || options.to == XA_SITES_OTHER) {
+        r->image = random_solids(f, size, pixels);
+    } else {
+        const xa_image mask =
+            draw_sites(f, size.width, size.height, random_between(f, 0, PATTERNS - 1));
+        r->image = widen_mask(f, &mask, pixels);
+    }
     static const xa_type types[] = {XA_F32, XA_I32, XA_I64, XA_U8};
-    const bool is_spaced = options.spacing_x != 1 || options.spacing_y != 1;
+    const bool is_spaced =
+        options.spacing_x != 1 || options.spacing_y != 1 || options.spacing_z != 1;
     const xa_type type = types[is_spaced ? 0 : random_between(f, 0, 3 - options.is_signed)];
-    r->outputs.distance.distance = new_image(f, width, height, type, 1);
-    r->outputs.distance.nearest = half_the_time(f, width, height, XA_I32, 1);
+    r->outputs.distance.distance = new_stack(f, size, type, 1);
+    r->outputs.distance.nearest = stack_half_the_time(f, size, XA_I32);
 }
 
-static void draw_minmax(fixture* f, request* r, int32_t width, int32_t height)
+static void draw_minmax(fixture* f, request* r, xa_image size)
 {
+    const int32_t width = size.width, height = size.height;
     // OpenCL takes seconds to compile the program for each kind of pixel.
     const bool spares_compiler = f->device == XA_DEVICE_OPENCL && !is_full_run();
     const int32_t channels = spares_compiler ? 1 : random_between(f, 1, 4);
@@ -162,8 +199,9 @@ static stereo_pair random_pair(fixture* f, int32_t width, int32_t height,
     return random_between(f, 0, 2) ? pair : widen_pair(f, pair, random_between(f, 0, 8));
 }
 
-static void draw_stereo(fixture* f, request* r, int32_t width, int32_t height)
+static void draw_stereo(fixture* f, request* r, xa_image size)
 {
+    const int32_t width = size.width, height = size.height;
     r->options.stereo = random_stereo_options(f, xa_min(width, 2000));
     const stereo_pair pair = random_pair(f, width, height, &r->options.stereo);
     r->image = pair.left;
@@ -208,8 +246,9 @@ static xa_image random_picture(fixture* f, int32_t width, int32_t height)
     return picture;
 }
 
-static void draw_superpixels(fixture* f, request* r, int32_t width, int32_t height)
+static void draw_superpixels(fixture* f, request* r, xa_image size)
 {
+    const int32_t width = size.width, height = size.height;
     r->image = random_picture(f, width, height);
     if (one_in(f, 3)) {
         const int32_t side = random_between(f, 1, 13);
@@ -231,8 +270,9 @@ static void draw_superpixels(fixture* f, request* r, int32_t width, int32_t heig
     out->origins = half_the_time(f, 1, random_between(f, 1, width * height), XA_I32, 1);
 }
 
-static void draw_measure(fixture* f, request* r, int32_t width, int32_t height)
+static void draw_measure(fixture* f, request* r, xa_image size)
 {
+    const int32_t width = size.width, height = size.height;
     const int32_t regions = r->options.regions = random_between(f, 1, one_in(f, 4) ? 1000 : 30);
     const int32_t side = random_between(f, 1, 25);
     r->labels = random_blocks(f, width, height, XA_I32, side, -2, regions - !one_in(f, 20));
@@ -254,22 +294,30 @@ static void draw_measure(fixture* f, request* r, int32_t width, int32_t height)
 }
 
 static const struct {
-    void (*draw)(fixture* f, request* r, int32_t width, int32_t height);
+    void (*draw)(fixture* f, request* r, xa_image size);
     int32_t max_width, max_height;
+    bool takes_stacks;
 } kinds[FUNCTIONS] = {
-    [LABEL] = {draw_label, 768, 192},
-    [DISTANCE] = {draw_distance, 260, 260},
-    [MINMAX] = {draw_minmax, 600, 130},
-    [STEREO] = {draw_stereo, 300, 80},
-    [SUPERPIXELS] = {draw_superpixels, 130, 100},
-    [MEASURE] = {draw_measure, 130, 100},
+    [LABEL] = {draw_label, 768, 192, true},       [DISTANCE] = {draw_distance, 260, 260, true},
+    [MINMAX] = {draw_minmax, 600, 130},           [STEREO] = {draw_stereo, 300, 80},
+    [SUPERPIXELS] = {draw_superpixels, 130, 100}, [MEASURE] = {draw_measure, 130, 100},
 };
+
+bool takes_stacks(function which)
+{
+    return kinds[which].takes_stacks;
+}
+
+request random_stack_request(fixture* f, function which, xa_image size)
+{
+    request r = {.function = which};
+    kinds[which].draw(f, &r, size);
+    return r;
+}
 
 request random_request_of_size(fixture* f, function which, int32_t width, int32_t height)
 {
-    request r = {.function = which};
-    kinds[which].draw(f, &r, width, height);
-    return r;
+    return random_stack_request(f, which, stack_size(width, height, 0, 0));
 }
 
 static int32_t random_side(fixture* f, int32_t most)
@@ -281,8 +329,25 @@ static int32_t random_side(fixture* f, int32_t most)
     return one_in(f, 3) ? xa_max(power_of_two + random_between(f, -1, 1), 1) : any;
 }
 
+// A volume, a batch of images or one of volumes. Each axis in turn takes a share of the pixels that
+// are left, so any of them may be the long one.
+static xa_image random_stack_size(fixture* f)
+{
+    const int kind = random_between(f, 0, 3), first = random_between(f, 0, 3);
+    int32_t sides[4] = {1, 1, kind != 0, kind < 2}, pixels_left = 60000;
+    for (int i = 0; i < 4; i++) {
+        int32_t* side = &sides[(first + i) % 4];
+        if (*side)
+            *side = random_side(f, xa_clamp(pixels_left, 1, side == sides ? 300 : 80));
+        pixels_left /= xa_max(*side, 1);
+    }
+    return stack_size(sides[0], sides[1], sides[2], sides[3]);
+}
+
 request random_request(fixture* f, function which)
 {
+    if (takes_stacks(which) && one_in(f, 2))
+        return random_stack_request(f, which, random_stack_size(f));
     const int32_t width = random_side(f, kinds[which].max_width);
     return random_request_of_size(f, which, width, random_side(f, kinds[which].max_height));
 }

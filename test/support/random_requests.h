@@ -8,7 +8,12 @@
 // A few hold a fault that only the data shows. The count is always asked for.
 request random_request_of_size(fixture* f, function which, int32_t width, int32_t height);
 
-// From one pixel to a few tiles, and often one more or less than a power of two.
+// Whether the function takes volumes and batches, and such a request for one that does.
+bool takes_stacks(function which);
+request random_stack_request(fixture* f, function which, xa_image size);
+
+// From one pixel to a few tiles, and often one more or less than a power of two. Half are volumes
+// or batches, where the function takes them.
 request random_request(fixture* f, function which);
 
 // Default options and every output, on a scene of small blocks.

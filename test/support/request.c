@@ -50,11 +50,13 @@ bool is_record(const parameter* p)
 
 static int32_t record_size(const request* r, const parameter* p)
 {
-    if (p->role == COUNT)
-        return sizeof(xa_count);
     const bool several = r->options.minmax.channel == XA_EVERY_CHANNEL && r->image.channels > 1 &&
                          r->image.channels <= 4;
-    return (several ? r->image.channels : 1) * (int32_t)sizeof(xa_minmax_result);
+    const size_t of_item = p->role == COUNT
+                               ? sizeof(xa_count)
+                               : (several ? r->image.channels : 1) * sizeof(xa_minmax_result);
+    const bool is_batch = r->image.count > 1 && r->image.count <= MAX_ITEMS;
+    return (is_batch ? r->image.count : 1) * (int32_t)of_item;
 }
 
 xa_image argument(const request* r, const parameter* p)

@@ -43,7 +43,7 @@ typedef struct parameter {
     size_t offset; // in a request
 } parameter;
 
-enum { MAX_PARAMETERS = 11 };
+enum { MAX_PARAMETERS = 11, MAX_ITEMS = 1 << 20 };
 
 const char* name_of(function which);
 

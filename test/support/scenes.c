@@ -66,6 +66,55 @@ static bool is_drawn(fixture* f, site_pattern kind, int32_t size, const xa_image
     }
 }
 
+// Gives each box a value from 1 to `values`, or else 0.
+static void fill_boxes(fixture* f, const xa_image* codes, int32_t values)
+{
+    const int32_t most = random_between(f, 0, 1) ? 1 : 9, percent = random_between(f, 2, 98);
+    const int32_t sides[] = {random_between(f, 1, most * most), random_between(f, 1, most),
+                             random_between(f, 1, most)};
+    for (uint32_t i = 0; i < xa_pixels_in_all(codes); i++) {
+        const xa_voxel at = xa_voxel_at(codes, i);
+        const xa_voxel corner = {at.x - at.x % sides[0], at.y - at.y % sides[1],
+                                 at.z - at.z % sides[2], at.item};
+        if (memcmp(&at, &corner, sizeof at) != 0)
+            XA_PIXEL(uint8_t, *codes, at) = XA_PIXEL(uint8_t, *codes, corner);
+        else if (random_between(f, 1, 100) <= percent)
+            XA_PIXEL(uint8_t, *codes, at) = (uint8_t)random_between(f, 1, values);
+    }
+}
+
+// Balls and thin shells, each in one item, on a ground of 0 or 1.
+static void fill_balls(fixture* f, const xa_image* codes, int32_t values)
+{
+    memset(codes->data, random_between(f, 0, 1), (size_t)xa_pixels_in_all(codes));
+    const int32_t side = xa_max(xa_max(codes->width, codes->height), codes->depth);
+    for (int32_t balls = random_between(f, 0, 6) * xa_items(codes); balls > 0; balls--) {
+        const xa_voxel centre =
+            xa_voxel_at(codes, random_between(f, 0, (int32_t)xa_pixels_in_all(codes) - 1));
+        const double radius = random_between(f, 0, 1) * random_between(f, 0, side / 2);
+        const double hollow = random_between(f, 0, 1) * (radius - 1);
+        const uint8_t value = (uint8_t)random_between(f, 0, values);
+        for (xa_voxel at = {.item = centre.item}; at.z < xa_slices(codes);
+             at = xa_next_voxel(codes, at)) {
+            const double dx = at.x - centre.x, dy = at.y - centre.y, dz = at.z - centre.z;
+            const double apart = sqrt(dx * dx + dy * dy + dz * dz);
+            if (apart <= radius && apart >= hollow)
+                XA_PIXEL(uint8_t, *codes, at) = value;
+        }
+    }
+}
+
+xa_image random_solids(fixture* f, xa_image size, xa_type type)
+{
+    const xa_image codes = new_stack(f, size, XA_U8, 1), image = new_stack(f, size, type, 1);
+    const int32_t values = random_between(f, 0, 3) ? random_between(f, 1, 3) : 127;
+    (random_between(f, 0, 2) ? fill_boxes : fill_balls)(f, &codes, values);
+    const int32_t bytes = (int32_t)xa_type_size(type), byte = random_between(f, 0, bytes - 1);
+    for (int64_t i = 0; i < xa_pixels_in_all(&size); i++)
+        AT(uint8_t, image, i * bytes + byte, 0) = AT(uint8_t, codes, i, 0);
+    return image;
+}
+
 xa_image draw_sites(fixture* f, int32_t width, int32_t height, site_pattern kind)
 {
     const xa_image mask = new_image(f, width, height, XA_U8, 1);

@@ -12,6 +12,9 @@ xa_image random_blocks(fixture* f, int32_t width, int32_t height, xa_type type, 
 // Cells of a few values, which differ only in one byte of the pixel.
 xa_image random_cells(fixture* f, int32_t width, int32_t height, xa_type type);
 
+// A stack of a few values, or of many, in noise, boxes or balls that cross its slices.
+xa_image random_solids(fixture* f, xa_image size, xa_type type);
+
 typedef enum site_pattern {
     NOISE,
     LATTICE,

@@ -9,7 +9,12 @@ static xa_image place_argument(fixture* f, const parameter* p, const xa_image* h
 {
     if (p->role == INPUT)
         return place_input(f, host);
-    return place_output(f, host->width, host->height, host->type, host->channels);
+    return place_output_like(f, host);
+}
+
+static bool needs_count(const request* r)
+{
+    return r->function == LABEL && r->image.count > 1 && r->outputs.label.labels.type == XA_U16;
 }
 
 static trial place_arguments(fixture* f, request host, bool is_mixed)
@@ -19,7 +24,7 @@ static trial place_arguments(fixture* f, request host, bool is_mixed)
     FOR_EACH_PARAMETER (p, &host) {
         const xa_image view = argument(&host, p);
         f->memory = is_mixed && random_between(f, 0, 7) == 0 ? XA_MEMORY_HOST : usual;
-        if (is_mixed && p->role == COUNT && random_between(f, 0, 3) == 0)
+        if (is_mixed && p->role == COUNT && !needs_count(&host) && random_between(f, 0, 3) == 0)
             set_argument(&t.placed, p, (xa_image){0});
         else if (view.data)
             set_argument(&t.placed, p, place_argument(f, p, &view));
@@ -38,11 +43,11 @@ trial place_mixed_trial(fixture* f, request host)
     return place_arguments(f, host, true);
 }
 
-static xa_count count_of(const request* host)
+static xa_count count_of(const request* host, int32_t item)
 {
     FOR_EACH_PARAMETER (p, host)
         if (p->role == COUNT)
-            return *(const xa_count*)argument(host, p).data;
+            return ((const xa_count*)argument(host, p).data)[item];
     return (xa_count){0};
 }
 
@@ -64,15 +69,24 @@ static void compare_argument(fixture* f, const trial* t, const parameter* p, xa_
     const xa_image placed = argument(&t->placed, p);
     if (!placed.data)
         return;
-    xa_image actual = fetch(f, &placed), expected = argument(&t->expected, p);
+    const xa_image actual = fetch(f, &placed), expected = argument(&t->expected, p);
     if (count.status != XA_OK && p->role != INPUT) {
         if (p->role == COUNT)
             assert_int_equal(((const xa_count*)actual.data)->status, count.status);
         return;
     }
-    actual.height = expected.height = defined_rows(p, &placed, count.count);
-    assert_same_image(&actual, &expected, "%s of %s, seed %#llx", p->name,
-                      name_of(t->placed.function), (unsigned long long)t->seed);
+    const bool is_table = p->role == ROWS_BELOW_COUNT || p->role == ROWS_THROUGH_COUNT;
+    for (int32_t item = 0; item < (is_table ? xa_items(&placed) : 1); item++) {
+        xa_image got = actual, wanted = expected;
+        if (is_table) {
+            got = xa_plane_of(&actual, item, 0);
+            wanted = xa_plane_of(&expected, item, 0);
+            got.height = wanted.height =
+                defined_rows(p, &placed, count_of(&t->expected, item).count);
+        }
+        assert_same_image(&got, &wanted, "%s of %s, seed %#llx", p->name,
+                          name_of(t->placed.function), (unsigned long long)t->seed);
+    }
 }
 
 xa_count assert_as_reference(fixture* f, const trial* t, xa_status status)
@@ -84,7 +98,7 @@ xa_count assert_as_reference(fixture* f, const trial* t, xa_status status)
         fail_msg("%s, seed %#llx, ended with %d and the reference with %d: %s",
                  name_of(t->placed.function), (unsigned long long)t->seed, (int)status,
                  (int)expected, xa_context_message(f->context));
-    const xa_count count = count_of(&t->expected);
+    const xa_count count = count_of(&t->expected, 0);
     FOR_EACH_PARAMETER (p, &t->placed)
         compare_argument(f, t, p, count);
     return count;
