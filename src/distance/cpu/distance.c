@@ -28,6 +28,8 @@ XA_VECTORISED static void do_pixels(void* argument, int y)
 
 xa_status xa_cpu_distance(xa_engine* engine, const xa_distance_job* job)
 {
+    if (job->image.depth || job->image.count > 1 || job->to_other || job->border)
+        return xa_reference_distance(engine, job);
     xa_distance_work work = {.job = job};
     if (xa_is_pixelwise(job)) {
         xa_run_tasks(engine->options, job->image.height, do_pixels, &work);

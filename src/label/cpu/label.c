@@ -93,7 +93,7 @@ xa_status xa_cpu_label(xa_engine* engine, const xa_label_job* job)
     // buffers would pass the limit on scratch. The reference stays within it.
     const bool is_thin = arena.used > MAX_SCRATCH_PER_PIXEL * (size_t)xa_pixel_count(&job->image) +
                                           NEGLIGIBLE_SCRATCH;
-    if (is_thin || job->method != XA_LABEL_AUTO)
+    if (is_thin || job->image.depth || job->image.count > 1 || job->method != XA_LABEL_AUTO)
         return xa_reference_label(engine, job);
     lay_out_sums(&arena, &work);
     XA_TRY(xa_reserve_scratch(engine, &arena));
