@@ -8,17 +8,17 @@
 //
 // As in Komura (2015), a run's first link to the strip above is simply stored as its parent. Only
 // the remaining links need an atomic union, and they wait until the trees have been flattened.
-#include "cuda/label/pixels.cuh"
+#include "cuda/label/contacts.cuh"
 #include "cuda/label/stages.cuh"
+#include "cuda/runtime/pixels.cuh"
 
 #include <cub/block/block_scan.cuh>
 
 namespace xa::labelling {
 namespace {
 
-// A mask with 4- or 8-connectivity, or labelling by value with either. Only mask8 has strips of two
-// rows.
-enum class Mode { mask4, mask8, by_value };
+// A mask in strips of one row or of two, or labelling by value.
+enum class Mode { mask, paired_rows, by_value };
 
 // A root's entry until place_roots gives it a first pixel. Its position is the largest possible, so
 // that atomicMin replaces it.
@@ -40,44 +40,45 @@ struct Shared {
     Cell cells[tile_threads];
     // The forest, by run. A cell starts at most 32 runs, or 16 in a mask, where gaps part them.
     unsigned parent[tile_threads * (mode == Mode::by_value ? 32 : 16)];
-    unsigned root_bits[2 * tile_threads]; // the tile's part of Tiles::root_bits: up to 64 rows
+    unsigned root_bits[2 * tile_threads]; // the tile's part of Tiles::root_bits, by position
 };
-
-// For each bit of `marks`, selects the first bit of `events` at or after it. Adding a mark to
-// ~events starts a carry, which ripples up to the next event and sets that bit.
-__device__ unsigned first_after(unsigned marks, unsigned events)
-{
-    return ((~events + (marks & ~events)) | marks) & events;
-}
 
 // Shifts a cell's bits one column to the right. Column 0 gets the last column of the cell on the
 // left, which the previous lane holds, or 0 at the tile's edge.
+template <typename Tile>
 __device__ unsigned from_the_left(unsigned bits, const Tile& tile)
 {
     const unsigned before = __shfl_up_sync(all_lanes, bits, 1);
-    return __funnelshift_l(tile.cell_x ? before : 0, bits, 1);
+    return __funnelshift_l(tile.at.x ? before : 0, bits, 1);
 }
 
-// The 32 pixels of this thread's columns in row y of the tile; zeros outside the tile.
-template <typename T>
-__device__ Pixels<T> load_row(const xa_image& image, const Tile& tile, int y)
+// The first pixel of the row at (dy, dz) from this thread's cell, in its columns.
+template <typename T, typename Tile>
+__device__ const T* row_beside(const xa_image& image, const Tile& tile, int dy, int dz)
 {
-    if (tile.cell_x >= tile.width || y < 0 || y >= tile.height)
+    const xa_voxel at = tile.in_input({tile.at.x, tile.at.y + dy, tile.at.z + dz, tile.at.item});
+    return &XA_PIXEL(const T, image, at);
+}
+
+// Its 32 pixels; zeros outside the tile.
+template <typename T, typename Tile>
+__device__ Pixels<T> load_row(const xa_image& image, const Tile& tile, int dy, int dz = 0)
+{
+    if (!tile.has_cell() || unsigned(tile.at.y + dy) >= unsigned(tile.size.y) || tile.at.z + dz < 0)
         return {};
-    const int x = tile.x + tile.cell_x;
-    return Pixels<T>::load(XA_ROW(const T, image, tile.y + y) + x, image.width - x);
+    return Pixels<T>::load(row_beside<T>(image, tile, dy, dz),
+                           image.width - tile.origin.x - tile.at.x);
 }
 
 // This thread's cell of a mask. A run starts at each occupied column that follows an empty one.
-template <typename T, Mode mode>
+template <typename T, Mode mode, typename Tile>
 __device__ Cell read_mask(const xa_label_job& job, const Tile& tile)
 {
     const Pixels<T> background = Pixels<T>::all(job.background);
-    const Pixels<T> top = load_row<T>(job.image, tile, tile.cell_y);
+    const Pixels<T> top = load_row<T>(job.image, tile, 0);
     Cell cell = {};
-    if (mode == Mode::mask8)
-        cell.bottom = load_row<T>(job.image, tile, tile.cell_y + 1).unlike(background) &
-                      tile.columns_inside(1);
+    if (mode == Mode::paired_rows)
+        cell.bottom = load_row<T>(job.image, tile, 1).unlike(background) & tile.columns_inside(1);
     cell.top = top.unlike(background) & tile.columns_inside(0);
     const unsigned occupied = cell.top | cell.bottom;
     cell.starts = occupied & ~from_the_left(occupied, tile);
@@ -86,18 +87,23 @@ __device__ Cell read_mask(const xa_label_job& job, const Tile& tile)
 
 // This thread's cell when labelling by value, where a run starts at each change of value. `equal`
 // gets the pairs of equal pixels between this row and the one above, for needed_links to thin out.
-template <typename T>
-__device__ Cell read_values(const xa_label_job& job, const Tile& tile, Links& equal)
+// `equal_in_front` gets the pixels that equal those of the slice before.
+template <typename T, typename Tile>
+__device__ Cell read_values(const xa_label_job& job, const Tile& tile, Links& equal,
+                            unsigned& equal_in_front)
 {
-    const Pixels<T> row = load_row<T>(job.image, tile, tile.cell_y);
-    const Pixels<T> above = load_row<T>(job.image, tile, tile.cell_y - 1);
+    const Pixels<T> row = load_row<T>(job.image, tile, 0);
+    if (Tile::is_stacked && tile.at.z > 0)
+        equal_in_front = ~row.unlike(load_row<T>(job.image, tile, 0, -1));
+    const Pixels<T> above = load_row<T>(job.image, tile, -1);
     const Pixels<T> left = row.to_the_left();
-    const unsigned inside = tile.columns_inside(0), tile_edge = tile.cell_x == 0;
+    const unsigned inside = tile.columns_inside(0), tile_edge = tile.at.x == 0;
     const unsigned changes = row.unlike(left) | tile_edge;
     Cell cell = {};
     cell.top = job.has_background ? row.unlike(Pixels<T>::all(job.background)) & inside : inside;
     cell.starts = cell.top & changes;
     equal.straight = cell.top & ~row.unlike(above);
+    equal_in_front &= cell.top;
     if (job.diagonal) {
         equal.to_upper_left = ~row.unlike(above.to_the_left()) & ~tile_edge;
         equal.from_lower_left = ~left.unlike(above) & changes & inside & ~tile_edge;
@@ -106,22 +112,22 @@ __device__ Cell read_values(const xa_label_job& job, const Tile& tile, Links& eq
 }
 
 // The links that have to be united. Two runs may touch in many columns, but one link is enough: so
-// a contact is kept only if it is the first since either run began (or, in mask8, since the cell
-// did).
-template <Mode mode>
+// a contact is kept only if it is the first since either run began (or, with diagonals in a mask,
+// since the cell did).
+template <Mode mode, typename Tile>
 __device__ Links needed_links(const Cell& cell, const Cell& above, const Links& equal,
-                              const Tile& tile)
+                              const Tile& tile, bool diagonal)
 {
     const unsigned starts = cell.starts | above.starts;
-    if (mode == Mode::mask4)
+    if (mode == Mode::mask && !(Tile::is_stacked && diagonal))
         return {cell.top & above.top & starts, 0, 0};
-    if (mode == Mode::mask8) {
-        const unsigned upper = above.bottom, lower = cell.top;
+    if (mode != Mode::by_value) {
+        const unsigned upper = mode == Mode::mask ? above.top : above.bottom, lower = cell.top;
         const unsigned touching =
             (lower & (upper | from_the_left(upper, tile))) | (upper & from_the_left(lower, tile));
         return {first_after(starts | 1, touching), 0, 0};
     }
-    if (tile.cell_y == 0)
+    if (tile.at.y == 0)
         return {};
     return {equal.straight & starts, equal.to_upper_left & cell.starts & ~equal.straight,
             equal.from_lower_left & above.starts};
@@ -150,7 +156,7 @@ __device__ void flatten(volatile unsigned* parent, int run_count)
     __syncthreads();
 }
 
-// Unites the linked runs, and leaves the forest flat. `firsts` is each run's first link in the cell
+// Unites the runs that are linked to the strip above. `firsts` is each run's first link in the cell
 // where it starts. No other thread writes that run's parent yet, so a plain store will do.
 __device__ void unite_runs(unsigned* parent, int run_count, const Cell& cell, const Cell& above,
                            const Links& links)
@@ -165,78 +171,148 @@ __device__ void unite_runs(unsigned* parent, int run_count, const Cell& cell, co
                  [&](int x) { unite(parent, cell.run_at(x), above.run_before(x), unplaced_root); });
     for_each_bit(links.from_lower_left,
                  [&](int x) { unite(parent, cell.run_before(x), above.run_at(x), unplaced_root); });
-    __syncthreads();
-    flatten(parent, run_count);
 }
 
-// Writes into each root's entry the position of its component's first pixel in the tile,
-// y * tile_width + x. The root is the component's lowest-numbered run, so that pixel is in the
-// root's strip. But if strips have two rows, it may be in a later run: one that reaches the top row
-// when the root does not. So every run in its root's strip offers its own first pixel to atomicMin.
+// Unites this cell's runs with those of the slice before: in the row straight in front and, with
+// diagonals, in the rows above and below that one. Most such links follow from others. If a pixel
+// and the one in front both join the pixels above them, then that pair has made the link already;
+// and a diagonal link is needless where a straight one leads to a neighbour of both ends.
+//
+// `joins_above` has, for each slot, the pixels that join the one above them within the tile.
+template <typename T, Mode mode>
+__device__ void unite_slices(Shared<mode>& shared, const unsigned* joins_above,
+                             const xa_label_job& job, const StackedTile& tile, const Cell& cell,
+                             unsigned equal_in_front)
+{
+    const int slot = threadIdx.x, across = tile.cells_across(),
+              front = slot - tile.cells_in_plane();
+    const Row own = {cell.top, from_the_left(cell.top, tile), cell.starts};
+    const bool has_front = tile.at.z > 0;
+    const unsigned joins_front = mode == Mode::by_value ? equal_in_front
+                                 : has_front            ? cell.top & shared.cells[front].top
+                                                        : 0;
+#pragma unroll 1
+    for (int turn = 0; turn < (job.diagonal ? 3 : 1); turn++) {
+        const int dy = turn == 2 ? -1 : turn;
+        const bool is_there = has_front && unsigned(tile.at.y + dy) < unsigned(tile.size.y);
+        const Cell beside = is_there ? shared.cells[front + dy * across] : Cell{};
+        const Row other = {beside.top, from_the_left(beside.top, tile), beside.starts};
+        if (!is_there)
+            continue;
+        const unsigned bridged = joins_front | (dy ? joins_above[slot + (dy > 0) * across] : 0);
+        const unsigned straight =
+            dy ? straight_contacts(own, other, own.pixels & other.pixels, bridged)
+               : straight_contacts(own, other, joins_front, joins_above[slot] & joins_above[front]);
+        Contacts contacts = (dy ? job.corners : job.diagonal)
+                                ? with_diagonals(straight, own, other, bridged)
+                                : Contacts{straight, 0, 0};
+        const T* own_pixels = row_beside<T>(job.image, tile, 0, 0);
+        const T* other_pixels = row_beside<T>(job.image, tile, dy, -1);
+        contacts.for_each([&](int x, int own_shift, int other_shift) {
+            const bool is_sure = mode != Mode::by_value || !(dy || own_shift || other_shift);
+            if (is_sure || own_pixels[x - own_shift] == other_pixels[x - other_shift])
+                unite(shared.parent, run_of(cell, x, own_shift), run_of(beside, x, other_shift),
+                      unplaced_root);
+        });
+    }
+}
+
+// Writes into each root's entry the position of its component's first pixel. The root is the
+// component's lowest-numbered run, so that pixel is in the root's strip. But if strips have two
+// rows, it may be in a later run: one that reaches the top row when the root does not. So every run
+// in its root's strip offers its own first pixel to atomicMin.
 //
 // A thread may read a root's entry while another lowers it. That is harmless, since the reader uses
 // only root_flag, which stays set.
-template <Mode mode>
+template <Mode mode, typename Tile>
 __device__ void place_roots(Shared<mode>& shared, const Cell& cell, const Tile& tile)
 {
-    const unsigned origin = root_flag | (tile.cell_y * tile_width + tile.cell_x);
-    const unsigned first_of_strip =
-        shared.cells[threadIdx.x / cells_across * cells_across].last_run + 1;
+    const unsigned origin = root_flag | tile.position_of_slot(threadIdx.x);
+    const unsigned first_of_strip = shared.cells[threadIdx.x & -tile.cells_across()].last_run + 1;
     cell.for_each_run([&](unsigned run, unsigned columns) {
         const unsigned entry = shared.parent[run];
         if (entry < first_of_strip)
             return;
         const unsigned upper = columns & cell.top;
-        const unsigned first = upper ? __ffs(upper) - 1 : tile_width + __ffs(columns) - 1;
+        const unsigned first = upper ? __ffs(upper) - 1 : tile.full_width() + __ffs(columns) - 1;
         atomicMin(&shared.parent[entry < root_flag ? entry : run], origin + first);
     });
     __syncthreads();
 }
 
-// Describes the pixel at (x, y) on the tile's edge, and marks its root with run_meets_seam. Several
-// threads may mark one root at once, but all write the same value.
+// Marks a run's root with run_meets_seam, and returns the root's entry. Several threads may mark
+// one root at once, but all write the same value.
+__device__ unsigned mark_seam(unsigned* parent, int run)
+{
+    unsigned* entry = &parent[run];
+    if (*entry < root_flag)
+        entry = &parent[*entry];
+    return *entry |= run_meets_seam;
+}
+
+// Describes the pixel at (x, y) on the tile's edge.
 template <typename T, Mode mode>
 __device__ SeamPixel seam_pixel(Shared<mode>& shared, const xa_label_job& job, const Tiles& tiles,
-                                const Tile& tile, int x, int y)
+                                const FlatTile& tile, int x, int y)
 {
-    const int strip = mode == Mode::mask8 ? y / 2 : y;
-    const Cell cell = shared.cells[strip * cells_across + x / 32];
-    if (!((mode == Mode::mask8 && y % 2 ? cell.bottom : cell.top) >> x % 32 & 1))
+    const int strip = mode == Mode::paired_rows ? y / 2 : y;
+    const Cell cell = shared.cells[strip * tile.cells_across() + x / 32];
+    if (!((mode == Mode::paired_rows && y % 2 ? cell.bottom : cell.top) >> x % 32 & 1))
         return {no_node, 0};
-    unsigned* entry = &shared.parent[cell.run_at(x % 32)];
-    if (*entry < root_flag)
-        entry = &shared.parent[*entry];
-    const unsigned value =
-        mode == Mode::by_value ? XA_ROW(const T, job.image, tile.y + y)[tile.x + x] : 0;
-    return {tile.pixel_of(tiles, *entry |= run_meets_seam), value};
+    const unsigned value = mode == Mode::by_value
+                               ? XA_ROW(const T, job.image, tile.origin.y + y)[tile.origin.x + x]
+                               : 0;
+    return {tile.pixel_of(tiles, mark_seam(shared.parent, cell.run_at(x % 32))), value};
 }
 
 // Stores the pixels of each edge that faces another tile, for seams.cu.
 template <typename T, Mode mode>
 __device__ void store_seams(Shared<mode>& shared, const xa_label_job& job, const Tiles& tiles,
-                            const Tile& tile)
+                            const FlatTile& tile)
 {
     const auto at = [&](int x, int y) { return seam_pixel<T>(shared, job, tiles, tile, x, y); };
     // The two sides of seam s are lines 2s and 2s + 1 of its array. So the tile in row (or column)
     // t writes its near edge to line 2t - 1, and its far edge to line 2t.
-    const int x = threadIdx.x;
-    const size_t width = tiles.width, height = tiles.height;
-    if (x < tile.width && tile.row > 0)
-        tiles.row_seams[(2 * tile.row - 1) * width + tile.x + x] = at(x, 0);
-    if (x < tile.width && tile.row + 1 < tiles.down)
-        tiles.row_seams[2 * tile.row * width + tile.x + x] = at(x, tile.height - 1);
+    const int x = threadIdx.x, row = tile.place.y;
+    const size_t width = tiles.size.x, height = tiles.size.y;
+    if (x < tile.size.x && row > 0)
+        tiles.row_seams[(2 * row - 1) * width + tile.origin.x + x] = at(x, 0);
+    if (x < tile.size.x && row + 1 < tiles.grid.y)
+        tiles.row_seams[2 * row * width + tile.origin.x + x] = at(x, tile.size.y - 1);
 
     const int y = threadIdx.x % (tile_threads / 2), is_right = threadIdx.x / (tile_threads / 2);
-    const int line = 2 * tile.column - 1 + is_right;
-    if (y < tile.height && line >= 0 && line < 2 * (tiles.across - 1))
-        tiles.column_seams[line * height + tile.y + y] = at(is_right * (tile_width - 1), y);
-    __syncthreads();
+    const int line = 2 * tile.place.x - 1 + is_right;
+    if (y < tile.size.y && line >= 0 && line < 2 * (tiles.grid.x - 1))
+        tiles.column_seams[line * height + tile.origin.y + y] =
+            at(is_right * (tile.full_width() - 1), y);
+}
+
+// Marks the components on each face that another tile shares, for faces.cu.
+__device__ void mark_faces(unsigned* parent, const Cell& cell, const Tiles& tiles,
+                           const StackedTile& tile)
+{
+    const auto is_first = [](int at, int place) { return at == 0 && place > 0; };
+    const auto is_last = [](int end, int size, int place, int count) {
+        return end == size && place + 1 < count;
+    };
+    const xa_voxel &at = tile.at, &place = tile.place;
+    const bool lies_on_face =
+        is_first(at.y, place.y) || is_first(at.z, place.z) ||
+        is_last(at.y + tiles.strip_rows, tile.size.y, place.y, tiles.grid.y) ||
+        is_last(at.z + 1, tile.size.z, place.z, tiles.grid.z);
+    const unsigned exposed =
+        lies_on_face ? all_lanes
+                     : unsigned(is_first(at.x, place.x)) |
+                           unsigned(is_last(at.x + 32, tile.size.x, place.x, tiles.grid.x)) << 31;
+    // One column of each run will do.
+    for_each_bit((cell.top | cell.bottom) & exposed & (cell.starts | 0x80000001),
+                 [&](int x) { mark_seam(parent, cell.run_at(x)); });
 }
 
 // Stores the flat forest in 16 bits a run: entry >> 16 moves root_flag to run_is_root. Each
-// component sets its bit in root_bits, and becomes a root of the image-wide forest if a later stage
-// will look it up there: to cross a seam, or to add up its area.
-template <Mode mode>
+// component sets its bit in root_bits, and becomes a root of the forest over all tiles if a later
+// stage will look it up there: to cross a seam, or to add up its area.
+template <Mode mode, typename Tile>
 __device__ void store_runs(Shared<mode>& shared, int run_count, bool filters, const Tiles& tiles,
                            const Tile& tile)
 {
@@ -253,61 +329,90 @@ __device__ void store_runs(Shared<mode>& shared, int run_count, bool filters, co
     if (!tiles.root_bits)
         return;
     __syncthreads();
-    for (int i = threadIdx.x; i < tile.height * cells_across && tile.cell_x < tile.width;
-         i += tile_threads) {
-        const size_t y = tile.y + i / cells_across;
-        tiles.root_bits[y * tiles.words + (tile.x + tile.cell_x) / 32] = shared.root_bits[i];
-    }
+    const unsigned* own = shared.root_bits + tile.position_of_slot(threadIdx.x) / 32;
+    if (tile.has_cell())
+        tiles.root_bits[tile.word_index(tiles)] = own[0];
+    if (mode == Mode::paired_rows && tile.columns_inside(1))
+        tiles.root_bits[tile.word_index(tiles) + tiles.words] = own[tile.cells_across()];
 }
 
-template <typename T, Mode mode>
-__global__ void __launch_bounds__(tile_threads)
+// Left to itself, the compiler holds three rows of values at once, with room for only two blocks.
+template <typename T, Mode mode, typename Tile>
+constexpr int least_blocks = !Tile::is_stacked || mode != Mode::by_value ? 0
+                             : sizeof(T) == 4                            ? 3
+                                                                         : 4;
+
+template <typename T, Mode mode, typename Tile>
+__global__ void __launch_bounds__(tile_threads, least_blocks<T, mode, Tile>)
     label_tile(const xa_label_job job, const Tiles tiles)
 {
+    constexpr bool may_have_slices = Tile::is_stacked && mode != Mode::paired_rows;
     __shared__ Shared<mode> shared;
+    __shared__ unsigned joins_above[may_have_slices ? tile_threads : 1];
     const Tile tile(tiles);
     shared.root_bits[threadIdx.x] = shared.root_bits[tile_threads + threadIdx.x] = 0;
     await_previous_kernel();
 
     Links equal = {};
-    Cell cell =
-        mode == Mode::by_value ? read_values<T>(job, tile, equal) : read_mask<T, mode>(job, tile);
+    unsigned equal_in_front = 0;
+    Cell cell = mode == Mode::by_value ? read_values<T>(job, tile, equal, equal_in_front)
+                                       : read_mask<T, mode>(job, tile);
     int run_count = 0;
     typename Shared<mode>::Scan(shared.scan)
         .ExclusiveSum(__popc(cell.starts), cell.last_run, run_count);
     cell.last_run--;
     shared.cells[threadIdx.x] = cell;
-    if (tile.has_cell)
-        tiles.cells[tile.cell] = cell;
+    if (tile.has_cell())
+        tiles.cells[tile.cell_index(tiles)] = cell;
     if (threadIdx.x == 0)
         tiles.run_counts[blockIdx.x] = run_count;
     for (int run = threadIdx.x; run < run_count; run += tile_threads)
         shared.parent[run] = unplaced_root;
     __syncthreads();
 
-    const Cell above = tile.cell_y ? shared.cells[threadIdx.x - cells_across] : Cell{};
-    unite_runs(shared.parent, run_count, cell, above, needed_links<mode>(cell, above, equal, tile));
+    const Cell above = tile.at.y ? shared.cells[threadIdx.x - tile.cells_across()] : Cell{};
+    if constexpr (may_have_slices)
+        joins_above[threadIdx.x] = above.top & (mode == Mode::by_value ? equal.straight : cell.top);
+    unite_runs(shared.parent, run_count, cell, above,
+               needed_links<mode>(cell, above, equal, tile, job.diagonal));
+    if constexpr (may_have_slices)
+        if (tile.size.z > 1)
+            unite_slices<T>(shared, joins_above, job, tile, cell, equal_in_front);
+    __syncthreads();
+    flatten(shared.parent, run_count);
     place_roots(shared, cell, tile);
-    store_seams<T>(shared, job, tiles, tile);
+    if constexpr (Tile::is_stacked)
+        mark_faces(shared.parent, cell, tiles, tile);
+    else
+        store_seams<T>(shared, job, tiles, tile);
+    __syncthreads();
     store_runs(shared, run_count, job.filters, tiles, tile);
 }
 
-template <typename T>
-auto kernel_for(const xa_label_job& job)
+template <typename T, typename Tile>
+auto kernel_for(const xa_label_job& job, const Tiles& tiles)
 {
     if (job.by_value)
-        return label_tile<T, Mode::by_value>;
-    return job.diagonal ? label_tile<T, Mode::mask8> : label_tile<T, Mode::mask4>;
+        return label_tile<T, Mode::by_value, Tile>;
+    return tiles.strip_rows == 2 ? label_tile<T, Mode::paired_rows, Tile>
+                                 : label_tile<T, Mode::mask, Tile>;
+}
+
+template <typename Tile>
+auto kernel_for(const xa_label_job& job, const Tiles& tiles)
+{
+    const size_t size = xa_type_size(job.image.type);
+    return size == 1   ? kernel_for<uint8_t, Tile>(job, tiles)
+           : size == 2 ? kernel_for<uint16_t, Tile>(job, tiles)
+                       : kernel_for<uint32_t, Tile>(job, tiles);
 }
 
 } // namespace
 
 xa_status label_tiles(xa_engine* engine, const xa_label_job& job, const Tiles& tiles)
 {
-    const size_t size = xa_type_size(job.image.type);
-    const auto kernel = size == 1   ? kernel_for<uint8_t>(job)
-                        : size == 2 ? kernel_for<uint16_t>(job)
-                                    : kernel_for<uint32_t>(job);
+    const auto kernel =
+        tiles.is_stacked ? kernel_for<StackedTile>(job, tiles) : kernel_for<FlatTile>(job, tiles);
     return launch(engine, kernel, {tiles.tile_count(), tile_threads}, job, tiles);
 }
 

@@ -9,8 +9,6 @@
 
 #include "cuda/label/stages.cuh"
 
-#include <cub/warp/warp_reduce.cuh>
-
 namespace xa::labelling {
 
 __device__ inline void add_atomically(uint64_t& sum, uint64_t more)
@@ -18,33 +16,53 @@ __device__ inline void add_atomically(uint64_t& sum, uint64_t more)
     atomicAdd(reinterpret_cast<unsigned long long*>(&sum), static_cast<unsigned long long>(more));
 }
 
-template <bool with_moments>
-class TileMeasure {
-    enum { area, sum_x, sum_y, sum_xx, sum_xy, sum_yy };
-    static constexpr int sum_count = with_moments ? 6 : 3;
-    static constexpr int no_label = -1;
-    static constexpr int slots = 2 * tile_threads, probes = 4;
+// Σx over the set bits x, taking each binary digit of x in turn.
+__device__ __forceinline__ unsigned sum_of_columns(unsigned bits)
+{
+    return __popc(bits & 0xaaaaaaaa) + 2 * __popc(bits & 0xcccccccc) +
+           4 * __popc(bits & 0xf0f0f0f0) + 8 * __popc(bits & 0xff00ff00) + 16 * __popc(bits >> 16);
+}
 
-    // The bounding box is held as the minima of x, y, -x and -y, so that one operation updates it.
+// Σx² over the set bits x: each stretch [a, b) adds f(b) − f(a), with f(n) = n(n − 1)(2n − 1) / 6.
+__device__ __forceinline__ unsigned sum_of_squared_columns(unsigned bits)
+{
+    int sum = 0;
+    while (bits) {
+        const int b = 32 - __clz(bits), a = b - __clz(~(bits << (32 - b)));
+        sum += b * (b - 1) * (2 * b - 1) - a * (a - 1) * (2 * a - 1);
+        bits &= (1u << a) - 1;
+    }
+    return static_cast<unsigned>(sum) / 6;
+}
+
+template <typename Tile, bool with_moments, bool with_depth>
+class TileMeasure {
+    static constexpr int axes = with_depth ? 3 : 2;
+    // After the area come the sums of the coordinates, and then those of their products.
+    enum { area, sum_x, sum_y, sum_z, sum_xx = 1 + axes, sum_xy, sum_yy, sum_xz, sum_yz, sum_zz };
+    static constexpr int sum_count = 1 + axes + (with_moments ? axes * (axes + 1) / 2 : 0);
+    static constexpr int no_row = -1;
+    static constexpr int slots = (with_depth ? 1 : 2) * tile_threads, probes = 4;
+
+    // The bounding box is held as the minima of x, -x, y, -y, z and -z, so that one operation
+    // updates it.
     struct Sums {
-        int box[4] = {INT32_MAX, INT32_MAX, INT32_MAX, INT32_MAX};
-        unsigned sums[sum_count] = {};
+        int box[2 * axes];
+        unsigned sums[sum_count];
     };
 
-    struct Slot {
-        int label, box[4];
-        unsigned sums[sum_count];
+    // A label's row of the global sums names it in every item.
+    struct Slot : Sums {
+        int row;
     };
 
 public:
     struct Shared {
         Slot cache[slots];
-        typename cub::WarpReduce<int>::TempStorage reduce[tile_threads / warp_size];
     };
 
-    __device__ TileMeasure(Shared& shared, const Tiles& tiles, const Tile& tile, const Cell& cell,
-                           int rows)
-        : shared_(shared), tiles_(tiles), tile_(tile), cell_(cell), rows_(rows)
+    __device__ TileMeasure(Shared& shared, const Tiles& tiles, const Tile& tile, const Cell& cell)
+        : shared_(shared), tiles_(tiles), tile_(tile), cell_(cell)
     {
     }
 
@@ -52,7 +70,7 @@ public:
     __device__ void clear()
     {
         for (int i = threadIdx.x; i < slots; i += tile_threads)
-            shared_.cache[i] = {no_label, {INT32_MAX, INT32_MAX, INT32_MAX, INT32_MAX}, {}};
+            shared_.cache[i] = {nothing(), no_row};
     }
 
     // Adds the tile to the global sums, given each run's label. The whole block must call it.
@@ -71,14 +89,13 @@ public:
             labelled |= columns;
             if (label == main_label)
                 main_columns |= columns;
-            else
-                add_to_cache(label, sums_of(cell_.top & columns, cell_.bottom & columns));
+            else if (label < tiles_.table_rows)
+                add_to_cache(row_of(label), sums_of(cell_.top & columns, cell_.bottom & columns));
         });
-        add_from_warp(main_columns ? main_label : no_label,
-                      sums_of(cell_.top & main_columns, cell_.bottom & main_columns));
-        const unsigned second_row = tiles_.strip_rows == 2 ? tile_.columns_inside(1) : 0;
-        add_from_warp(0, sums_of(tile_.columns_inside(0) & ~(cell_.top & labelled),
-                                 second_row & ~(cell_.bottom & labelled)));
+        add_from_warp(main_label, cell_.top & main_columns, cell_.bottom & main_columns);
+        const unsigned second_row = tile_.row_shift ? tile_.columns_inside(1) : 0;
+        add_from_warp(0, tile_.columns_inside(0) & ~(cell_.top & labelled),
+                      second_row & ~(cell_.bottom & labelled));
         __syncthreads();
 
         for (int i = threadIdx.x; i < slots; i += tile_threads)
@@ -86,144 +103,204 @@ public:
     }
 
 private:
-    // Σx over the set bits x, taking each binary digit of x in turn.
-    __device__ static unsigned sum_of_columns(unsigned bits)
+    __device__ static Sums nothing()
     {
-        return __popc(bits & 0xaaaaaaaa) + 2 * __popc(bits & 0xcccccccc) +
-               4 * __popc(bits & 0xf0f0f0f0) + 8 * __popc(bits & 0xff00ff00) +
-               16 * __popc(bits >> 16);
+        Sums none = {};
+#pragma unroll
+        for (int& side : none.box)
+            side = INT32_MAX;
+        return none;
+    }
+
+    __device__ int row_of(int label) const
+    {
+        return (tile_.origin.item + tile_.at.item) * tiles_.table_rows + label;
     }
 
     __device__ void add_row(Sums& to, unsigned bits, int y) const
     {
-        const unsigned count = __popc(bits), x = sum_of_columns(bits) + count * tile_.cell_x;
+        const unsigned count = __popc(bits), in_cell = sum_of_columns(bits);
+        const unsigned left = tile_.at.x, x = in_cell + count * left;
         to.sums[area] += count;
         to.sums[sum_x] += x;
         to.sums[sum_y] += count * y;
         if constexpr (with_moments) {
+            to.sums[sum_xx] += sum_of_squared_columns(bits) + (in_cell + x) * left;
             to.sums[sum_xy] += x * y;
             to.sums[sum_yy] += count * y * y;
-            for (; bits; bits &= bits - 1) {
-                const unsigned column = tile_.cell_x + __ffs(bits) - 1;
-                to.sums[sum_xx] += column * column;
-            }
         }
     }
 
+    // Of some pixels of the cell; at least one.
     __device__ Sums sums_of(unsigned top, unsigned bottom) const
     {
-        const int x = tile_.cell_x, y = tile_.cell_y;
-        if (!(top | bottom))
-            return {};
-        Sums result = {{x + __ffs(top | bottom) - 1, y + !top, -(x + 31 - __clz(top | bottom)),
-                        -(y + !!bottom)}};
+        const int x = tile_.at.x, y = tile_.at.y;
+        Sums result = {{x + __ffs(top | bottom) - 1, -(x + 31 - __clz(top | bottom)), y + !top,
+                        -(y + !!bottom)},
+                       {}};
         add_row(result, top, y);
-        add_row(result, bottom, y + 1);
+        if constexpr (with_depth) {
+            const int z = tile_.at.z;
+            unsigned* sums = result.sums;
+            result.box[4] = z;
+            result.box[5] = -z;
+            sums[sum_z] = sums[area] * z;
+            if constexpr (with_moments) {
+                sums[sum_xz] = sums[sum_x] * z;
+                sums[sum_yz] = sums[sum_y] * z;
+                sums[sum_zz] = sums[sum_z] * z;
+            }
+        } else if (tile_.row_shift) {
+            add_row(result, bottom, y + 1);
+        }
         return result;
     }
 
-    template <typename Combine>
-    __device__ int reduce(int value, Combine combine)
-    {
-        __syncwarp();
-        return cub::WarpReduce<int>(shared_.reduce[threadIdx.x / warp_size]).Reduce(value, combine);
-    }
-
-    // Adds each lane's sums to its label. If more than a quarter of the lanes share a label, they
+    // Adds each lane's pixels to its label. If more than a quarter of the lanes share a label, they
     // add theirs together first, and update the cache once. Only one label is pooled so.
-    __device__ void add_from_warp(int label, Sums own)
+    __device__ void add_from_warp(int label, unsigned top, unsigned bottom)
     {
-        const unsigned alike = __match_any_sync(all_lanes, label);
-        const unsigned crowd =
-            __ballot_sync(all_lanes, label != no_label && __popc(alike) > warp_size / 4);
-        const int common = crowd ? __shfl_sync(all_lanes, label, __ffs(crowd) - 1) : no_label;
-        if (label != common) {
-            add_to_cache(label, own);
-            own = {};
-        }
-        if (!crowd)
+        const int row = top | bottom && label < tiles_.table_rows ? row_of(label) : no_row;
+        if (__all_sync(all_lanes, row == no_row))
             return;
+        const unsigned alike = __match_any_sync(all_lanes, row);
+        const unsigned crowd =
+            __ballot_sync(all_lanes, row != no_row && __popc(alike) > warp_size / 4);
+        const int leader = __ffs(crowd) - 1;
+        const bool is_pooled = crowd && row == __shfl_sync(all_lanes, row, leader);
+        Sums own = sums_of(top, bottom);
+        if (crowd) {
+            const bool leads = threadIdx.x % warp_size == unsigned(leader);
 #pragma unroll
-        for (int& side : own.box)
-            side = reduce(side, [](int a, int b) { return min(a, b); });
+            for (int& side : own.box) {
+                const int least = least_in_warp(is_pooled ? side : INT32_MAX);
+                side = leads ? least : side;
+            }
 #pragma unroll
-        for (unsigned& sum : own.sums)
-            sum = reduce(static_cast<int>(sum), [](int a, int b) { return a + b; });
-        if (threadIdx.x % warp_size == 0)
-            add_to_cache(common, own);
+            for (unsigned& sum : own.sums) {
+                const unsigned total = sum_in_warp(is_pooled ? sum : 0);
+                sum = leads ? total : sum;
+            }
+            if (is_pooled && !leads)
+                return;
+        }
+        if (row != no_row)
+            add_to_cache(row, own);
     }
 
     // Finds or claims a label's slot; null if other labels hold all that it may use. Slots are
     // never freed, so a label's sums go either all to one slot, or all straight to the global
     // table.
-    __device__ Slot* slot_for(int label)
+    __device__ Slot* slot_for(int row)
     {
+        // The rows of neighbouring items can be a multiple of `slots` apart.
+        const unsigned first = Tile::is_stacked ? row * 0x9e3779b1u >> 16 : row;
         for (unsigned probe = 0; probe < probes; probe++) {
-            Slot& slot = shared_.cache[(label + probe * (slots / probes + 1)) % slots];
-            const int owner = atomicCAS(&slot.label, no_label, label);
-            if (owner == no_label || owner == label)
+            Slot& slot = shared_.cache[(first + probe * (slots / probes + 1)) % slots];
+            const int owner = atomicCAS(&slot.row, no_row, row);
+            if (owner == no_row || owner == row)
                 return &slot;
         }
         return nullptr;
     }
 
-    __device__ void add_to_cache(int label, const Sums& more)
+    __device__ void add_to_cache(int row, const Sums& more)
     {
-        if (label >= rows_ || !more.sums[area])
-            return;
-        Slot* slot = slot_for(label);
+        Slot* slot = slot_for(row);
         if (!slot)
-            return add_to_table(label, in_image(more.box, more.sums));
+            return add_to_table(row, more);
 #pragma unroll
-        for (int i = 0; i < 4; i++)
+        for (int i = 0; i < 2 * axes; i++)
             atomicMin(&slot->box[i], more.box[i]);
 #pragma unroll
         for (int i = 0; i < sum_count; i++)
             atomicAdd(&slot->sums[i], more.sums[i]);
     }
 
-    // Moves a slot's sums to the global table. A component that touches none of the tile's edges
-    // lies wholly in this tile, so no other block writes its row, and a plain store will do.
-    __device__ void empty(const Slot& slot) const
+    // Whether a box keeps clear of the tile's two seams along an axis.
+    __device__ static bool is_clear(const int* sides, int size, int place, int tiles)
     {
-        if (slot.label == no_label)
-            return;
-        const int* box = slot.box;
-        if (slot.label && box[0] > 0 && box[1] > 0 && -box[2] < tile_.width - 1 &&
-            -box[3] < tile_.height - 1)
-            tiles_.shapes[slot.label] = in_image(box, slot.sums);
-        else
-            add_to_table(slot.label, in_image(box, slot.sums));
+        return (sides[0] > 0 || place == 0) && (-sides[1] < size - 1 || place + 1 == tiles);
     }
 
-    // Converts sums from the tile's coordinates to the image's.
-    __device__ xa_shape_sums in_image(const int* box, const unsigned* sums) const
+    // Moves a slot's sums to the global table. A component that touches no seam lies wholly in this
+    // tile, so no other block writes its row, and a plain store will do.
+    __device__ void empty(const Slot& slot) const
     {
-        xa_shape_sums shape = {box[0],      box[1],      -box[2], -box[3], sums[area],
-                               sums[sum_x], sums[sum_y], 0,       0,       0};
+        if (slot.row == no_row)
+            return;
+        const xa_voxel &size = tile_.size, &place = tile_.place, &grid = tiles_.grid;
+        const bool is_component = Tile::is_stacked ? slot.row % tiles_.table_rows : slot.row;
+        bool is_whole = is_component && is_clear(slot.box, size.x, place.x, grid.x) &&
+                        is_clear(slot.box + 2, size.y, place.y, grid.y);
+        if constexpr (with_depth)
+            is_whole = is_whole && is_clear(slot.box + 4, size.z, place.z, grid.z);
+        if (!is_whole)
+            return add_to_table(slot.row, slot);
+        tiles_.shapes[slot.row] = shape_in_input(slot);
+        if constexpr (with_depth)
+            tiles_.depths[slot.row] = depth_in_input(slot);
+    }
+
+    // These two convert sums from the tile's coordinates to the item's.
+    __device__ xa_shape_sums shape_in_input(const Sums& of) const
+    {
+        const int* box = of.box;
+        xa_shape_sums shape = {box[0],         box[2],         -box[1], -box[3], of.sums[area],
+                               of.sums[sum_x], of.sums[sum_y], 0,       0,       0};
         if constexpr (with_moments) {
-            shape.xx = sums[sum_xx];
-            shape.xy = sums[sum_xy];
-            shape.yy = sums[sum_yy];
+            shape.xx = of.sums[sum_xx];
+            shape.xy = of.sums[sum_xy];
+            shape.yy = of.sums[sum_yy];
         }
-        xa_move_shape(&shape, tile_.x, tile_.y);
+        xa_move_shape(&shape, tile_.origin.x, tile_.origin.y);
         return shape;
     }
 
-    __device__ void add_to_table(int label, const xa_shape_sums& more) const
+    // Σ(x + x0)(z + z0) = Σxz + x0 Σz + z0 Σ(x + x0), and likewise for y and z.
+    __device__ xa_depth_sums depth_in_input(const Sums& of) const
     {
-        xa_shape_sums& row = tiles_.shapes[label];
-        atomicMin(&row.left, more.left);
-        atomicMin(&row.top, more.top);
-        atomicMax(&row.right, more.right);
-        atomicMax(&row.bottom, more.bottom);
-        add_atomically(row.area, more.area);
-        add_atomically(row.x, more.x);
-        add_atomically(row.y, more.y);
+        const uint64_t x0 = tile_.origin.x, y0 = tile_.origin.y, z0 = tile_.origin.z;
+        const uint64_t n = of.sums[area], z = of.sums[sum_z];
+        xa_depth_sums depth = {
+            of.box[4] + tile_.origin.z, tile_.origin.z - of.box[5], z + n * z0, 0, 0, 0};
         if constexpr (with_moments) {
-            add_atomically(row.xx, more.xx);
-            add_atomically(row.xy, more.xy);
-            add_atomically(row.yy, more.yy);
+            depth.xz = of.sums[sum_xz] + x0 * z + z0 * (of.sums[sum_x] + n * x0);
+            depth.yz = of.sums[sum_yz] + y0 * z + z0 * (of.sums[sum_y] + n * y0);
+            depth.zz = of.sums[sum_zz] + z0 * (z + depth.z);
+        }
+        return depth;
+    }
+
+    __device__ void add_to_table(int row, const Sums& sums) const
+    {
+        const xa_shape_sums more = shape_in_input(sums);
+        xa_shape_sums& shape = tiles_.shapes[row];
+        atomicMin(&shape.left, more.left);
+        atomicMin(&shape.top, more.top);
+        atomicMax(&shape.right, more.right);
+        atomicMax(&shape.bottom, more.bottom);
+        add_atomically(shape.area, more.area);
+        add_atomically(shape.x, more.x);
+        add_atomically(shape.y, more.y);
+        if constexpr (with_moments) {
+            add_atomically(shape.xx, more.xx);
+            add_atomically(shape.xy, more.xy);
+            add_atomically(shape.yy, more.yy);
+        }
+        if constexpr (with_depth)
+            add_depth(tiles_.depths[row], depth_in_input(sums));
+    }
+
+    __device__ static void add_depth(xa_depth_sums& depth, const xa_depth_sums& more)
+    {
+        atomicMin(&depth.front, more.front);
+        atomicMax(&depth.back, more.back);
+        add_atomically(depth.z, more.z);
+        if constexpr (with_moments) {
+            add_atomically(depth.xz, more.xz);
+            add_atomically(depth.yz, more.yz);
+            add_atomically(depth.zz, more.zz);
         }
     }
 
@@ -231,7 +308,6 @@ private:
     const Tiles& tiles_;
     const Tile& tile_;
     const Cell& cell_;
-    int rows_;
 };
 
 } // namespace xa::labelling

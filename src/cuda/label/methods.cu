@@ -49,7 +49,7 @@ XA_INLINE bool matches(const xa_image& image, Pixel p, int dx, int dy)
 {
     const int x = p.x + dx, y = p.y + dy;
     return p.inside && x >= 0 && x < image.width && y >= 0 && y < image.height &&
-           xa_integer_at(&image, x, y) == xa_integer_at(&image, p.x, p.y);
+           xa_integer_at(&image, {x, y, 0, 0}) == xa_integer_at(&image, {p.x, p.y, 0, 0});
 }
 
 __device__ int find(const volatile int* parents, int node)

@@ -4,6 +4,7 @@
 // gets
 //     label = 1 + roots_before_chunk[w / words_per_chunk] + roots_before_word[w]
 //               + the number of set bits below b in root_bits[w]
+// In a batch, the roots before its item's first word are taken off.
 #include "cuda/label/stages.cuh"
 
 #include <cub/block/block_scan.cuh>
@@ -17,6 +18,7 @@ using Scan = cub::BlockScan<unsigned, threads, cub::BLOCK_SCAN_WARP_SCANS>;
 
 // Adds up each component's area in the low 31 bits of its root's entry in Tiles::parent. A block
 // sums its tile's part of each component in shared memory first.
+template <typename Tile>
 __global__ void __launch_bounds__(tile_threads) add_areas(const Tiles tiles)
 {
     unsigned* areas = dynamic_shared<unsigned>();
@@ -27,7 +29,7 @@ __global__ void __launch_bounds__(tile_threads) add_areas(const Tiles tiles)
         areas[run] = 0;
     __syncthreads();
 
-    const Cell cell = tile.has_cell ? tiles.cells[tile.cell] : Cell{};
+    const Cell cell = tile.load_cell(tiles);
     cell.for_each_run([&](unsigned run, unsigned columns) {
         const unsigned entry = tile.runs[run];
         atomicAdd(&areas[entry & run_is_root ? run : entry],
@@ -46,7 +48,7 @@ __global__ void __launch_bounds__(tile_threads) add_areas(const Tiles tiles)
 __device__ unsigned keep_by_area(const xa_label_job& job, const Tiles& tiles, unsigned word,
                                  unsigned roots)
 {
-    const unsigned first_pixel = word / tiles.words * tiles.width + word % tiles.words * 32;
+    const unsigned first_pixel = word / tiles.words * tiles.size.x + word % tiles.words * 32;
     for (unsigned rest = roots; rest; rest &= rest - 1) {
         const int area = static_cast<int>(tiles.parent[first_pixel + __ffs(rest) - 1] - root_flag);
         if (area < job.min_area || area > job.max_area)
@@ -121,7 +123,7 @@ __global__ void __launch_bounds__(threads)
 xa_status number_components(xa_engine* engine, const xa_label_job& job, const Tiles& tiles)
 {
     if (job.filters)
-        XA_TRY(launch(engine, add_areas,
+        XA_TRY(launch(engine, tiles.is_stacked ? add_areas<StackedTile> : add_areas<FlatTile>,
                       {tiles.tile_count(), tile_threads, tiles.max_runs * sizeof(unsigned)},
                       tiles));
     return launch(engine, rank_roots, {tiles.chunks(), threads}, job, tiles,

@@ -1,4 +1,4 @@
-// Unites components across the seams between tiles, in the image-wide forest Tiles::parent. A
+// Unites components across the seams between flat tiles, in the forest Tiles::parent. A
 // thread takes one step along a seam: a pair of pixels that face each other across it.
 #include "cuda/label/stages.cuh"
 
@@ -27,16 +27,6 @@ __device__ bool touch(const SeamPixel& a, const SeamPixel& b)
     return a.node != no_node && b.node != no_node && a.value == b.value;
 }
 
-// Unites two components. The one that stops being a root loses its bit in root_bits.
-__device__ void join(const Tiles& tiles, unsigned a, unsigned b)
-{
-    const unsigned loser = unite(tiles.parent, a, b, root_flag);
-    if (loser != no_node && tiles.root_bits) {
-        const Tiles::Bit bit = tiles.root_bit(loser);
-        atomicAnd(&tiles.root_bits[bit.word], ~bit.mask);
-    }
-}
-
 __global__ void __launch_bounds__(threads)
     join_seam(const Tiles tiles, unsigned row_steps, unsigned steps, bool diagonal)
 {
@@ -45,8 +35,8 @@ __global__ void __launch_bounds__(threads)
     if (index >= steps)
         return;
     const Window w = index < row_steps
-                         ? window_at(tiles.row_seams, tiles.width, index)
-                         : window_at(tiles.column_seams, tiles.height, index - row_steps);
+                         ? window_at(tiles.row_seams, tiles.size.x, index)
+                         : window_at(tiles.column_seams, tiles.size.y, index - row_steps);
 
     // A straight link is new only if the component on either side has changed since the step
     // before. A diagonal link (`back` or `forth`) is new only if both have: otherwise it joins the
@@ -67,17 +57,17 @@ __global__ void __launch_bounds__(threads)
         all_lanes >> (warp_size - min(steps - (index - lane), unsigned{warp_size}));
     const unsigned alike = __match_any_sync(present, static_cast<unsigned long long>(a) << 32 | b);
     if (a != no_node && alike % (1u << lane) == 0)
-        join(tiles, a, b);
+        unite_components(tiles, a, b);
     if (back && forth)
-        join(tiles, w.near_before.node, w.far.node);
+        unite_components(tiles, w.near_before.node, w.far.node);
 }
 
 } // namespace
 
 xa_status join_seams(xa_engine* engine, const xa_label_job& job, const Tiles& tiles)
 {
-    const int row_steps = (tiles.down - 1) * tiles.width;
-    const int steps = row_steps + (tiles.across - 1) * tiles.height;
+    const int row_steps = (tiles.grid.y - 1) * tiles.size.x;
+    const int steps = row_steps + (tiles.grid.x - 1) * tiles.size.y;
     if (steps == 0)
         return XA_OK;
     return launch(engine, join_seam, over_indices(steps, threads), tiles, row_steps, steps,

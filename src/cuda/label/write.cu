@@ -1,31 +1,34 @@
 // Gives each run of a tile its final label, and expands the runs into pixels.
 #include "cuda/label/measure.cuh"
 
+#include <type_traits>
+
 namespace xa::labelling {
 namespace {
 
-enum class Measure { nothing, shapes, moments };
-
 // The final label of a root in the tile's forest, or 0 if its component was dropped for its area.
 // number.cu gives the formula.
+template <typename Tile>
 __device__ int label_of_root(const xa_label_job& job, const Tiles& tiles, const Tile& tile,
                              unsigned entry)
 {
     unsigned pixel = tile.pixel_of(tiles, entry);
     if (entry & run_meets_seam)
         pixel = find_root(tiles.parent, pixel);
+    const unsigned item = tile.origin.item + tile.first_pixel(entry).item;
     if (!job.consecutive)
-        return static_cast<int>(pixel + job.first_pixel_base);
+        return static_cast<int>(pixel - item * tiles.item_pixels() + job.first_pixel_base);
     const Tiles::Bit bit = tiles.root_bit(pixel);
     const unsigned roots = tiles.root_bits[bit.word];
     const unsigned before =
-        tiles.roots_before_chunk[bit.word / words_per_chunk] + tiles.roots_before_word[bit.word];
+        tiles.roots_before(bit.word) - (item ? tiles.roots_before(item * tiles.item_words()) : 0);
     return roots & bit.mask ? static_cast<int>(before) + __popc(roots & (bit.mask - 1)) + 1 : 0;
 }
 
 // Fills `labels` with the label of each run: the roots first, and then the others from their roots.
 // A thread notes which of its runs are roots, in a bit mask, before it looks any up. That way the
 // lanes of a warp all follow their chains through global memory at the same time.
+template <typename Tile>
 __device__ void label_runs(const xa_label_job& job, const Tiles& tiles, const Tile& tile,
                            int* labels)
 {
@@ -47,20 +50,21 @@ __device__ void label_runs(const xa_label_job& job, const Tiles& tiles, const Ti
 }
 
 // Writes the label of every pixel of the tile. Each thread stores `count` neighbours as one vector.
-template <typename Label, int count>
-__device__ void expand(const xa_image& out, int strip_rows, const Tile& tile, const Cell* cells,
-                       const int* labels)
+template <typename Label, int count, typename Tile>
+__device__ void expand(const xa_image& out, const Tile& tile, const Cell* cells, const int* labels)
 {
     struct alignas(count * sizeof(Label)) Vector {
         Label values[count];
     };
-    constexpr int threads_across = tile_width / count;
-    const int x = threadIdx.x % threads_across * count, column = x % 32;
-    if (x >= tile.width)
-        return;
-    for (int strip = threadIdx.x / threads_across; strip * strip_rows < tile.height;
-         strip += count) {
-        const Cell cell = cells[strip * cells_across + x / 32];
+    constexpr int threads_in_cell = 32 / count;
+    const int column = threadIdx.x % threads_in_cell * count;
+    for (int slot = threadIdx.x / threads_in_cell; slot < tile_threads;
+         slot += tile_threads / threads_in_cell) {
+        xa_voxel at = tile.cell_in_slot(slot);
+        at.x += column;
+        if (!tile.holds(at))
+            continue;
+        const Cell cell = cells[slot];
         const unsigned starts = cell.starts >> column, top = cell.top >> column,
                        bottom = cell.bottom >> column;
         Vector upper, lower;
@@ -72,26 +76,28 @@ __device__ void expand(const xa_image& out, int strip_rows, const Tile& tile, co
             upper.values[i] = static_cast<Label>(top >> i & 1 ? label : 0);
             lower.values[i] = static_cast<Label>(bottom >> i & 1 ? label : 0);
         }
-        const int y = strip * strip_rows;
-        *reinterpret_cast<Vector*>(XA_ROW(Label, out, tile.y + y) + tile.x + x) = upper;
-        if (strip_rows == 2 && y + 1 < tile.height)
-            *reinterpret_cast<Vector*>(XA_ROW(Label, out, tile.y + y + 1) + tile.x + x) = lower;
+        char* first = reinterpret_cast<char*>(&XA_PIXEL(Label, out, tile.in_input(at)));
+        *reinterpret_cast<Vector*>(first) = upper;
+        if (tile.row_shift && at.y + 1 < tile.size.y)
+            *reinterpret_cast<Vector*>(first + out.stride) = lower;
     }
 }
 
-template <typename Label>
-__device__ void expand_tile(const xa_image& out, int strip_rows, const Tile& tile,
-                            const Cell* cells, const int* labels)
+template <typename Label, typename Tile>
+__device__ void expand_tile(const xa_image& out, const Tile& tile, const Cell* cells,
+                            const int* labels)
 {
-    const uintptr_t layout =
-        reinterpret_cast<uintptr_t>(out.data) | out.stride | tile.width * sizeof(Label);
+    const uintptr_t layout = reinterpret_cast<uintptr_t>(out.data) | out.stride |
+                             (Tile::is_stacked ? out.slice_stride | out.item_stride : 0) |
+                             tile.size.x * sizeof(Label);
     if (layout % (4 * sizeof(Label)) == 0)
-        expand<Label, 4>(out, strip_rows, tile, cells, labels);
+        expand<Label, 4>(out, tile, cells, labels);
     else
-        expand<Label, 1>(out, strip_rows, tile, cells, labels);
+        expand<Label, 1>(out, tile, cells, labels);
 }
 
-template <Measure measure>
+// `Measurer` is a TileMeasure, or void if there are no tables.
+template <typename Tile, typename Measurer>
 __global__ void __launch_bounds__(tile_threads)
     write_tile(const xa_label_job job, const Tiles tiles)
 {
@@ -99,35 +105,42 @@ __global__ void __launch_bounds__(tile_threads)
     int* labels = dynamic_shared<int>();
     const Tile tile(tiles);
     await_previous_kernel();
-    const Cell cell = tile.has_cell ? tiles.cells[tile.cell] : Cell{};
+    const Cell cell = tile.load_cell(tiles);
     label_runs(job, tiles, tile, labels);
     cells[threadIdx.x] = cell;
     __syncthreads();
     if (job.labels.type == XA_U16)
-        expand_tile<uint16_t>(job.labels, tiles.strip_rows, tile, cells, labels);
+        expand_tile<uint16_t>(job.labels, tile, cells, labels);
     else
-        expand_tile<int32_t>(job.labels, tiles.strip_rows, tile, cells, labels);
-    if (blockIdx.x == 0 && threadIdx.x == 0)
-        *static_cast<xa_count*>(job.count.data) =
-            xa_label_count(tiles.root_bits ? *tiles.count : 0, job.labels.type);
+        expand_tile<int32_t>(job.labels, tile, cells, labels);
+    if (const xa_voxel at = tile.in_input(tile.at); tile.has_cell() && !(at.x | at.y | at.z))
+        *XA_ROW(xa_count, job.count, at.item) =
+            xa_label_count(tiles.root_bits ? tiles.count_of(at.item) : 0, job.labels.type);
 
-    if constexpr (measure != Measure::nothing) {
-        using Measurer = TileMeasure<measure == Measure::moments>;
+    if constexpr (!std::is_void_v<Measurer>) {
         __shared__ typename Measurer::Shared shared;
-        Measurer measurer(shared, tiles, tile, cell, job.tables.rows);
+        Measurer measurer(shared, tiles, tile, cell);
         measurer.clear();
         __syncthreads();
         measurer.add(labels);
     }
 }
 
+template <typename Tile, bool with_depth>
+auto kernel_for(const xa_label_tables& tables)
+{
+    return tables.covariances.data ? write_tile<Tile, TileMeasure<Tile, true, with_depth>>
+           : tables.rows           ? write_tile<Tile, TileMeasure<Tile, false, with_depth>>
+                                   : write_tile<Tile, void>;
+}
+
 } // namespace
 
 xa_status write_labels(xa_engine* engine, const xa_label_job& job, const Tiles& tiles)
 {
-    const auto kernel = job.tables.covariances.data ? write_tile<Measure::moments>
-                        : job.tables.rows           ? write_tile<Measure::shapes>
-                                                    : write_tile<Measure::nothing>;
+    const auto kernel = !tiles.is_stacked  ? kernel_for<FlatTile, false>(job.tables)
+                        : tiles.size.z > 1 ? kernel_for<StackedTile, true>(job.tables)
+                                           : kernel_for<StackedTile, false>(job.tables);
     return launch(engine, kernel, {tiles.tile_count(), tile_threads, tiles.max_runs * sizeof(int)},
                   job, tiles);
 }

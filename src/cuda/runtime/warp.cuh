@@ -19,10 +19,10 @@ __device__ __forceinline__ T reduce_in_warp(T value, Combine combine)
     return value;
 }
 
-template <typename Unsigned>
-__device__ __forceinline__ Unsigned least_in_warp(Unsigned value)
+template <typename Integer>
+__device__ __forceinline__ Integer least_in_warp(Integer value)
 {
-    return reduce_in_warp(value, [](Unsigned a, Unsigned b) { return min(a, b); });
+    return reduce_in_warp(value, [](Integer a, Integer b) { return min(a, b); });
 }
 
 #if __CUDA_ARCH__ >= 800
@@ -30,10 +30,24 @@ __device__ __forceinline__ uint32_t least_in_warp(uint32_t value)
 {
     return __reduce_min_sync(all_lanes, value);
 }
+
+__device__ __forceinline__ int32_t least_in_warp(int32_t value)
+{
+    return __reduce_min_sync(all_lanes, value);
+}
 #endif
 
-template <typename Unsigned>
-__device__ __forceinline__ Unsigned greatest_in_warp(Unsigned value)
+__device__ __forceinline__ uint32_t sum_in_warp(uint32_t value)
+{
+#if __CUDA_ARCH__ >= 800
+    return __reduce_add_sync(all_lanes, value);
+#else
+    return reduce_in_warp(value, [](uint32_t a, uint32_t b) { return a + b; });
+#endif
+}
+
+template <typename Integer>
+__device__ __forceinline__ Integer greatest_in_warp(Integer value)
 {
     return ~least_in_warp(~value);
 }

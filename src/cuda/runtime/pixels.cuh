@@ -1,10 +1,10 @@
 // 32 pixels of a row in registers, compared several at a time.
-#ifndef XA_CUDA_LABEL_PIXELS_CUH
-#define XA_CUDA_LABEL_PIXELS_CUH
+#ifndef XA_CUDA_RUNTIME_PIXELS_CUH
+#define XA_CUDA_RUNTIME_PIXELS_CUH
 
 #include "cuda/runtime/launch.cuh"
 
-namespace xa::labelling {
+namespace xa {
 
 template <typename T>
 struct Pixels {
@@ -65,23 +65,33 @@ struct Pixels {
     {
         unsigned mask = 0;
 #pragma unroll
-        for (int i = 0; i < word_count; i++)
-            mask |= non_zero(words[i] ^ other.words[i]) << i * per_word;
+        for (int i = 0; i < word_count; i += per_word == 2 ? 2 : 1) {
+            const unsigned unequal = words[i] ^ other.words[i];
+            if constexpr (per_word == 1)
+                mask |= unsigned{unequal != 0} << i;
+            else if constexpr (per_word == 2)
+                mask |= non_zero_bytes(fold(unequal, words[i + 1] ^ other.words[i + 1])) << 2 * i;
+            else
+                mask |= non_zero_bytes(unequal) << 4 * i;
+        }
         return mask;
     }
 
 private:
-    // One bit for each pixel of a word, set if the pixel is not zero.
-    __device__ static unsigned non_zero(unsigned word)
+    // A byte for each of four 16-bit numbers, which is zero only if the number is.
+    __device__ static unsigned fold(unsigned low, unsigned high)
     {
-        // For bytes: adding 0x7f to the low 7 bits carries into the top bit unless they are zero.
-        // The multiplication then gathers the four top bits into bits 28 to 31.
-        if (per_word == 4)
-            return ((((word & 0x7f7f7f7f) + 0x7f7f7f7f) | word) & 0x80808080) * 0x00204081 >> 28;
-        return per_word == 2 ? ((word & 0xffff) != 0) | (word > 0xffff) << 1 : word != 0;
+        return __byte_perm(low, high, 0x6420) | __byte_perm(low, high, 0x7531);
+    }
+
+    // A bit for each byte. Adding 0x7f to its low 7 bits carries into the top bit unless they are
+    // zero. The multiplication then gathers the four top bits into bits 28 to 31.
+    __device__ static unsigned non_zero_bytes(unsigned word)
+    {
+        return ((((word & 0x7f7f7f7f) + 0x7f7f7f7f) | word) & 0x80808080) * 0x00204081 >> 28;
     }
 };
 
-} // namespace xa::labelling
+} // namespace xa
 
 #endif
