@@ -20,7 +20,9 @@ typedef struct xa_measure {
     double unit;      // the Euclidean distance of a cost of 1
     uint64_t limit;   // a site of a higher cost counts as absent
     uint64_t highest; // that any pixel can cost, or one up to XA_OVERHANG past the image
-    bool is_wide;     // whether costs within a slice need more than 32 bits
+    uint64_t highest_in_slice;
+    bool unit_is_binary; // a power of two
+    bool is_wide;        // whether costs within a slice need more than 32 bits
 } xa_measure;
 
 // Whether dz can matter: there are several slices, or the outside of a volume is a site.

@@ -95,8 +95,10 @@ xa_status xa_make_measure(xa_error* error, const xa_distance_options* options,
                        "image is too large for exact distances at a spacing of %g by %g by %g; use "
                        "spacings with simpler ratios",
                        options->spacing_x, options->spacing_y, options->spacing_z);
-    measure->is_wide = xa_cost(measure, dx, dy) >= UINT32_MAX;
-    measure->highest = xa_cost_with_depth(measure, xa_cost(measure, dx, dy), dz);
+    measure->unit_is_binary = frexp(measure->unit, &(int){0}) == 0.5;
+    measure->highest_in_slice = xa_cost(measure, dx, dy);
+    measure->is_wide = measure->highest_in_slice >= UINT32_MAX;
+    measure->highest = xa_cost_with_depth(measure, measure->highest_in_slice, dz);
     measure->limit = isinf(options->max_distance)
                          ? measure->highest
                          : highest_cost_within(measure, measure->highest, options->max_distance);

@@ -119,7 +119,9 @@ static void draw_distance(fixture* f, request* r, xa_image size)
     if (!options.is_signed && options.to != XA_SITES_OTHER)
         options.naming = random_between(f, XA_SITE_INDEX, XA_SITE_COMPONENT);
     if (options.spacing_x != 1 && options.spacing_x < options.spacing_y)
-        options.spacing_x *= 1 + random_between(f, 0, 999) / 1000.0;
+        // A ratio that is nearly simple has the largest weights.
+        options.spacing_x *=
+            1 + random_between(f, 0, 999) * (!size.depth && one_in(f, 3) ? 1e-7 : 1e-3);
     if (size.depth)
         options.spacing_z = random_spacing_z(f, &options);
     if (xa_pixel_count(&size) < 1000 && size.count < 20 && one_in(f, 4))

@@ -9,17 +9,19 @@
 namespace xa::distance {
 namespace {
 
-constexpr unsigned shares = 16;
+constexpr unsigned most_shares = 16;
 constexpr unsigned words_at_once = 4; // loaded before any store, so that their latencies overlap
 
+template <unsigned shares>
 __global__ void __launch_bounds__(shares* warp_size) carry_sites(const xa_plan plan)
 {
     __shared__ uint32_t firsts[shares][warp_size], lasts[shares][warp_size];
     await_previous_kernel();
-    const bool takes_columns = blockIdx.x < plan.tiles_x;
+    const uint32_t column_blocks = plan.columns.pitch / warp_size;
+    const bool takes_columns = blockIdx.x < column_blocks;
     const xa_packing packing = takes_columns ? plan.columns : plan.rows;
     const unsigned lane = threadIdx.x, share = threadIdx.y;
-    const uint32_t line = (blockIdx.x - (takes_columns ? 0 : plan.tiles_x)) * warp_size + lane;
+    const uint32_t line = (blockIdx.x - (takes_columns ? 0 : column_blocks)) * warp_size + lane;
     const uint32_t length = xa_divide_up(packing.count, shares), pitch = packing.pitch;
     const uint32_t begin = min(share * length, packing.count);
     const uint32_t end = min(begin + length, packing.count);
@@ -67,7 +69,11 @@ __global__ void __launch_bounds__(shares* warp_size) carry_sites(const xa_plan p
 
 xa_status carry(xa_engine* engine, const xa_plan& plan)
 {
-    return launch(engine, carry_sites, {plan.tiles_x + plan.tiles_y, {warp_size, shares}}, plan);
+    const unsigned blocks = (plan.columns.pitch + plan.rows.pitch) / warp_size;
+    // Many planes fill the GPU as they are, and their lines are short.
+    if (plan.planes >= most_shares)
+        return launch(engine, carry_sites<2>, {blocks, {warp_size, 2}}, plan);
+    return launch(engine, carry_sites<most_shares>, {blocks, {warp_size, most_shares}}, plan);
 }
 
 } // namespace xa::distance

@@ -20,10 +20,14 @@ struct Line {
 
     const Metric& metric;
     const xa_plan& plan;
-    uint32_t index;   // the line is the column x = 32 * index
-    xa_site* nearest; // its results, by y
+    uint32_t index;     // the line is the column x = 32 * index
+    uint32_t first_row; // of its plane, among the rows of all
+    xa_site* nearest;   // its results, by y
 
-    __device__ uint32_t site_x(uint32_t row) const { return xa_nearest_in_row(&plan, index, row); }
+    __device__ uint32_t site_x(uint32_t row) const
+    {
+        return xa_nearest_in_row(&plan, index, first_row + row);
+    }
     __device__ Cost cost_x(uint32_t x) const
     {
         return metric.along_x(xa_apart(x, index * XA_TILE));
@@ -99,7 +103,10 @@ __global__ void __launch_bounds__(most_warps* warp_size)
     // If stage 4 started early, its blocks would crowd onto the few multiprocessors that have room:
     // 15% slower at 1920×1080.
     await_previous_kernel(NextKernel::starts_after);
-    const Line<Metric> line = {metric, plan, blockIdx.x, plan.lines + blockIdx.x * plan.line_pitch};
+    const uint32_t plane = plan.planes > 1 ? blockIdx.x / (plan.tiles_x + 1) : 0;
+    const Line<Metric> line = {metric, plan, blockIdx.x - plane * (plan.tiles_x + 1),
+                               plane * plan.tiles_y * XA_TILE,
+                               plan.lines + blockIdx.x * plan.line_pitch};
     const uint32_t begin = blockIdx.y * part_length;
     const uint32_t length = min(part_length, plan.tiles_y * XA_TILE - begin);
     uint32_t coarsest = XA_TILE;
@@ -127,7 +134,7 @@ __global__ void __launch_bounds__(most_warps* warp_size)
 xa_status solve_lines(xa_engine* engine, const xa_distance_job& job, const xa_plan& plan)
 {
     // Lines are cut into parts only if there are enough multiprocessors to give each part its own.
-    const unsigned lines = plan.tiles_x + 1;
+    const unsigned lines = plan.planes * (plan.tiles_x + 1);
     const int32_t part_tiles =
         xa_divide_up(plan.tiles_y, xa_max(device_of(engine).multiprocessors / lines, 1));
     const unsigned parts = xa_divide_up(plan.tiles_y, part_tiles);

@@ -21,12 +21,12 @@ __device__ uint32_t transpose_bits(uint32_t word, unsigned lane)
     return word;
 }
 
-// Bit i is set if pixel (x, y0 + i) is not zero, for i below `count`.
+// Bit i is set if the pixel i rows below `top` is not zero, for i below `count`.
 template <typename Pixel>
-__device__ __forceinline__ uint32_t nonzero_bits(const xa_image& image, uint32_t x, uint32_t y0,
+__device__ __forceinline__ uint32_t nonzero_bits(const xa_image& image, xa_voxel top,
                                                  uint32_t count)
 {
-    const char* pixel = reinterpret_cast<const char*>(XA_ROW(Pixel, image, y0) + x);
+    const char* pixel = reinterpret_cast<const char*>(&XA_PIXEL(Pixel, image, top));
     uint32_t word = 0;
 #pragma unroll XA_TILE
     for (uint32_t row = 0; row < count; row++, pixel += image.stride)
@@ -39,21 +39,24 @@ __global__ void __launch_bounds__(tiles_per_block* warp_size)
     pack_tiles(const xa_image image, bool sites_are_zero, const xa_plan plan)
 {
     await_previous_kernel();
-    const unsigned lane = threadIdx.x, tile = blockIdx.x * tiles_per_block + threadIdx.y;
-    const uint32_t tile_x = tile % plan.tiles_x, tile_y = tile / plan.tiles_x;
-    if (tile_y >= plan.tiles_y)
+    const unsigned lane = threadIdx.x;
+    const TilePlace tile(plan, blockIdx.x * tiles_per_block + threadIdx.y);
+    if (tile.plane >= plan.planes)
         return;
-    const uint32_t x = tile_x * XA_TILE + lane, y0 = tile_y * XA_TILE;
+    const xa_voxel top = tile.pixel(image, lane);
+    const uint32_t x = top.x, y0 = top.y;
     const uint32_t rows = xa_umin(image.height - y0, XA_TILE);
     uint32_t word = 0;
     if (x < uint32_t(image.width)) {
         // With a constant count, all the loads are in flight together.
-        word = rows == XA_TILE ? nonzero_bits<Pixel>(image, x, y0, XA_TILE)
-                               : nonzero_bits<Pixel>(image, x, y0, rows);
+        word = rows == XA_TILE ? nonzero_bits<Pixel>(image, top, XA_TILE)
+                               : nonzero_bits<Pixel>(image, top, rows);
         word ^= sites_are_zero ? uint32_t((uint64_t(1) << rows) - 1) : 0;
     }
-    plan.columns.words[tile_y * plan.columns.pitch + x] = word;
-    plan.rows.words[tile_x * plan.rows.pitch + y0 + lane] = transpose_bits(word, lane);
+    const uint32_t column = tile.plane * plan.tiles_x * XA_TILE + x;
+    const uint32_t row = tile.plane * plan.tiles_y * XA_TILE + y0 + lane;
+    plan.columns.words[tile.y * plan.columns.pitch + column] = word;
+    plan.rows.words[tile.x * plan.rows.pitch + row] = transpose_bits(word, lane);
 }
 
 } // namespace
@@ -63,7 +66,7 @@ xa_status pack(xa_engine* engine, const xa_distance_job& job, const xa_plan& pla
     const auto kernel = job.pixel_bytes == 1   ? pack_tiles<uint8_t>
                         : job.pixel_bytes == 2 ? pack_tiles<uint16_t>
                                                : pack_tiles<uint32_t>;
-    const unsigned blocks = xa_divide_up(plan.tiles_x * plan.tiles_y, tiles_per_block);
+    const unsigned blocks = xa_divide_up(tile_count(plan), tiles_per_block);
     return launch(engine, kernel, {blocks, {warp_size, tiles_per_block}}, job.image,
                   job.sites_are_zero, plan);
 }

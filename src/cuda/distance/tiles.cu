@@ -4,17 +4,20 @@
 // The warp lists the image columns that can hold a nearest site. For 32 of them at a time, one to a
 // lane, it tabulates the vertical cost from each row of the tile to the column's nearest site. Then
 // every lane tries each of those columns on its *patch*, the 4×8 pixels that it keeps in registers.
-#include "cuda/distance/stages.cuh"
+//
+// Unequal spacings need 64-bit costs, which take three times as long. But the costs within one tile
+// seldom differ by 2³², so patches keep only their excess over a floor, in 32 bits. The rare tile
+// for which that is too narrow is solved in two halves.
+#include "cuda/distance/store.cuh"
 
 namespace xa::distance {
 namespace {
 
-constexpr int patch_width = 4, patch_height = 8;
+constexpr int patch_width = 4, patch_height = 8, patches_across = XA_TILE / patch_width;
 constexpr int columns_per_lane = 4; // that are loaded together, as sparse sites mean long scans
 constexpr int list_capacity = (columns_per_lane + 1) * warp_size;
 
-template <typename Cost>
-constexpr unsigned tiles_per_block = 16 / sizeof(Cost); // within 48 KiB of shared memory
+constexpr unsigned tiles_per_block = 4;
 
 // While columns are tried, at[k][v] belongs to the batch's column k and the tile's row v. `store`
 // then reuses it for the results, as at[y][x]. The padding keeps 16-byte accesses to different rows
@@ -24,79 +27,216 @@ struct alignas(16) Table {
     T at[is_wanted ? XA_TILE : 1][XA_TILE + 4];
 };
 
-template <typename Cost, bool with_nearest>
+template <bool with_nearest>
 struct Workspace {
-    Table<Cost> costs;
+    Table<uint32_t> costs;
     Table<int32_t, with_nearest> sites;
     uint32_t listed[list_capacity]; // the x of each column to try
 };
 
-// sqrtf for a whole number: the hardware's reciprocal root, and one Newton step. sqrtf itself
-// branches to a slow routine for zero, which dense sites would take all the time.
-__device__ __forceinline__ float root_of_integer(float square)
-{
-#ifdef __CUDA_ARCH__
-    float inverse;
-    asm("rsqrt.approx.ftz.f32 %0, %1;" : "=f"(inverse) : "f"(fmaxf(square, 1)));
-    const float root = square * inverse;
-    return fmaf(fmaf(-root, root, square), inverse / 2, root);
-#else
-    return sqrtf(square);
-#endif
-}
+// The best match so far for each pixel of a patch.
+template <typename Cost, int height, bool with_nearest>
+struct Patch {
+    Cost costs[height][patch_width];
+    int32_t sites[height][patch_width];
+
+    template <typename Visit>
+    __device__ __forceinline__ static void for_each(Visit visit)
+    {
+#pragma unroll
+        for (int v = 0; v < height; v++)
+#pragma unroll
+            for (int u = 0; u < patch_width; u++)
+                visit(u, v);
+    }
+
+    // Tries a column whose offsets cost along_x(u) and along_y(v), and whose sites are `offered`.
+    template <typename Metric, typename AlongX, typename AlongY>
+    __device__ __forceinline__ void try_column(const Metric& metric, AlongX along_x, AlongY along_y,
+                                               const int32_t* offered)
+    {
+        Cost across[patch_width];
+#pragma unroll
+        for (int u = 0; u < patch_width; u++)
+            across[u] = along_x(u);
+#pragma unroll
+        for (int v = 0; v < height; v++) {
+            const Cost down = along_y(v);
+            const int32_t site = with_nearest ? offered[v] : 0;
+#pragma unroll
+            for (int u = 0; u < patch_width; u++) {
+                Cost& best = costs[v][u];
+                const Cost cost = with_nearest ? metric.combine(across[u], down)
+                                               : metric.combine_untied(across[u], down);
+                if (with_nearest && (cost < best || (cost == best && site < sites[v][u])))
+                    sites[v][u] = site;
+                best = cost < best ? cost : best;
+            }
+        }
+    }
+};
+
+// Doubles hold Euclidean costs below 2^53 exactly. Where a GPU computes them at half the rate of
+// floats, they are twice as fast as 64-bit integers.
+struct MetricInDoubles {
+    using Cost = double;
+    static constexpr Cost no_cost = 0x1p62;
+
+    double weight_x, weight_y;
+
+    __device__ Cost along_x(uint32_t dx) const { return weight_x * dx * dx; }
+    __device__ Cost along_y(uint32_t dy) const { return weight_y * dy * dy; }
+    __device__ static Cost combine(Cost x, Cost y) { return x + y; }
+    __device__ static Cost combine_untied(Cost x, Cost y) { return x + y; }
+};
 
 template <typename Metric, bool with_nearest>
 class Tile {
 public:
     using Cost = typename Metric::Cost;
+    static constexpr bool is_wide = sizeof(Cost) > sizeof(uint32_t);
 
     __device__ Tile(const Metric& metric, const xa_distance_job& job, const xa_plan& plan,
-                    Workspace<Cost, with_nearest>& shared, uint32_t x0, uint32_t y0)
-        : metric(metric), job(job), plan(plan), shared(shared), x0(x0), y0(y0)
+                    Workspace<with_nearest>& shared, TilePlace place)
+        : metric(metric), job(job), plan(plan), shared(shared), place(place)
     {
     }
 
-    __device__ __forceinline__ void solve()
+    __device__ __forceinline__ void solve(bool in_doubles)
     {
-        const xa_site* line = plan.lines + x0 / XA_TILE * plan.line_pitch + y0 + lane;
+        const xa_site* line =
+            plan.lines + (place.plane * (plan.tiles_x + 1) + place.x) * plan.line_pitch + y0 + lane;
         const xa_site left = line[0], right = line[plan.line_pitch];
-        const bool is_all_sites =
-            __all_sync(all_lanes, xa_load_column(&plan, x0 + lane, y0).word == ~0u);
-        start_patch(is_all_sites);
-        Cost bound = is_all_sites ? 0 : Metric::no_cost;
-        if (!is_all_sites && left.x != XA_NO_SITE) {
+        const bool is_all_sites = __all_sync(all_lanes, load_column(x0 + lane).word == ~0u);
+        const bool has_work = !is_all_sites && left.x != XA_NO_SITE;
+        bound = is_all_sites ? 0 : Metric::no_cost;
+        if (has_work) {
             bound = greatest_in_warp(Cost(xa_row_bound(&job.measure, left, right, x0, y0 + lane)));
-            try_columns(least_in_warp(left.x), greatest_in_warp(right.x), bound);
+            first_x = least_in_warp(left.x);
+            last_x = greatest_in_warp(right.x);
         }
-        store(bound);
+        if constexpr (is_wide) {
+            // Without a site, the floor makes every cost the highest there is.
+            floor = has_work ? floor_of(left, right) : is_all_sites ? 0 : Metric::no_cost << 32;
+            if (has_work && !spans_32_bits())
+                return !Metric::is_chessboard && in_doubles
+                           ? solve_in_halves(MetricInDoubles{double(job.measure.weight_x),
+                                                             double(job.measure.weight_y)})
+                           : solve_in_halves(metric);
+        }
+        solve_at_once(is_all_sites);
     }
 
 private:
-    __device__ __forceinline__ void start_patch(bool is_all_sites)
+    __device__ __forceinline__ xa_column load_column(uint32_t x) const
     {
-#pragma unroll
-        for (int v = 0; v < patch_height; v++)
-#pragma unroll
-            for (int u = 0; u < patch_width; u++) {
-                costs[v][u] = is_all_sites ? 0 : Metric::no_cost;
-                sites[v][u] = (y0 + patch_y + v) * job.image.width + x0 + patch_x + u;
-            }
+        return xa_load_column(&plan, first_column + x, y0);
     }
 
-    __device__ __forceinline__ void try_columns(uint32_t first, uint32_t last, Cost bound)
+    // No pixel of the tile costs less. The root of a cost is a length, and each pixel is at most
+    // half a tile from one of the two lines. The factor allows for rounding.
+    __device__ __forceinline__ Cost floor_of(xa_site left, xa_site right) const
     {
-        while (first <= last) {
+        const auto cost_of = [&](xa_site site, uint32_t x) {
+            return metric.cost(xa_apart(site.x, x), xa_apart(site.y, y0 + lane));
+        };
+        const Cost least = least_in_warp(min(cost_of(left, x0), cost_of(right, x0 + XA_TILE)));
+        const float length =
+            0.99999f * sqrtf(float(least)) - sqrtf(float(metric.along_x(XA_TILE / 2)));
+        return length > 0 ? min(Cost(length * length), bound) : 0;
+    }
+
+    // Whether every cost that is tried is less than 2³² above the floor. A listed column has a site
+    // within `bound` of some pixel, and no other pixel is more than the tile's diagonal farther.
+    __device__ __forceinline__ bool spans_32_bits() const
+    {
+        const float length =
+            1.00001f * sqrtf(float(bound)) + sqrtf(float(metric.cost(XA_TILE, XA_TILE)));
+        return !job.measure.linear && length * length - float(floor) < 4.29e9f;
+    }
+
+    // Sums wrap round in 32 bits, and come out right once the floor is taken off.
+    __device__ __forceinline__ void solve_at_once(bool is_all_sites)
+    {
+        const distance::Metric<uint32_t, Metric::is_chessboard> narrow = {metric.measure};
+        const uint32_t patch_y = lane / patches_across * patch_height;
+        Patch<uint32_t, patch_height, with_nearest> patch;
+        patch.for_each([&](int u, int v) {
+            patch.costs[v][u] = is_all_sites ? 0 : UINT32_MAX;
+            patch.sites[v][u] = (y0 + patch_y + v) * job.row_span + x0 + patch_x + u;
+        });
+        try_columns([&](uint32_t dy) { return narrow.along_y(dy); },
+                    [&](uint32_t x, int entry) {
+                        patch.try_column(
+                            narrow,
+                            [&](int u) {
+                                return narrow.along_x(xa_apart(x0 + patch_x + u, x)) -
+                                       uint32_t(floor);
+                            },
+                            [&](int v) { return shared.costs.at[entry][patch_y + v]; },
+                            shared.sites.at[with_nearest ? entry : 0] + patch_y);
+                    });
+        // The patches pass through shared memory, so that the warp can store whole rows of the
+        // tile, coalesced, whatever the output's alignment.
+        patch.for_each([&](int u, int v) {
+            shared.costs.at[patch_y + v][patch_x + u] = patch.costs[v][u];
+            if constexpr (with_nearest)
+                shared.sites.at[patch_y + v][patch_x + u] = patch.sites[v][u];
+        });
+        __syncwarp();
+        store();
+    }
+
+    // Here the table holds the vertical offsets, as their costs would not fit.
+    template <typename Wide>
+    __device__ __forceinline__ void solve_in_halves(const Wide& wide)
+    {
+        constexpr int height = patch_height / 2;
+#pragma unroll 1
+        for (uint32_t patch_y = lane / patches_across * height; patch_y < XA_TILE;
+             patch_y += XA_TILE / 2) {
+            Patch<typename Wide::Cost, height, with_nearest> patch = {};
+            patch.for_each([&](int u, int v) { patch.costs[v][u] = Wide::no_cost; });
+            try_columns(
+                [](uint32_t dy) { return dy; },
+                [&](uint32_t x, int entry) {
+                    patch.try_column(
+                        wide, [&](int u) { return wide.along_x(xa_apart(x0 + patch_x + u, x)); },
+                        [&](int v) { return wide.along_y(shared.costs.at[entry][patch_y + v]); },
+                        shared.sites.at[with_nearest ? entry : 0] + patch_y);
+                });
+#pragma unroll 1
+            for (int i = 0; i < height * patch_width; i++) {
+                xa_match match = {};
+                patch.for_each([&](int u, int v) {
+                    if (v * patch_width + u == i)
+                        match = {uint64_t(patch.costs[v][u]), patch.sites[v][u]};
+                });
+                xa_voxel at = place.pixel(job.image, patch_x + i % patch_width);
+                at.y += patch_y + i / patch_width;
+                if (at.x < job.image.width && at.y < job.image.height)
+                    xa_store_match(&job, at, match);
+            }
+        }
+    }
+
+    // Calls visit(x, its row of the tables) for each column that can matter. The table of costs
+    // holds entry_for(dy) for the vertical offsets.
+    template <typename EntryFor, typename Visit>
+    __device__ __forceinline__ void try_columns(EntryFor entry_for, Visit visit)
+    {
+        for (uint32_t first = first_x; first <= last_x;) {
             int count = 0;
-            for (; first <= last && count < warp_size; first += columns_per_lane * warp_size)
-                count = list_columns(first, last, bound, count);
+            for (; first <= last_x && count < warp_size; first += columns_per_lane * warp_size)
+                count = list_columns(first, last_x, count);
             __syncwarp();
             for (int done = 0; done < count; done += warp_size) {
                 const int batch = min(count - done, warp_size);
-                tabulate(shared.listed[done + min(int(lane), batch - 1)]);
+                tabulate(shared.listed[done + min(int(lane), batch - 1)], entry_for);
                 __syncwarp();
 #pragma unroll 2
                 for (int k = 0; k < batch; k++)
-                    try_column(shared.listed[done + k], k);
+                    visit(shared.listed[done + k], k);
                 __syncwarp();
             }
         }
@@ -104,13 +244,12 @@ private:
 
     // Appends to `listed` those of the next 128 columns from `first` that have a site within the
     // cost `bound` of the tile. Returns the new count.
-    __device__ __forceinline__ int list_columns(uint32_t first, uint32_t last, Cost bound,
-                                                int count)
+    __device__ __forceinline__ int list_columns(uint32_t first, uint32_t last, int count)
     {
         xa_column columns[columns_per_lane];
 #pragma unroll
         for (int k = 0; k < columns_per_lane; k++)
-            columns[k] = xa_load_column(&plan, min(first + k * warp_size + lane, last), y0);
+            columns[k] = load_column(min(first + k * warp_size + lane, last));
 #pragma unroll
         for (int k = 0; k < columns_per_lane; k++) {
             const uint32_t x = first + k * warp_size + lane;
@@ -128,10 +267,11 @@ private:
     // Fills this lane's row of the tables with the nearest site of column x, and its vertical cost,
     // for each row of the tile. Rises and falls (see xa_site_row) are counted on from row to row,
     // which is cheaper than searching the word for bits each time.
-    __device__ __forceinline__ void tabulate(uint32_t x)
+    template <typename EntryFor>
+    __device__ __forceinline__ void tabulate(uint32_t x, EntryFor entry_for)
     {
         constexpr int group = 8;
-        const xa_column column = xa_load_column(&plan, x, y0);
+        const xa_column column = load_column(x);
         uint32_t rise = y0 - 1 - column.above;
 #pragma unroll
         for (int top = 0; top < XA_TILE; top += group) {
@@ -143,103 +283,78 @@ private:
 #pragma unroll
             for (int i = 0, row = top; i < group; i++, row++) {
                 rise = column.word & 1u << row ? 0 : rise + 1;
-                shared.costs.at[lane][row] = metric.along_y(min(rise, falls[i]));
+                shared.costs.at[lane][row] = entry_for(min(rise, falls[i]));
                 if constexpr (with_nearest)
                     shared.sites.at[lane][row] =
-                        xa_site_row(y0 + row, rise, falls[i]) * job.image.width + x;
+                        xa_site_row(y0 + row, rise, falls[i]) * job.row_span + x;
             }
         }
     }
 
-    __device__ __forceinline__ void try_column(uint32_t x, int entry)
+    // Writes this lane's column of the results from the tables.
+    __device__ __forceinline__ void store() const
     {
-        Cost along_x[patch_width];
-#pragma unroll
-        for (int u = 0; u < patch_width; u++)
-            along_x[u] = metric.along_x(xa_apart(x0 + patch_x + u, x));
-#pragma unroll
-        for (int v = 0; v < patch_height; v++)
-#pragma unroll
-            for (int u = 0; u < patch_width; u++) {
-                const Cost along_y = shared.costs.at[entry][patch_y + v];
-                const Cost cost = with_nearest ? metric.combine(along_x[u], along_y)
-                                               : metric.combine_untied(along_x[u], along_y);
-                if constexpr (with_nearest) {
-                    const int32_t site = shared.sites.at[entry][patch_y + v];
-                    if (cost < costs[v][u] || (cost == costs[v][u] && site < sites[v][u]))
-                        sites[v][u] = site;
-                }
-                costs[v][u] = min(costs[v][u], cost);
-            }
-    }
-
-    // Writes the results. The patches pass through shared memory, so that the warp can store whole
-    // rows of the tile, coalesced, whatever the output's alignment.
-    __device__ __forceinline__ void store(Cost bound)
-    {
-#pragma unroll
-        for (int v = 0; v < patch_height; v++)
-#pragma unroll
-            for (int u = 0; u < patch_width; u++) {
-                shared.costs.at[patch_y + v][patch_x + u] = costs[v][u];
-                if constexpr (with_nearest)
-                    shared.sites.at[patch_y + v][patch_x + u] =
-                        costs[v][u] <= Cost(job.measure.limit) ? sites[v][u] : -1;
-            }
-        __syncwarp();
-        const int32_t x = x0 + lane;
-        const int32_t rows = x < job.image.width ? xa_min(job.image.height - y0, XA_TILE) : 0;
-        if (xa_is_plain(&job, bound) && !job.measure.linear) {
-            char* pixel = reinterpret_cast<char*>(XA_ROW(float, job.distance, y0) + x);
+        const xa_voxel top = place.pixel(job.image, lane);
+        const int32_t rows =
+            top.x < job.image.width ? xa_min(job.image.height - top.y, XA_TILE) : 0;
+        const auto for_each = [&](auto put) {
 #pragma unroll 8
-            for (int32_t row = 0; row < rows; row++, pixel += job.distance.stride)
-                *reinterpret_cast<float*>(pixel) = root_of_integer(shared.costs.at[row][lane]);
-        } else {
             for (int32_t row = 0; row < rows; row++)
-                xa_store_distance(&job, x, y0 + row, shared.costs.at[row][lane]);
+                put(floor + shared.costs.at[row][lane]);
+        };
+        const bool has_distances = store_quickly(job, top, job.distance.stride, bound, for_each);
+        if (has_distances && with_nearest && job.naming == XA_SITE_INDEX) {
+            char* pixel = reinterpret_cast<char*>(&XA_PIXEL(int32_t, job.nearest, top));
+#pragma unroll 8
+            for (int32_t row = 0; row < rows; row++, pixel += job.nearest.stride)
+                *reinterpret_cast<int32_t*>(pixel) =
+                    floor + shared.costs.at[row][lane] <= job.measure.limit
+                        ? shared.sites.at[row][lane]
+                        : -1;
+        } else if (!has_distances || with_nearest) {
+            for (int32_t row = 0; row < rows; row++)
+                xa_store_match(&job, {top.x, top.y + row, top.z, top.item},
+                               {floor + shared.costs.at[row][lane],
+                                with_nearest ? shared.sites.at[row][lane] : 0});
         }
-        if constexpr (with_nearest)
-            for (int32_t row = 0; row < rows; row++)
-                xa_store_nearest(&job, x, y0 + row, shared.sites.at[row][lane]);
     }
 
     const Metric& metric;
     const xa_distance_job& job;
     const xa_plan& plan;
-    Workspace<Cost, with_nearest>& shared;
-    const uint32_t x0, y0;
+    Workspace<with_nearest>& shared;
+    const TilePlace place;
+    const uint32_t x0 = place.x * XA_TILE, y0 = place.y * XA_TILE;
+    const uint32_t first_column = place.plane * plan.tiles_x * XA_TILE; // among those of all planes
     const uint32_t lane = threadIdx.x;
-    const uint32_t patch_x = lane % (XA_TILE / patch_width) * patch_width;
-    const uint32_t patch_y = lane / (XA_TILE / patch_width) * patch_height;
-    Cost costs[patch_height][patch_width];
-    int32_t sites[patch_height][patch_width];
+    const uint32_t patch_x = lane % patches_across * patch_width;
+    uint32_t first_x = 1, last_x = 0; // the columns that can hold a nearest site
+    Cost floor = 0, bound = 0;        // of the tile's costs
 };
 
 template <typename Metric, bool with_nearest>
-__global__ void __launch_bounds__(tiles_per_block<typename Metric::Cost>* warp_size)
-    solve(const Metric metric, const xa_distance_job job, const xa_plan plan)
+__global__ void __launch_bounds__(tiles_per_block* warp_size)
+    solve(const Metric metric, const xa_distance_job job, const xa_plan plan, bool in_doubles)
 {
-    using Cost = typename Metric::Cost;
-    __shared__ Workspace<Cost, with_nearest> workspaces[tiles_per_block<Cost>];
+    __shared__ Workspace<with_nearest> workspaces[tiles_per_block];
     await_previous_kernel();
-    const unsigned tile = blockIdx.x * tiles_per_block<Cost> + threadIdx.y;
-    const uint32_t tile_x = tile % plan.tiles_x, tile_y = tile / plan.tiles_x;
-    if (tile_y < plan.tiles_y)
-        Tile<Metric, with_nearest>(metric, job, plan, workspaces[threadIdx.y], tile_x * XA_TILE,
-                                   tile_y * XA_TILE)
-            .solve();
+    const TilePlace place(plan, blockIdx.x * tiles_per_block + threadIdx.y);
+    if (place.plane < plan.planes)
+        Tile<Metric, with_nearest>(metric, job, plan, workspaces[threadIdx.y], place)
+            .solve(in_doubles);
 }
 
 } // namespace
 
 xa_status solve_tiles(xa_engine* engine, const xa_distance_job& job, const xa_plan& plan)
 {
+    const bool in_doubles = device_of(engine).has_fast_doubles && job.measure.highest < UINT64_C(1)
+                                                                                            << 53;
     return with_metric(job.measure, [&](auto metric) {
         using Metric = decltype(metric);
-        constexpr unsigned warps = tiles_per_block<typename Metric::Cost>;
-        const unsigned blocks = xa_divide_up(plan.tiles_x * plan.tiles_y, warps);
-        return launch(engine, job.nearest.data ? solve<Metric, true> : solve<Metric, false>,
-                      {blocks, {warp_size, warps}}, metric, job, plan);
+        const unsigned blocks = xa_divide_up(tile_count(plan), tiles_per_block);
+        return launch(engine, xa_needs_sites(&job) ? solve<Metric, true> : solve<Metric, false>,
+                      {blocks, {warp_size, tiles_per_block}}, metric, job, plan, in_doubles);
     });
 }
 

@@ -33,14 +33,15 @@ xa_status prepare_device(xa_engine* engine)
     cudaFuncAttributes code = {};
     XA_TRY(check(engine, cudaFuncGetAttributes(&code, probe), "loading the kernels"));
     cuda.overlaps_launches = code.ptxVersion >= 90;
-    XA_TRY(check(
-        engine,
-        cudaDeviceGetAttribute(&cuda.multiprocessors, cudaDevAttrMultiProcessorCount, cuda.device),
-        "reading the device's properties"));
-    XA_TRY(check(engine,
-                 cudaDeviceGetAttribute(&cuda.max_shared_bytes,
-                                        cudaDevAttrMaxSharedMemoryPerBlockOptin, cuda.device),
-                 "reading the device's properties"));
+    const auto read = [&](int* value, cudaDeviceAttr attribute) {
+        return check(engine, cudaDeviceGetAttribute(value, attribute, cuda.device),
+                     "reading the device's properties");
+    };
+    int floats_per_double = 0;
+    XA_TRY(read(&cuda.multiprocessors, cudaDevAttrMultiProcessorCount));
+    XA_TRY(read(&cuda.max_shared_bytes, cudaDevAttrMaxSharedMemoryPerBlockOptin));
+    XA_TRY(read(&floats_per_double, cudaDevAttrSingleToDoublePrecisionPerfRatio));
+    cuda.has_fast_doubles = floats_per_double <= 2;
     XA_TRY(check(engine, cudaMallocHost(&engine->mailbox, XA_MAILBOX_SIZE),
                  "allocating pinned memory"));
     constexpr size_t counter_bytes = XA_CUDA_COUNTERS * sizeof *cuda.counters;

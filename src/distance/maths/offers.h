@@ -29,11 +29,10 @@ static inline xa_distance_job xa_job_to_offer(const xa_distance_job* job, xa_ima
     pass.nearest.data = NULL;
     pass.border = pass.has_depth = false;
     pass.row_span = job->image.width > 1 ? 2u << xa_highest_bit(job->image.width - 1) : 1;
-    pass.measure.limit /= job->measure.weight_plane;
+    const uint64_t limit = job->measure.limit / job->measure.weight_plane;
+    pass.measure.highest = job->measure.highest_in_slice;
+    pass.measure.limit = limit < pass.measure.highest ? limit : pass.measure.highest;
     pass.measure.weight_plane = 1;
-    // Narrow costs stay below XA_NO_OFFER, which so can stand for a missing site as a cost too.
-    if (!job->measure.is_wide && pass.measure.limit >= XA_NO_OFFER)
-        pass.measure.limit = XA_NO_OFFER - 1;
     return pass;
 }
 

@@ -45,7 +45,8 @@ typedef struct xa_plan {
     xa_packing columns, rows;
     xa_site* lines; // the nearest site of (32 k, y) is at [k * line_pitch + y]
     uint32_t line_pitch;
-    uint32_t tiles_x, tiles_y;
+    uint32_t tiles_x, tiles_y; // in one plane
+    uint32_t planes;
 } xa_plan;
 
 static inline xa_packing xa_take_packing(xa_arena* arena, uint32_t count, uint32_t pitch)
@@ -57,16 +58,23 @@ static inline xa_packing xa_take_packing(xa_arena* arena, uint32_t count, uint32
     return packing;
 }
 
-static inline xa_plan xa_lay_out_plan(xa_arena* arena, const xa_image* image)
+// For several planes at once. Their columns stand side by side, as do their rows and their lines.
+static inline xa_plan xa_lay_out_planes(xa_arena* arena, const xa_image* image, uint32_t planes)
 {
     xa_plan plan;
+    plan.planes = planes;
     plan.tiles_x = xa_divide_up(image->width, XA_TILE);
     plan.tiles_y = xa_divide_up(image->height, XA_TILE);
-    plan.columns = xa_take_packing(arena, plan.tiles_y, plan.tiles_x * XA_TILE);
-    plan.rows = xa_take_packing(arena, plan.tiles_x, plan.tiles_y * XA_TILE);
+    plan.columns = xa_take_packing(arena, plan.tiles_y, planes * plan.tiles_x * XA_TILE);
+    plan.rows = xa_take_packing(arena, plan.tiles_x, planes * plan.tiles_y * XA_TILE);
     plan.line_pitch = (plan.tiles_y + 1) * XA_TILE;
-    plan.lines = XA_TAKE(arena, xa_site, (size_t)(plan.tiles_x + 1) * plan.line_pitch);
+    plan.lines = XA_TAKE(arena, xa_site, (size_t)planes * (plan.tiles_x + 1) * plan.line_pitch);
     return plan;
+}
+
+static inline xa_plan xa_lay_out_plan(xa_arena* arena, const xa_image* image)
+{
+    return xa_lay_out_planes(arena, image, 1);
 }
 
 // The coordinate of the first or last site in `word`, the k-th of its column or row, or `otherwise`

@@ -29,6 +29,7 @@ enum { cudaStreamNonBlocking };
 // The values are the answers: a small GPU with the shared memory of sm_75.
 enum cudaDeviceAttr {
     cudaDevAttrMultiProcessorCount = 3,
+    cudaDevAttrSingleToDoublePrecisionPerfRatio = 32,
     cudaDevAttrMaxSharedMemoryPerBlockOptin = 64 << 10
 };
 
