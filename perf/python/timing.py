@@ -49,3 +49,19 @@ def print_heading(*columns: str) -> None:
 def print_row(*cells: object) -> None:
     texts = [f"{cell:.4g}" if isinstance(cell, float) else str(cell) for cell in cells]
     print(f"| {' | '.join(texts)} |", flush=True)
+
+
+def print_table(
+    title: str,
+    columns: tuple[str, str],
+    rows: list[tuple[str, float, float]],
+    worst: Callable[[list[float]], float] = min,
+) -> None:
+    """Two times for each input, and the second over the first."""
+    print(f"\n### {title}")
+    print_heading("ms", *columns, "Ratio")
+    ratios = [second / first for _, first, second in rows]
+    for row, ratio in zip(rows, ratios, strict=True):
+        print_row(*row, f"{ratio:.2f}")
+    mean = statistics.geometric_mean(ratios)
+    print_row("**geometric mean** (worst)", "", "", f"**{mean:.2f}** ({worst(ratios):.2f})")
