@@ -13,10 +13,12 @@ extern "C" {
 enum { XA_MINMAX_CHANNELS = 4 };
 
 typedef struct xa_minmax_job {
-    xa_image image, mask; // joined into one row where neither has gaps
-    int32_t width;        // of the caller's image
+    // With the caller's pixels in the caller's order, but with as few axes as their gaps allow.
+    // They have fewer than 2^31 pixels in all their items together.
+    xa_image image, mask;
+    xa_item_size size;
     int32_t first_channel, channel_count;
-    xa_image results; // an xa_minmax_record for each of those channels
+    xa_image results; // a row for each item, with an xa_minmax_record for each of those channels
 } xa_minmax_job;
 
 xa_status xa_reference_minmax(xa_engine* engine, const xa_minmax_job* job);
@@ -32,32 +34,32 @@ XA_INLINE xa_format xa_format_of(xa_type type)
     return formats[type];
 }
 
-XA_INLINE uint64_t xa_bits_at(const xa_image* image, xa_format format, uint32_t x, uint32_t y,
-                              int32_t channel)
+XA_INLINE uint64_t xa_bits_at(const xa_image* image, xa_format format, xa_voxel at, int32_t channel)
 {
-    const size_t index = (size_t)x * (size_t)image->channels + (size_t)channel;
+    const void* row = xa_row_of(image, at);
+    const size_t index = (size_t)at.x * (size_t)image->channels + (size_t)channel;
     switch (format.bits) {
     case 8:
-        return XA_ROW(uint8_t, *image, y)[index];
+        return ((const uint8_t*)row)[index];
     case 16:
-        return XA_ROW(uint16_t, *image, y)[index];
+        return ((const uint16_t*)row)[index];
     case 32:
-        return XA_ROW(uint32_t, *image, y)[index];
+        return ((const uint32_t*)row)[index];
     default:
-        return XA_ROW(uint64_t, *image, y)[index];
+        return ((const uint64_t*)row)[index];
     }
 }
 
 // Adds a pixel, unless it is masked out or NaN.
 XA_INLINE xa_extremes xa_admit_pixel(xa_extremes best, const xa_minmax_job* job, xa_format format,
-                                     uint32_t x, uint32_t y, int32_t channel)
+                                     xa_voxel at, int32_t channel)
 {
-    const uint64_t bits = xa_bits_at(&job->image, format, x, y, channel);
-    if ((job->mask.data && !XA_ROW(uint8_t, job->mask, y)[x]) || !xa_has_key(bits, format))
+    const uint64_t bits = xa_bits_at(&job->image, format, at, channel);
+    if ((job->mask.data && !XA_PIXEL(uint8_t, job->mask, at)) || !xa_has_key(bits, format))
         return best;
     const uint64_t key = xa_key(bits, format);
     return xa_admit_range(best, key, key,
-                          xa_place_of_pixel(y * (uint32_t)job->image.width + x, bits, format));
+                          xa_place_of_pixel((uint32_t)xa_index_of(&job->image, at), bits, format));
 }
 
 #ifdef __cplusplus

@@ -5,7 +5,7 @@
 #include "minmax/options.h"
 
 _Static_assert(sizeof(xa_minmax_record) == sizeof(xa_minmax_result) &&
-                   offsetof(xa_minmax_record, found) == offsetof(xa_minmax_result, found),
+                   offsetof(xa_minmax_record, max_z) == offsetof(xa_minmax_result, max_z),
                "back ends write results as records");
 
 xa_minmax_options xa_minmax_defaults(void)
@@ -16,13 +16,13 @@ xa_minmax_options xa_minmax_defaults(void)
 static xa_status check_inputs(xa_call* call, const xa_image* image, const xa_image* mask,
                               xa_minmax_job* job)
 {
-    const xa_rule any_image = {.types = XA_BIT(XA_F64 + 1) - 1,
-                               .channels = XA_BIT(XA_MINMAX_CHANNELS + 1) - XA_BIT(1)};
+    xa_rule any_image = xa_any_stack(XA_BIT(XA_F64 + 1) - 1);
+    any_image.channels = XA_BIT(XA_MINMAX_CHANNELS + 1) - XA_BIT(1);
     XA_TRY(xa_call_input(call, "image", image, &job->image, any_image));
     XA_TRY(xa_call_limit_size(call, "image", image, INT32_MAX, INT32_MAX));
-    job->width = image->width;
+    job->size = (xa_item_size){image->width, image->height, image->depth};
     return xa_call_input(call, "mask", mask, &job->mask,
-                         xa_optional(XA_BIT(XA_U8) | XA_BIT(XA_I8), image->width, image->height));
+                         xa_optional_like(XA_BIT(XA_U8) | XA_BIT(XA_I8), image));
 }
 
 static xa_status check_options(xa_call* call, const xa_minmax_options* options, xa_minmax_job* job)
@@ -44,27 +44,55 @@ static xa_status check_outputs(xa_call* call, const xa_minmax_outputs* outputs, 
                           (size_t)job->channel_count * sizeof(xa_minmax_result));
 }
 
-static bool has_gaps(const xa_image* image)
+// Makes each slice one row, and so the slices the rows of an image.
+static bool join_rows(xa_image* view)
 {
-    return image->data && !xa_is_packed(image);
+    const bool has_no_gaps = xa_is_packed(view) || view->height == 1;
+    view->width *= view->height;
+    view->height = xa_slices(view);
+    view->stride = view->slice_stride;
+    view->slice_stride *= view->height;
+    view->depth = 0;
+    return has_no_gaps;
 }
 
-static void join_rows(xa_image* image)
+// Makes the rows of all slices the rows of one image.
+static bool join_slices(xa_image* view)
 {
-    image->width *= image->height;
-    image->stride *= image->height;
-    image->height = 1;
+    const bool has_no_gaps = view->slice_stride == view->stride * view->height;
+    view->height *= xa_slices(view);
+    view->slice_stride *= xa_slices(view);
+    view->depth = 0;
+    return has_no_gaps;
+}
+
+// Keeps what `join` makes of the image and the mask, if it says that neither has gaps in the way.
+static void try_to_join(xa_minmax_job* job, bool (*join)(xa_image*))
+{
+    xa_image image = job->image, mask = job->mask;
+    if (join(&image) && (!mask.data || join(&mask))) {
+        job->image = image;
+        job->mask = mask;
+    }
 }
 
 static xa_status run(xa_engine* engine, void* checked)
 {
-    xa_minmax_job* job = checked;
-    // In one long row the runs are whole and aligned, however narrow or odd the width.
-    if (!has_gaps(&job->image) && !has_gaps(&job->mask)) {
-        join_rows(&job->image);
-        join_rows(&job->mask);
+    xa_minmax_job job = *(const xa_minmax_job*)checked;
+    // In long rows the runs are whole and aligned, however narrow or odd the width.
+    try_to_join(&job, join_slices);
+    try_to_join(&job, join_rows);
+
+    const int32_t items = xa_items(&job.image), at_once = xa_items_at_once(&job.image);
+    for (int32_t first = 0; first < items; first += at_once) {
+        const int32_t count = xa_min(at_once, items - first);
+        xa_minmax_job part = job;
+        part.image = xa_items_of(&job.image, first, count);
+        part.mask = xa_items_of(&job.mask, first, count);
+        part.results = xa_rows_of(&job.results, first, count);
+        XA_TRY(engine->backend->minmax(engine, &part));
     }
-    return engine->backend->minmax(engine, job);
+    return XA_OK;
 }
 
 xa_status xa_minmax(xa_context* context, const xa_image* image, const xa_image* mask,

@@ -110,7 +110,7 @@ static xa_extremum extremum_at(const xa_image* image, int64_t pixel, long double
 {
     xa_extremum extremum = {.value = (double)value,
                             .x = (int32_t)(pixel % image->width),
-                            .y = (int32_t)(pixel / image->width)};
+                            .y = (int32_t)(pixel / image->width % image->height)};
     if (is_unsigned(image->type))
         extremum.integer.as_unsigned = (uint64_t)value;
     else if (!is_float(image->type))
@@ -118,47 +118,61 @@ static xa_extremum extremum_at(const xa_image* image, int64_t pixel, long double
     return extremum;
 }
 
-static xa_minmax_result brute_force(const xa_image* image, const xa_image* mask, int32_t channel)
+static xa_minmax_result brute_force(const xa_image* image, const xa_image* mask, int32_t item,
+                                    int32_t channel)
 {
     xa_minmax_result result = {.min = {.x = -1, .y = -1}, .max = {.x = -1, .y = -1}};
+    result.min_z = result.max_z = image->depth ? -1 : 0;
     long double min = 0, max = 0;
     for (int64_t pixel = 0; pixel < xa_pixel_count(image); pixel++) {
-        const long double value = value_at(image, (size_t)(pixel * image->channels + channel));
-        if (isnan(value) || (mask && value_at(mask, (size_t)pixel) == 0))
+        const size_t index = (size_t)(item * xa_pixel_count(image) + pixel);
+        const long double value = value_at(image, index * image->channels + channel);
+        if (isnan(value) || (mask && value_at(mask, index) == 0))
             continue;
-        if (!result.found || value < min)
+        const int32_t z = (int32_t)(pixel / image->width / image->height);
+        if (!result.found || value < min) {
             result.min = extremum_at(image, pixel, min = value);
-        if (!result.found || value > max)
+            result.min_z = z;
+        }
+        if (!result.found || value > max) {
             result.max = extremum_at(image, pixel, max = value);
+            result.max_z = z;
+        }
         result.found = 1;
     }
     return result;
 }
 
-xa_minmax_result checked_minmax(fixture* f, const xa_image* image, const xa_image* mask,
-                                int32_t channel)
+const xa_minmax_result* checked_results(fixture* f, const xa_image* image, const xa_image* mask,
+                                        int32_t channel, placer place)
 {
     const unsigned long long state = f->random_state;
-    const int32_t count = channel == XA_EVERY_CHANNEL ? image->channels : 1;
-    const xa_image placed = place_input(f, image);
-    const xa_image placed_mask = mask ? place_input(f, mask) : (xa_image){0};
+    const int32_t channels = channel == XA_EVERY_CHANNEL ? image->channels : 1;
+    const int32_t count = channels * xa_items(image);
+    const xa_image placed = place(f, image), placed_mask = mask ? place(f, mask) : (xa_image){0};
     const xa_place results = place_record(f, count * sizeof(xa_minmax_result));
     xa_minmax_options options = xa_minmax_defaults();
     options.channel = channel;
     assert_ok(f, xa_minmax(f->context, &placed, &placed_mask, &options,
                            &(xa_minmax_outputs){.results = results}));
 
-    xa_minmax_result actual[4], expected[4];
-    fetch_record(f, results, actual, count * sizeof *actual);
+    const int32_t words = sizeof(xa_minmax_result) / sizeof(uint64_t);
+    const xa_image actual = new_image(f, words, count, XA_U64, 1);
+    const xa_image expected = new_image(f, words, count, XA_U64, 1);
+    fetch_record(f, results, actual.data, count * sizeof(xa_minmax_result));
     for (int32_t i = 0; i < count; i++)
-        expected[i] = brute_force(image, mask, xa_max(channel, 0) + i);
-    const int32_t words = sizeof *actual / sizeof(uint64_t);
-    const xa_image actual_words = xa_packed_image(actual, words, count, XA_U64, 1, XA_MEMORY_HOST);
-    const xa_image expected_words =
-        xa_packed_image(expected, words, count, XA_U64, 1, XA_MEMORY_HOST);
-    assert_same_image(&actual_words, &expected_words,
-                      "the results' words for %dx%dx%d of %s, %s, channel %d, random state %#llx",
-                      image->width, image->height, image->channels, xa_type_name(image->type),
-                      mask ? "masked" : "unmasked", channel, state);
-    return actual[0];
+        AT(xa_minmax_result, expected, 0, i) =
+            brute_force(image, mask, i / channels, xa_max(channel, 0) + i % channels);
+    assert_same_image(
+        &actual, &expected,
+        "the results' words for %d of %dx%dx%d with %d of %s, %s, channel %d, random state %#llx",
+        image->count, image->width, image->height, image->depth, image->channels,
+        xa_type_name(image->type), mask ? "masked" : "unmasked", channel, state);
+    return actual.data;
+}
+
+xa_minmax_result checked_minmax(fixture* f, const xa_image* image, const xa_image* mask,
+                                int32_t channel)
+{
+    return *checked_results(f, image, mask, channel, place_input);
 }

@@ -21,8 +21,15 @@ xa_image random_values(fixture* f, int32_t width, int32_t height, xa_type type, 
 // Of any density, from empty to full.
 xa_image random_mask(fixture* f, int32_t width, int32_t height);
 
-// Runs the back end on placed copies of host images, fails unless each result equals brute force in
-// every bit, and returns the first.
+// Such as place_input or place_packed.
+typedef xa_image (*placer)(fixture* f, const xa_image* host);
+
+// Runs the back end on placed copies of host stacks, fails unless each result equals brute force in
+// every bit, and returns them all.
+const xa_minmax_result* checked_results(fixture* f, const xa_image* image, const xa_image* mask,
+                                        int32_t channel, placer place);
+
+// The same with a random layout, and returns the first.
 xa_minmax_result checked_minmax(fixture* f, const xa_image* image, const xa_image* mask,
                                 int32_t channel);
 

@@ -1,5 +1,5 @@
 /** @file
-The least and the greatest value of an image, and their places.
+The least and the greatest value of an image or a volume, and their places.
 */
 #ifndef OPENCV_XACCEL_XA_MINMAX_H
 #define OPENCV_XACCEL_XA_MINMAX_H
@@ -34,24 +34,26 @@ typedef struct xa_extremum {
 typedef struct xa_minmax_result {
     xa_extremum min, max;
     int32_t found; /**< 1, or 0 if nothing is selected: then values are 0 and places (−1, −1) */
-    uint32_t reserved[3];
+    int32_t min_z, max_z; /**< the slices of `min` and `max`, or −1 if not found; 0 in an image */
+    uint32_t reserved[1];
 } xa_minmax_result;
 
 typedef struct xa_minmax_outputs {
-    xa_place results; /**< one #xa_minmax_result for each channel searched */
+    xa_place results; /**< one #xa_minmax_result for each item, and in it each channel searched */
     uint64_t reserved[32];
 } xa_minmax_outputs;
 
 XA_API xa_minmax_options xa_minmax_defaults(void);
 
-/** Finds the least and the greatest value of an image, and where each first occurs.
+/** Finds the least and the greatest value of an image, a volume or each item of a batch, and where
+each first occurs.
 
 A type's limits and the infinities are ordinary values, −0 equals +0, and NaN is skipped.
 
 @param context the context.
-@param image one to four channels of any type; at most 2³¹ − 1 pixels.
-@param mask null, or one channel of #XA_U8 or #XA_I8 of the image's size, not 0 where a pixel
-counts.
+@param image one to four channels of any type; at most 2³¹ − 1 pixels in an item.
+@param mask null, or one channel of #XA_U8 or #XA_I8 of the image's size, depth and count, not 0
+where a pixel counts.
 @param options null for the defaults.
 @param outputs where the results go.
 */

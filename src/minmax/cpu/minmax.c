@@ -1,8 +1,8 @@
 // minMaxLoc on the CPU; minmax/maths/extremes.h has the method and its terms.
 //
-// The image is cut into *bands*, each a part of a long row or several short rows, which play the
-// part of runs. Each task finds the best bands of its share. The two that win overall are then
-// searched for their pixels.
+// An item is cut into *bands*, each a part of a long row or several short rows of one slice, which
+// play the part of runs. The two bands that win are then searched for their pixels. Tasks share out
+// the items of a batch or, if those are few and large, the bands of one item at a time.
 #include "minmax/cpu/range.h"
 #include "platform/threads.h"
 
@@ -15,18 +15,20 @@ enum {
     INTERLEAVED_BAND_BYTES = 16 << 10,
     LONG_PIECE = 2048, // a winning row is searched in pieces of this many pixels, then the next
     SHORT_PIECE = 64,
+    MIN_ITEMS_PER_TASK = 4,        // with fewer, one item more or less unbalances the tasks
     MIN_BYTES_PER_TASK = 512 << 10 // a smaller share takes less time than waking a thread
 };
 
 typedef struct scan {
     const xa_minmax_job* job;
-    int32_t band_rows;
-    xa_runs bands; // as runs of an image in which one row stands for `band_rows`
+    int32_t band_rows, bands_down; // the rows in a band, and the bands that they make in a slice
+    xa_runs bands;                 // as runs of an image in which one row stands for `band_rows`
     int tasks;
-    xa_extremes* partials; // by task, then by channel searched
+    int32_t item;          // when tasks share out bands: whose they are
+    xa_extremes* partials; // and the best that they found, by task, then by channel searched
 } scan;
 
-static scan plan_scan(const xa_minmax_job* job, int threads)
+static scan plan_scan(const xa_minmax_job* job)
 {
     const xa_image* image = &job->image;
     const size_t pixel_size = xa_type_size(image->type) * (size_t)image->channels;
@@ -34,106 +36,147 @@ static scan plan_scan(const xa_minmax_job* job, int threads)
     const size_t share = xa_align_up((size_t)xa_pixel_count(image) / MIN_BANDS + 1, LONG_PIECE);
     const int32_t pixels =
         xa_min((int32_t)share, image->channels == 1 ? MAX_BAND_PIXELS : (int32_t)interleaved);
-    const int32_t rows = xa_max(1, pixels / image->width);
-    const size_t bytes = xa_row_bytes(image) * (size_t)image->height;
+    const int32_t rows = xa_max(1, pixels / image->width), down = xa_divide_up(image->height, rows);
     return (scan){.job = job,
                   .band_rows = rows,
-                  .bands =
-                      xa_cut_into_runs(image->width, xa_divide_up(image->height, rows), pixels),
-                  .tasks = xa_clamp((int32_t)(bytes / MIN_BYTES_PER_TASK), 1, threads)};
+                  .bands_down = down,
+                  .bands = xa_cut_into_runs(image->width, down * xa_slices(image), pixels)};
 }
 
-static xa_run top_of_band(const scan* shared, uint32_t index)
+static xa_band band_at(const scan* shared, int32_t item, uint32_t index)
 {
-    xa_run run = xa_run_at(shared->bands, index);
-    run.y *= shared->band_rows;
-    return run;
+    const xa_run run = xa_run_at(shared->bands, index);
+    const int32_t z = (int32_t)run.y / shared->bands_down;
+    const int32_t y = (int32_t)run.y % shared->bands_down * shared->band_rows;
+    return (xa_band){.corner = {(int32_t)run.x, y, z, item},
+                     .width = (int32_t)run.length,
+                     .rows = xa_min(shared->band_rows, shared->job->image.height - y)};
 }
 
-static int32_t rows_of_band(const scan* shared, xa_run top)
+// Finds the best of an item's bands from `begin` to `end`, for each channel searched.
+static void scan_bands(const scan* shared, int32_t item, uint32_t begin, uint32_t end,
+                       xa_extremes* found)
 {
-    return xa_min(shared->band_rows, shared->job->image.height - (int32_t)top.y);
-}
-
-static void scan_share(void* work, int task)
-{
-    const scan* shared = work;
     const xa_minmax_job* job = shared->job;
-    const uint32_t begin = xa_part_begin((int32_t)shared->bands.count, shared->tasks, task);
-    const uint32_t end = xa_part_begin((int32_t)shared->bands.count, shared->tasks, task + 1);
-    xa_extremes best[XA_MINMAX_CHANNELS];
+    xa_extremes best[XA_MINMAX_CHANNELS]; // apart from `found`, whose cache line tasks may share
     for (int32_t c = 0; c < job->channel_count; c++)
         best[c] = xa_no_extremes();
 
     for (uint32_t index = begin; index < end; index++) {
-        const xa_run top = top_of_band(shared, index);
-        const int32_t rows = rows_of_band(shared, top);
+        const xa_band band = band_at(shared, item, index);
         for (int32_t c = 0; c < job->channel_count; c++) {
-            const xa_key_range keys = xa_range_of_band(job, top, rows, job->first_channel + c);
+            const xa_key_range keys = xa_range_of_band(job, band, job->first_channel + c);
             best[c] = xa_admit_range(best[c], keys.low, keys.high, index);
         }
     }
     for (int32_t c = 0; c < job->channel_count; c++)
-        shared->partials[task * job->channel_count + c] = best[c];
+        found[c] = best[c];
 }
 
-// Whether a run has a pixel with this key. The key is the image's least or greatest, so it can lie
-// within the run's range only by being one of its ends.
-static bool holds(const xa_minmax_job* job, int32_t channel, uint64_t key, xa_run run)
+// Whether a band has a pixel with this key. The key is the item's least or greatest, so it can lie
+// within the band's range only by being one of its ends.
+static bool holds(const xa_minmax_job* job, int32_t channel, uint64_t key, xa_band band)
 {
-    const xa_key_range keys = xa_range_of_band(job, run, 1, channel);
+    const xa_key_range keys = xa_range_of_band(job, band, channel);
     return keys.low <= key && key <= keys.high;
 }
 
-static xa_run first_piece_with(const xa_minmax_job* job, int32_t channel, uint64_t key, xa_run run,
-                               uint32_t length)
+static xa_band first_piece_with(const xa_minmax_job* job, int32_t channel, uint64_t key,
+                                xa_band row, int32_t length)
 {
-    for (; run.length > length; run.x += length, run.length -= length) {
-        const xa_run piece = {run.x, run.y, length};
+    for (; row.width > length; row.corner.x += length, row.width -= length) {
+        const xa_band piece = {row.corner, length, 1};
         if (holds(job, channel, key, piece))
             return piece;
     }
-    return run;
+    return row;
 }
 
 // Finds the first pixel with the winning key in the winning band. It narrows the search to a row, a
 // long piece and a short piece with the vectorised range, and only then looks at single pixels.
-static xa_candidate search_band(const scan* shared, int32_t channel, xa_candidate winner,
-                                bool is_max)
+static xa_candidate search_band(const scan* shared, int32_t item, int32_t channel,
+                                xa_candidate winner, bool is_max)
 {
     if (winner.place == XA_NOWHERE)
         return winner;
     const xa_minmax_job* job = shared->job;
     const xa_format format = xa_format_of(job->image.type);
     const uint64_t key = xa_rank(winner.rank, is_max);
-    xa_run run = top_of_band(shared, winner.place);
-    const uint32_t last_row = run.y + rows_of_band(shared, run) - 1;
-    while (run.y < last_row && !holds(job, channel, key, run))
-        run.y++;
-    run = first_piece_with(job, channel, key, run, LONG_PIECE);
-    run = first_piece_with(job, channel, key, run, SHORT_PIECE);
+    const xa_band band = band_at(shared, item, winner.place);
+    xa_band piece = {band.corner, band.width, 1};
+    while (piece.corner.y < band.corner.y + band.rows - 1 && !holds(job, channel, key, piece))
+        piece.corner.y++;
+    piece = first_piece_with(job, channel, key, piece, LONG_PIECE);
+    piece = first_piece_with(job, channel, key, piece, SHORT_PIECE);
     xa_extremes best = xa_no_extremes();
-    for (uint32_t i = 0; i < run.length; i++)
-        best = xa_admit_pixel(best, job, format, run.x + i, run.y, channel);
+    for (xa_voxel at = piece.corner; at.x < piece.corner.x + piece.width; at.x++)
+        best = xa_admit_pixel(best, job, format, at, channel);
     return is_max ? best.max : best.min;
+}
+
+// Writes an item's results, from its best bands in each channel searched.
+static void finish_item(const scan* shared, int32_t item, const xa_extremes* bands)
+{
+    const xa_minmax_job* job = shared->job;
+    xa_minmax_record* records = XA_ROW(xa_minmax_record, job->results, item);
+    for (int32_t c = 0; c < job->channel_count; c++) {
+        const int32_t channel = job->first_channel + c;
+        const xa_extremes pixels = {search_band(shared, item, channel, bands[c].min, false),
+                                    search_band(shared, item, channel, bands[c].max, true)};
+        records[c] = xa_record_extremes(pixels, xa_format_of(job->image.type), job->size);
+    }
+}
+
+static void search_share_of_items(void* work, int task)
+{
+    const scan* shared = work;
+    const int32_t items = xa_items(&shared->job->image);
+    const int32_t end = xa_part_begin(items, shared->tasks, task + 1);
+    for (int32_t item = xa_part_begin(items, shared->tasks, task); item < end; item++) {
+        xa_extremes bands[XA_MINMAX_CHANNELS];
+        scan_bands(shared, item, 0, shared->bands.count, bands);
+        finish_item(shared, item, bands);
+    }
+}
+
+static void scan_share_of_bands(void* work, int task)
+{
+    const scan* shared = work;
+    const int32_t bands = (int32_t)shared->bands.count;
+    scan_bands(shared, shared->item, xa_part_begin(bands, shared->tasks, task),
+               xa_part_begin(bands, shared->tasks, task + 1),
+               &shared->partials[(size_t)task * shared->job->channel_count]);
+}
+
+static xa_status search_item_by_item(xa_engine* engine, scan* shared)
+{
+    const int32_t channels = shared->job->channel_count;
+    XA_TRY(xa_reserve(engine, &engine->scratch, sizeof(xa_extremes) * shared->tasks * channels));
+    xa_extremes* bands = shared->partials = engine->scratch.data;
+    for (shared->item = 0; shared->item < xa_items(&shared->job->image); shared->item++) {
+        xa_run_tasks(engine->options, shared->tasks, scan_share_of_bands, shared);
+        for (int i = channels; i < shared->tasks * channels; i++)
+            bands[i % channels] = xa_merge_extremes(bands[i % channels], bands[i]);
+        finish_item(shared, shared->item, bands);
+    }
+    return XA_OK;
+}
+
+static int tasks_for(const xa_engine* engine, const xa_image* image, int32_t items)
+{
+    const size_t bytes = xa_row_bytes(image) * (size_t)image->height * xa_slices(image) * items;
+    return xa_clamp((int32_t)(bytes / MIN_BYTES_PER_TASK), 1, xa_thread_count(engine->options));
 }
 
 xa_status xa_cpu_minmax(xa_engine* engine, const xa_minmax_job* job)
 {
-    scan shared = plan_scan(job, xa_thread_count(engine->options));
-    XA_TRY(xa_reserve(engine, &engine->scratch,
-                      sizeof(xa_extremes) * shared.tasks * job->channel_count));
-    shared.partials = engine->scratch.data;
-    xa_run_tasks(engine->options, shared.tasks, scan_share, &shared);
-
-    xa_minmax_record* records = job->results.data;
-    for (int32_t c = 0; c < job->channel_count; c++) {
-        xa_extremes bands = xa_no_extremes();
-        for (int task = 0; task < shared.tasks; task++)
-            bands = xa_merge_extremes(bands, shared.partials[task * job->channel_count + c]);
-        const xa_extremes pixels = {search_band(&shared, job->first_channel + c, bands.min, false),
-                                    search_band(&shared, job->first_channel + c, bands.max, true)};
-        records[c] = xa_record_extremes(pixels, xa_format_of(job->image.type), job->width);
-    }
+    const int32_t items = xa_items(&job->image);
+    const int within_item = tasks_for(engine, &job->image, 1);
+    const int across_items = xa_min(items, tasks_for(engine, &job->image, items));
+    scan shared = plan_scan(job);
+    shared.tasks = xa_max(within_item, across_items);
+    if (within_item >= across_items && items < MIN_ITEMS_PER_TASK * within_item)
+        return search_item_by_item(engine, &shared);
+    xa_run_tasks(engine->options, shared.tasks, search_share_of_items, &shared);
     return XA_OK;
 }

@@ -150,11 +150,12 @@ static int32_t part_length(int32_t total, int32_t count, int32_t unit)
     return xa_min(total, xa_divide_up(total, count * unit) * unit);
 }
 
-xa_key_range xa_range_of_band(const xa_minmax_job* job, xa_run run, int32_t rows, int32_t channel)
+xa_key_range xa_range_of_band(const xa_minmax_job* job, xa_band band, int32_t channel)
 {
     const xa_image* image = &job->image;
     const size_t size = xa_type_size(image->type);
-    const int32_t count = (int32_t)stream_count(image->channels), width = (int32_t)run.length;
+    const int32_t count = (int32_t)stream_count(image->channels), width = band.width,
+                  rows = band.rows;
     // With several rows, each stream takes some of them; with one, each takes a part of it.
     const int32_t height = part_length(rows, count, 1);
     const int32_t length = rows > 1 ? width : part_length(width, count, VECTOR_LENGTH);
@@ -162,10 +163,11 @@ xa_key_range xa_range_of_band(const xa_minmax_job* job, xa_run run, int32_t rows
     for (int32_t row = 0; row < height; row++) {
         streams in = {.length = length};
         for (int32_t s = 0; s < STREAMS; s++) {
-            const size_t x = run.x + xa_min(s * length, width - length);
-            const size_t y = run.y + xa_min(s * height, rows - height) + row;
-            in.values[s] = XA_ROW(char, *image, y) + (x * image->channels + channel) * size;
-            in.masks[s] = job->mask.data ? XA_ROW(uint8_t, job->mask, y) + x : NULL;
+            xa_voxel at = band.corner;
+            at.x += xa_min(s * length, width - length);
+            at.y += xa_min(s * height, rows - height) + row;
+            in.values[s] = xa_row_of(image, at) + ((size_t)at.x * image->channels + channel) * size;
+            in.masks[s] = job->mask.data ? &XA_PIXEL(uint8_t, job->mask, at) : NULL;
         }
         const xa_key_range keys = range_of_streams(image, &in);
         KEEP_LEAST(range.low, keys.low);

@@ -8,7 +8,13 @@ typedef struct xa_key_range {
     uint64_t low, high; // empty where low > high
 } xa_key_range;
 
-// The range of the selected keys in one channel of a band: `run` and those below it, `rows` in all.
-xa_key_range xa_range_of_band(const xa_minmax_job* job, xa_run run, int32_t rows, int32_t channel);
+// A rectangle within one slice.
+typedef struct xa_band {
+    xa_voxel corner; // its first pixel
+    int32_t width, rows;
+} xa_band;
+
+// The range of the selected keys in one channel of a band.
+xa_key_range xa_range_of_band(const xa_minmax_job* job, xa_band band, int32_t channel);
 
 #endif

@@ -10,8 +10,9 @@
 // total, so neither the grouping nor the order of a reduction matters. "None" is XA_NOWHERE, a
 // place past every image, and never a value: so it loses even to a pixel of the worst rank.
 //
-// A pixel's place is 2 (y · width + x) plus the top bit of its value, and fits in 32 bits. That bit
-// does not change the order of places, and keeps the sign of a zero, which the key loses.
+// A pixel's place is twice its index in the raster order of its item, plus the top bit of its
+// value, and fits in 32 bits. That bit does not change the order of places, and keeps the sign of a
+// zero, which the key loses.
 //
 // The fast back ends cut rows into runs, numbered in raster order. They find each run's range of
 // keys, which needs no bookkeeping for single pixels, and reduce candidates whose places are runs.
@@ -106,7 +107,8 @@ XA_INLINE uint32_t xa_place_of_pixel(uint32_t index, uint64_t bits, xa_format fo
     return 2 * index + (uint32_t)(bits >> (format.bits - 1));
 }
 
-// How an image is cut into runs of `length` pixels, or fewer at the end of a row.
+// How an item is cut into runs of `length` pixels, or fewer at the end of a row. The rows of a
+// volume are counted on through its slices.
 typedef struct xa_runs {
     uint32_t width, length, per_row, count;
 } xa_runs;

@@ -15,9 +15,14 @@ typedef struct xa_extremum_record {
 
 typedef struct xa_minmax_record {
     xa_extremum_record min, max;
-    int32_t found;
-    uint32_t reserved[3];
+    int32_t found, min_z, max_z;
+    uint32_t reserved;
 } xa_minmax_record;
+
+// The size of an item as the caller gave it, which turns places into coordinates.
+typedef struct xa_item_size {
+    uint32_t width, height, depth; // an image has depth 0
+} xa_item_size;
 
 // The bits of the double nearest to significand · 2^exponent, with ties to even. The value must be
 // 0 or in the range of normal doubles.
@@ -52,13 +57,14 @@ XA_INLINE uint64_t xa_widen_magnitude(uint64_t magnitude, xa_format format)
 }
 
 XA_INLINE xa_extremum_record xa_record_extremum(xa_candidate pixel, bool is_max, xa_format format,
-                                                uint32_t width)
+                                                xa_item_size size)
 {
     xa_extremum_record record = {0, 0, -1, -1};
     if (pixel.place == XA_NOWHERE)
         return record;
-    record.x = (int32_t)(pixel.place / 2 % width);
-    record.y = (int32_t)(pixel.place / 2 / width);
+    const uint32_t row = pixel.place / 2 / size.width;
+    record.x = (int32_t)(pixel.place / 2 % size.width);
+    record.y = (int32_t)(size.depth ? row % size.height : row);
 
     const bool is_negative = format.is_signed && pixel.place % 2;
     const uint64_t from_zero = xa_rank(pixel.rank, is_max) - xa_key(0, format);
@@ -70,12 +76,22 @@ XA_INLINE xa_extremum_record xa_record_extremum(xa_candidate pixel, bool is_max,
     return record;
 }
 
-XA_INLINE xa_minmax_record xa_record_extremes(xa_extremes pixels, xa_format format, uint32_t width)
+XA_INLINE int32_t xa_record_slice(xa_candidate pixel, xa_item_size size)
 {
-    const xa_minmax_record record = {xa_record_extremum(pixels.min, false, format, width),
-                                     xa_record_extremum(pixels.max, true, format, width),
+    if (!size.depth)
+        return 0;
+    return pixel.place == XA_NOWHERE ? -1 : (int32_t)(pixel.place / 2 / (size.width * size.height));
+}
+
+XA_INLINE xa_minmax_record xa_record_extremes(xa_extremes pixels, xa_format format,
+                                              xa_item_size size)
+{
+    const xa_minmax_record record = {xa_record_extremum(pixels.min, false, format, size),
+                                     xa_record_extremum(pixels.max, true, format, size),
                                      pixels.min.place != XA_NOWHERE,
-                                     {0, 0, 0}};
+                                     xa_record_slice(pixels.min, size),
+                                     xa_record_slice(pixels.max, size),
+                                     0};
     return record;
 }
 

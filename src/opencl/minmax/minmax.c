@@ -140,7 +140,7 @@ static xa_status enqueue_merge(xa_engine* engine, const xa_minmax_job* job, cl_k
         XA_OPENCL_ARGUMENT(cl_mem, plan->partials),
         XA_OPENCL_ARGUMENT(cl_uint, plan->groups),
         XA_OPENCL_ARGUMENT(cl_uint, job->first_channel),
-        XA_OPENCL_ARGUMENT(cl_uint, job->width),
+        {sizeof job->size, &job->size},
         XA_OPENCL_ARGUMENT(cl_mem, job->results.data),
         XA_OPENCL_ARGUMENT(cl_ulong, job->results.offset),
         {sizeof(xa_extremes) * plan->group_size, NULL},
@@ -162,7 +162,7 @@ static xa_status merge_on_host(xa_engine* engine, const xa_minmax_job* job, cons
         xa_extremes best = xa_no_extremes();
         for (size_t i = 0; i < plan->groups; i++)
             best = xa_merge_extremes(best, partials[(job->first_channel + c) * plan->groups + i]);
-        records[c] = xa_record_extremes(best, xa_format_of(job->image.type), job->width);
+        records[c] = xa_record_extremes(best, xa_format_of(job->image.type), job->size);
     }
     result =
         opencl->cl.EnqueueUnmapMemObject(opencl->queue, plan->partials, partials, 0, NULL, NULL);

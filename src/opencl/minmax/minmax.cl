@@ -183,7 +183,7 @@ kernel void scan_runs(global const uchar* image_buffer, ulong image_offset, ulon
 
 // Writes results that stay on the device: one group for each channel searched.
 kernel void merge_partials(global const xa_extremes* partials, uint groups, uint first_channel,
-                           uint width, global uchar* results, ulong results_offset,
+                           xa_item_size size, global uchar* results, ulong results_offset,
                            local xa_extremes* slots)
 {
     const uint channel = first_channel + get_group_id(0);
@@ -193,6 +193,6 @@ kernel void merge_partials(global const xa_extremes* partials, uint groups, uint
     best = best_of_group(slots, best);
     if (get_local_id(0) == 0) {
         global xa_minmax_record* records = (global xa_minmax_record*)(results + results_offset);
-        records[get_group_id(0)] = xa_record_extremes(best, number_format(), width);
+        records[get_group_id(0)] = xa_record_extremes(best, number_format(), size);
     }
 }
