@@ -132,15 +132,11 @@ bool xa_has_distinct_pixels(const xa_image* image)
     return true;
 }
 
-typedef struct extent {
-    uintptr_t begin, size;
-} extent;
-
 // The bytes that a view spans, leaving out the axes that step by whole periods. 0 leaves out none.
-static extent extent_of(const xa_image* image, uintptr_t period)
+static xa_extent extent_within(const xa_image* image, uintptr_t period)
 {
     const uintptr_t base = image->memory == XA_MEMORY_OPENCL ? 0 : (uintptr_t)image->data;
-    extent bytes = {base + image->offset, xa_row_bytes(image)};
+    xa_extent bytes = {base + image->offset, xa_row_bytes(image)};
     for (int i = 0; i < AXES; i++) {
         const axis along = axis_of(image, i);
         bytes.begin -= along.runs_back ? reach_of(along) : 0;
@@ -149,12 +145,17 @@ static extent extent_of(const xa_image* image, uintptr_t period)
     return bytes;
 }
 
+xa_extent xa_extent_of(const xa_image* image)
+{
+    return extent_within(image, 0);
+}
+
 // Whether the addresses of two views differ even modulo `period`.
 static bool are_interleaved(const xa_image* a, const xa_image* b, uintptr_t period)
 {
     if (!period)
         return false;
-    const extent in_a = extent_of(a, period), in_b = extent_of(b, period);
+    const xa_extent in_a = extent_within(a, period), in_b = extent_within(b, period);
     const uintptr_t gap = (in_b.begin % period + period - in_a.begin % period) % period;
     return gap >= in_a.size && gap + in_b.size <= period;
 }
@@ -165,7 +166,7 @@ bool xa_overlap(const xa_image* a, const xa_image* b)
     if ((a->memory == XA_MEMORY_OPENCL || b->memory == XA_MEMORY_OPENCL) &&
         (a->memory != b->memory || a->data != b->data))
         return false;
-    const extent in_a = extent_of(a, 0), in_b = extent_of(b, 0);
+    const xa_extent in_a = xa_extent_of(a), in_b = xa_extent_of(b);
     if (in_a.begin + in_a.size <= in_b.begin || in_b.begin + in_b.size <= in_a.begin)
         return false;
     for (int i = 0; i < AXES; i++)

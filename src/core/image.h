@@ -118,6 +118,14 @@ bool xa_rows_are_even(const xa_image* image);
 // Whether no two pixels of a view share a byte, as its strides show when sorted.
 bool xa_has_distinct_pixels(const xa_image* image);
 
+// The addresses from a view's lowest byte to its highest, or in OpenCL the offsets. One before the
+// start of its buffer wraps round.
+typedef struct xa_extent {
+    uintptr_t begin, size;
+} xa_extent;
+
+xa_extent xa_extent_of(const xa_image* image);
+
 // Whether two views may share a byte. It is exact for parts of one array that lie side by side
 // along any axis. With unrelated strides it is true whenever their ranges of addresses meet.
 bool xa_overlap(const xa_image* a, const xa_image* b);

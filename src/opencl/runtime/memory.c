@@ -55,10 +55,8 @@ xa_status xa_opencl_check_view(xa_engine* engine, const char* name, const xa_ima
         return XA_FAIL(engine->error, XA_ERROR_ARGUMENT, "%s must be a buffer that kernels may %s",
                        name, is_output ? "write" : "read");
 
-    const int64_t first_row = (int64_t)view->offset;
-    const int64_t last_row = first_row + (view->height - 1) * (int64_t)view->stride;
-    if (last_row < 0 ||
-        (size_t)(last_row > first_row ? last_row : first_row) + xa_row_bytes(view) > buffer.size)
+    const xa_extent bytes = xa_extent_of(view);
+    if (bytes.begin > buffer.size || bytes.size > buffer.size - bytes.begin)
         return XA_FAIL(engine->error, XA_ERROR_ARGUMENT,
                        "%s must lie within its buffer of %zu bytes", name, buffer.size);
     return XA_OK;
