@@ -120,8 +120,9 @@ static bool spans_too_much(const xa_image* image)
         image->height > 1 || (!image->slice_stride && xa_plane_count(image) > 1);
     const double row = uses_stride ? fabs((double)image->stride) : 0;
     const double plane = fmax(row, (double)xa_row_bytes(image)) * image->height;
+    const bool uses_slice_stride = image->depth > 1 || (image->count > 1 && !image->item_stride);
     const double slice =
-        image->depth > 1 && image->slice_stride ? fabs((double)image->slice_stride) : plane;
+        uses_slice_stride && image->slice_stride ? fabs((double)image->slice_stride) : plane;
     const double volume = slice * xa_slices(image);
     const double item =
         image->count > 1 && image->item_stride ? fabs((double)image->item_stride) : volume;

@@ -45,6 +45,8 @@ xa_image xa_with_strides(xa_image image)
 {
     if (image.height == 1 && (!image.stride || image.slice_stride || xa_plane_count(&image) == 1))
         image.stride = (ptrdiff_t)xa_row_bytes(&image);
+    if (!image.item_stride && xa_slices(&image) == 1)
+        image.item_stride = image.slice_stride; // before a single slice loses it
     if (!image.slice_stride || xa_slices(&image) == 1)
         image.slice_stride = image.stride * image.height;
     if (!image.item_stride || xa_items(&image) == 1)
