@@ -1,70 +1,10 @@
-// The first stage of minMaxLoc on CUDA, and its only pass over the image. A thread takes a run at a
-// time, in all its channels, and each block leaves its best runs in `partials`.
+// The first stage for a single image, and the only pass over it. A thread takes a run at a time, in
+// all its channels, and each block leaves its best runs in `partials`.
+#include "cuda/minmax/ranges.cuh"
 #include "cuda/minmax/stages.cuh"
-#include "cuda/runtime/packed.cuh"
-
-#include <type_traits>
 
 namespace xa::minmax {
 namespace {
-
-template <typename Unsigned, int FractionBits, bool IsSigned>
-struct NumberOf {
-    using Bits = Unsigned;
-    static __device__ xa_format format() { return {8 * sizeof(Bits), FractionBits, IsSigned}; }
-};
-
-// The range of keys in each channel of a run.
-template <typename Number, int Channels>
-struct Ranges {
-    using Bits = typename Number::Bits;
-    using Key = std::common_type_t<Bits, uint32_t>;
-    static constexpr int length = XA_GPU_RUN_LENGTH(sizeof(Bits), Channels);
-    using Values = Packed<Bits, length * Channels>;
-    using Mask = Packed<uint8_t, length>;
-
-    Key low[Channels], high[Channels];
-
-    __device__ Ranges(const Bits* values, const uint8_t* mask, int count)
-    {
-#pragma unroll
-        for (int c = 0; c < Channels; c++) {
-            low[c] = ~Key(0);
-            high[c] = 0;
-        }
-        if (count < length || !Values::can_load(values) || !Mask::can_load(mask)) {
-#pragma unroll 4
-            for (int i = 0; i < count; i++)
-                add(values, i, !mask || mask[i]);
-            return;
-        }
-        const Values loaded = *reinterpret_cast<const Values*>(values);
-        if (mask) {
-            const Mask selected = *reinterpret_cast<const Mask*>(mask);
-#pragma unroll
-            for (int i = 0; i < length; i++)
-                add(loaded, i, selected[i]);
-        } else {
-#pragma unroll
-            for (int i = 0; i < length; i++)
-                add(loaded, i, true);
-        }
-    }
-
-    template <typename Source>
-    __device__ void add(const Source& values, int pixel, bool is_selected)
-    {
-#pragma unroll
-        for (int c = 0; c < Channels; c++) {
-            const Bits bits = values[pixel * Channels + c];
-            const Key key = static_cast<Key>(xa_key(bits, Number::format()));
-            if (is_selected && xa_has_key(bits, Number::format())) {
-                low[c] = min(low[c], key);
-                high[c] = max(high[c], key);
-            }
-        }
-    }
-};
 
 // Reduces the threads' extremes to the block's. Each warp takes one extremum of one channel.
 template <int Channels>
@@ -85,12 +25,12 @@ __device__ void write_best_of_block(const xa_extremes (&own)[Channels], Partials
 #pragma unroll
     for (int i = warp_size; i < block_size; i += warp_size)
         best = xa_better(best, candidates[warp][i + lane]);
-    best = best_of_warp(best);
+    best = best_of_team(best);
     if (lane == 0)
         partials.of(warp / 2, warp % 2)[blockIdx.x] = best;
 }
 
-template <typename Number, int Channels>
+template <typename Bits, int FractionBits, bool IsSigned, int Channels>
 __global__ void __launch_bounds__(block_size, blocks_per_multiprocessor)
     scan_runs(xa_image image, xa_image mask, xa_runs runs, Partials partials)
 {
@@ -103,13 +43,11 @@ __global__ void __launch_bounds__(block_size, blocks_per_multiprocessor)
     for (uint32_t index = blockIdx.x * block_size + threadIdx.x; index < runs.count;
          index += gridDim.x * block_size) {
         const xa_run run = xa_run_at(runs, index);
-        const Ranges<Number, Channels> keys(
-            XA_ROW(const typename Number::Bits, image, run.y) +
-                static_cast<size_t>(run.x) * Channels,
+        const Ranges<Bits, Channels> keys(
+            {8 * sizeof(Bits), FractionBits, IsSigned},
+            XA_ROW(const Bits, image, run.y) + static_cast<size_t>(run.x) * Channels,
             mask.data ? XA_ROW(const uint8_t, mask, run.y) + run.x : nullptr, run.length);
-#pragma unroll
-        for (int c = 0; c < Channels; c++)
-            best[c] = xa_admit_range(best[c], keys.low[c], keys.high[c], index);
+        keys.offer(best, index);
     }
     write_best_of_block(best, partials);
 }
@@ -119,9 +57,9 @@ using Kernel = void (*)(xa_image, xa_image, xa_runs, Partials);
 template <typename Bits, int FractionBits, bool IsSigned>
 Kernel kernel_for(int channels)
 {
-    using Number = NumberOf<Bits, FractionBits, IsSigned>;
-    const Kernel kernels[XA_MINMAX_CHANNELS] = {scan_runs<Number, 1>, scan_runs<Number, 2>,
-                                                scan_runs<Number, 3>, scan_runs<Number, 4>};
+    const Kernel kernels[XA_MINMAX_CHANNELS] = {
+        scan_runs<Bits, FractionBits, IsSigned, 1>, scan_runs<Bits, FractionBits, IsSigned, 2>,
+        scan_runs<Bits, FractionBits, IsSigned, 3>, scan_runs<Bits, FractionBits, IsSigned, 4>};
     return kernels[channels - 1];
 }
 
@@ -137,7 +75,7 @@ xa_status scan(xa_engine* engine, const xa_minmax_job& job, xa_runs runs, Partia
         kernel_for<uint16_t, 10, true>, kernel_for<uint32_t, 23, true>,
         kernel_for<uint64_t, 52, true>};
     return launch(engine, by_type[job.image.type](job.image.channels),
-                  {dim3(partials.blocks), dim3(block_size)}, job.image, job.mask, runs, partials);
+                  {dim3(partials.shares), dim3(block_size)}, job.image, job.mask, runs, partials);
 }
 
 } // namespace xa::minmax
