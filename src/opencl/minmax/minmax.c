@@ -8,6 +8,10 @@
 // Tuned on an H100, from 1920×1080 to 8192×8192.
 enum { GROUP_SIZE = 256, GROUPS_PER_UNIT = 4 };
 
+// Many small items get small groups, or most work-items would have no run. It is one size, and not
+// one that fits each item, since some drivers compile a kernel again for each size.
+enum { SMALL_GROUP_SIZE = 32 };
+
 enum { MAX_GROUPS = XA_OPENCL_REPORT_BYTES / XA_MINMAX_CHANNELS / sizeof(xa_extremes) };
 
 _Static_assert(sizeof(xa_extremes) == 32, "the host must lay out partials as OpenCL C does");
@@ -101,36 +105,58 @@ static size_t choose_group_size(const xa_opencl* opencl, const stages* kernels)
 
 typedef struct scan {
     xa_runs runs;
-    size_t groups, group_size;
-    cl_mem partials; // an xa_extremes of pixels for each group, by channel
+    size_t items, shares; // a group takes one share of one item
+    size_t scan_group_size, merge_group_size;
+    cl_mem partials; // an xa_extremes of pixels for each share, by item and then by channel
 } scan;
 
 static scan plan_scan(const xa_opencl* opencl, const stages* kernels, const xa_image* image)
 {
     const size_t length = XA_GPU_RUN_LENGTH(xa_type_size(image->type), image->channels);
-    scan plan = {.runs = xa_cut_into_runs(image->width, image->height, length),
-                 .group_size = choose_group_size(opencl, kernels)};
+    scan plan = {.runs = xa_cut_into_runs(image->width, image->height * xa_slices(image), length),
+                 .items = xa_items(image)};
+    const size_t large = choose_group_size(opencl, kernels), small = least(large, SMALL_GROUP_SIZE);
     const size_t most_groups = least((size_t)opencl->compute_units * GROUPS_PER_UNIT, MAX_GROUPS);
-    plan.groups = least(most_groups, (plan.runs.count + plan.group_size - 1) / plan.group_size);
+    const bool are_many = plan.items > most_groups;
+    plan.shares =
+        are_many ? 1 : least(most_groups / plan.items, (plan.runs.count + large - 1) / large);
+    plan.scan_group_size = are_many && plan.runs.count < large ? small : large;
+    plan.merge_group_size = are_many ? small : large;
     return plan;
+}
+
+static size_t size_of_partials(const scan* plan, const xa_image* image)
+{
+    return sizeof(xa_extremes) * plan->items * image->channels * plan->shares;
+}
+
+// minmax.cl's Layout.
+typedef struct layout {
+    cl_ulong offset, stride, slice_stride, item_stride;
+} layout;
+
+static layout layout_of(const xa_image* view)
+{
+    return (layout){view->offset, view->stride, view->slice_stride, view->item_stride};
 }
 
 static xa_status enqueue_scan(xa_engine* engine, const xa_minmax_job* job, cl_kernel kernel,
                               const scan* plan)
 {
+    const layout image = layout_of(&job->image), mask = layout_of(&job->mask);
     const xa_opencl_argument arguments[] = {
         XA_OPENCL_ARGUMENT(cl_mem, job->image.data),
-        XA_OPENCL_ARGUMENT(cl_ulong, job->image.offset),
-        XA_OPENCL_ARGUMENT(cl_ulong, job->image.stride),
+        {sizeof image, &image},
         XA_OPENCL_ARGUMENT(cl_mem, job->mask.data),
-        XA_OPENCL_ARGUMENT(cl_ulong, job->mask.offset),
-        XA_OPENCL_ARGUMENT(cl_ulong, job->mask.stride),
+        {sizeof mask, &mask},
+        XA_OPENCL_ARGUMENT(cl_uint, job->image.height),
         {sizeof plan->runs, &plan->runs},
+        XA_OPENCL_ARGUMENT(cl_uint, plan->shares),
         XA_OPENCL_ARGUMENT(cl_mem, plan->partials),
-        {sizeof(xa_extremes) * plan->group_size, NULL},
+        {sizeof(xa_extremes) * plan->scan_group_size, NULL},
     };
-    return xa_opencl_launch(engine, kernel, plan->groups, plan->group_size, arguments,
-                            sizeof arguments / sizeof *arguments);
+    return xa_opencl_launch(engine, kernel, plan->items * plan->shares, plan->scan_group_size,
+                            arguments, sizeof arguments / sizeof *arguments);
 }
 
 static xa_status enqueue_merge(xa_engine* engine, const xa_minmax_job* job, cl_kernel kernel,
@@ -138,48 +164,54 @@ static xa_status enqueue_merge(xa_engine* engine, const xa_minmax_job* job, cl_k
 {
     const xa_opencl_argument arguments[] = {
         XA_OPENCL_ARGUMENT(cl_mem, plan->partials),
-        XA_OPENCL_ARGUMENT(cl_uint, plan->groups),
+        XA_OPENCL_ARGUMENT(cl_uint, plan->shares),
         XA_OPENCL_ARGUMENT(cl_uint, job->first_channel),
+        XA_OPENCL_ARGUMENT(cl_uint, job->channel_count),
         {sizeof job->size, &job->size},
         XA_OPENCL_ARGUMENT(cl_mem, job->results.data),
         XA_OPENCL_ARGUMENT(cl_ulong, job->results.offset),
-        {sizeof(xa_extremes) * plan->group_size, NULL},
+        {sizeof(xa_extremes) * plan->merge_group_size, NULL},
     };
-    return xa_opencl_launch(engine, kernel, job->channel_count, plan->group_size, arguments,
+    return xa_opencl_launch(engine, kernel, plan->items * job->channel_count,
+                            plan->merge_group_size, arguments,
                             sizeof arguments / sizeof *arguments);
 }
 
 static xa_status merge_on_host(xa_engine* engine, const xa_minmax_job* job, const scan* plan)
 {
     const xa_opencl* opencl = xa_opencl_of(engine);
-    const size_t size = job->image.channels * plan->groups * sizeof(xa_extremes);
+    const size_t size = size_of_partials(plan, &job->image);
     cl_int result = CL_SUCCESS;
     xa_extremes* partials = opencl->cl.EnqueueMapBuffer(
         opencl->queue, plan->partials, CL_TRUE, CL_MAP_READ, 0, size, 0, NULL, NULL, &result);
     XA_TRY(xa_opencl_check(engine, result, "reading a result"));
-    xa_minmax_record* records = (xa_minmax_record*)((char*)engine->mailbox + job->results.offset);
-    for (int32_t c = 0; c < job->channel_count; c++) {
-        xa_extremes best = xa_no_extremes();
-        for (size_t i = 0; i < plan->groups; i++)
-            best = xa_merge_extremes(best, partials[(job->first_channel + c) * plan->groups + i]);
-        records[c] = xa_record_extremes(best, xa_format_of(job->image.type), job->size);
-    }
+    xa_minmax_record* record = (xa_minmax_record*)((char*)engine->mailbox + job->results.offset);
+    for (size_t item = 0; item < plan->items; item++)
+        for (int32_t c = 0; c < job->channel_count; c++) {
+            const size_t channel = item * job->image.channels + job->first_channel + c;
+            xa_extremes best = xa_no_extremes();
+            for (size_t i = 0; i < plan->shares; i++)
+                best = xa_merge_extremes(best, partials[channel * plan->shares + i]);
+            *record++ = xa_record_extremes(best, xa_format_of(job->image.type), job->size);
+        }
     result =
         opencl->cl.EnqueueUnmapMemObject(opencl->queue, plan->partials, partials, 0, NULL, NULL);
     return xa_opencl_check(engine, result, "unmapping a result");
 }
 
-// If the results are wanted on the host, the call has to wait anyway. So the groups' partial
-// results are merged there, which saves a launch and a copy.
+// If the results are few and wanted on the host, the call has to wait anyway. So the groups'
+// partial results are merged there, which saves a launch and a copy.
 xa_status xa_opencl_minmax(xa_engine* engine, const xa_minmax_job* job)
 {
     const xa_opencl* opencl = xa_opencl_of(engine);
     const bool is_for_host = job->results.data == engine->mailbox;
     stages* kernels = NULL;
     XA_TRY(find_stages(engine, &job->image, &kernels));
-    if (!is_for_host)
-        XA_TRY(xa_reserve(engine, &engine->scratch, XA_OPENCL_REPORT_BYTES));
     scan plan = plan_scan(opencl, kernels, &job->image);
+    if (!is_for_host)
+        XA_TRY(
+            xa_reserve(engine, &engine->scratch,
+                       xa_align_up(size_of_partials(&plan, &job->image), XA_OPENCL_REPORT_BYTES)));
     plan.partials = is_for_host ? opencl->report : engine->scratch.data;
     XA_TRY(enqueue_scan(engine, job, kernels->scan.handle, &plan));
     return is_for_host ? merge_on_host(engine, job, &plan)

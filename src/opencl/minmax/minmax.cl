@@ -1,4 +1,5 @@
 // The two stages of minMaxLoc, for work-groups of any size and number; see minmax/maths/extremes.h.
+// Each item of a batch has groups of its own, and an item's rows are counted on through its slices.
 // The build defines BITS, FRACTION_BITS, IS_SIGNED, CHANNELS, and Bits, an unsigned type that wide.
 
 #define RUN_LENGTH XA_GPU_RUN_LENGTH(BITS / 8, CHANNELS)
@@ -22,9 +23,16 @@ typedef uint4 MaskVector;
 
 #define MASK_VECTORS (RUN_LENGTH / sizeof(MaskVector))
 
+// How a view lies in its buffer, in bytes.
+typedef struct Layout {
+    ulong offset, stride, slice_stride, item_stride;
+} Layout;
+
+// One item of a view.
 typedef struct View {
     global const uchar* first; // null for no mask
-    ulong stride;
+    ulong stride, slice_stride;
+    uint height;
 } View;
 
 typedef struct Range {
@@ -37,20 +45,28 @@ XA_INLINE xa_format number_format(void)
     return format;
 }
 
-XA_INLINE View view_of(global const uchar* buffer, ulong offset, ulong stride)
+XA_INLINE View view_of(global const uchar* buffer, Layout layout, uint height, uint item)
 {
-    const View view = {buffer ? buffer + offset : buffer, stride};
+    const View view = {buffer ? buffer + layout.offset + item * layout.item_stride : buffer,
+                       layout.stride, layout.slice_stride, height};
     return view;
 }
 
-XA_INLINE global const Bits* pixel_at(View image, uint x, uint y)
+XA_INLINE global const uchar* row_at(View view, uint row)
 {
-    return (global const Bits*)(image.first + y * image.stride) + (size_t)x * CHANNELS;
+    if (row < view.height) // spares an image the division
+        return view.first + row * view.stride;
+    return view.first + row / view.height * view.slice_stride + row % view.height * view.stride;
 }
 
-XA_INLINE global const uchar* mask_at(View mask, uint x, uint y)
+XA_INLINE global const Bits* pixel_at(View image, uint x, uint row)
 {
-    return mask.first ? mask.first + y * mask.stride + x : mask.first;
+    return (global const Bits*)row_at(image, row) + (size_t)x * CHANNELS;
+}
+
+XA_INLINE global const uchar* mask_at(View mask, uint x, uint row)
+{
+    return mask.first ? row_at(mask, row) + x : mask.first;
 }
 
 XA_INLINE void widen(Range* range, Bits bits, bool is_selected)
@@ -115,13 +131,13 @@ XA_INLINE void measure(Range* ranges, View image, View mask, xa_run run)
 // pass another barrier before it writes to `slots` again.
 XA_INLINE xa_extremes best_of_group(local xa_extremes* slots, xa_extremes own)
 {
-    const uint item = get_local_id(0);
-    slots[item] = own;
+    const uint slot = get_local_id(0);
+    slots[slot] = own;
     barrier(CLK_LOCAL_MEM_FENCE);
     for (uint count = get_local_size(0); count > 1; count = (count + 1) / 2) {
-        const uint partner = item + (count + 1) / 2;
+        const uint partner = slot + (count + 1) / 2;
         if (partner < count)
-            slots[item] = xa_merge_extremes(slots[item], slots[partner]);
+            slots[slot] = xa_merge_extremes(slots[slot], slots[partner]);
         barrier(CLK_LOCAL_MEM_FENCE);
     }
     return slots[0];
@@ -152,20 +168,25 @@ XA_INLINE xa_extremes search_runs(local uint* places, View image, View mask, xa_
     return best;
 }
 
-// The one pass over the image. Leaves each group's best pixels in `partials`, by channel.
-kernel void scan_runs(global const uchar* image_buffer, ulong image_offset, ulong image_stride,
-                      global const uchar* mask_buffer, ulong mask_offset, ulong mask_stride,
-                      xa_runs runs, global xa_extremes* partials, local xa_extremes* slots)
+// The one pass over the image. `shares` groups serve each item, and leave their best pixels in
+// `partials`, by item and then by channel.
+kernel void scan_runs(global const uchar* image_buffer, Layout image_layout,
+                      global const uchar* mask_buffer, Layout mask_layout, uint height,
+                      xa_runs runs, uint shares, global xa_extremes* partials,
+                      local xa_extremes* slots)
 {
     local uint places[2];
-    const View image = view_of(image_buffer, image_offset, image_stride);
-    const View mask = view_of(mask_buffer, mask_offset, mask_stride);
+    const uint item = (uint)get_group_id(0) / shares, share = (uint)get_group_id(0) % shares;
+    const uint group_size = get_local_size(0);
+    const View image = view_of(image_buffer, image_layout, height, item);
+    const View mask = view_of(mask_buffer, mask_layout, height, item);
     xa_extremes best[CHANNELS];
 #pragma unroll
     for (int c = 0; c < CHANNELS; c++)
         best[c] = xa_no_extremes();
 
-    for (uint index = get_global_id(0); index < runs.count; index += get_global_size(0)) {
+    for (uint index = share * group_size + get_local_id(0); index < runs.count;
+         index += shares * group_size) {
         Range keys[CHANNELS];
         measure(keys, image, mask, xa_run_at(runs, index));
 #pragma unroll
@@ -177,19 +198,20 @@ kernel void scan_runs(global const uchar* image_buffer, ulong image_offset, ulon
         const xa_extremes best_runs = best_of_group(slots, best[c]);
         const xa_extremes best_pixels = search_runs(places, image, mask, runs, best_runs, c);
         if (get_local_id(0) == 0)
-            partials[c * get_num_groups(0) + get_group_id(0)] = best_pixels;
+            partials[(item * CHANNELS + c) * shares + share] = best_pixels;
     }
 }
 
-// Writes results that stay on the device: one group for each channel searched.
-kernel void merge_partials(global const xa_extremes* partials, uint groups, uint first_channel,
-                           xa_item_size size, global uchar* results, ulong results_offset,
-                           local xa_extremes* slots)
+// Writes results that stay on the device: one group for each channel searched of each item.
+kernel void merge_partials(global const xa_extremes* partials, uint shares, uint first_channel,
+                           uint channel_count, xa_item_size size, global uchar* results,
+                           ulong results_offset, local xa_extremes* slots)
 {
-    const uint channel = first_channel + get_group_id(0);
+    const uint item = (uint)get_group_id(0) / channel_count;
+    const uint channel = first_channel + (uint)get_group_id(0) % channel_count;
     xa_extremes best = xa_no_extremes();
-    for (uint i = get_local_id(0); i < groups; i += get_local_size(0))
-        best = xa_merge_extremes(best, partials[channel * groups + i]);
+    for (uint i = get_local_id(0); i < shares; i += get_local_size(0))
+        best = xa_merge_extremes(best, partials[(item * CHANNELS + channel) * shares + i]);
     best = best_of_group(slots, best);
     if (get_local_id(0) == 0) {
         global xa_minmax_record* records = (global xa_minmax_record*)(results + results_offset);
