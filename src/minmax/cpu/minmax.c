@@ -3,7 +3,7 @@
 // An item is cut into *bands*, each a part of a long row or several short rows of one slice, which
 // play the part of runs. The two bands that win are then searched for their pixels. Tasks share out
 // the items of a batch or, if those are few and large, the bands of one item at a time.
-#include "minmax/cpu/range.h"
+#include "minmax/cpu/bands.h"
 #include "platform/threads.h"
 
 // Tuned on Sapphire Rapids and Zen 3. With one channel a band is large, so that each of range.c's
@@ -13,8 +13,8 @@ enum {
     MAX_BAND_PIXELS = 64000,
     MIN_BANDS = 16, // the two winners are read again, so they should be a small share
     INTERLEAVED_BAND_BYTES = 16 << 10,
-    LONG_PIECE = 2048, // a winning row is searched in pieces of this many pixels, then the next
-    SHORT_PIECE = 64,
+    MIN_BAND_PIXELS = 2048,
+    WHOLE_VECTORS = 64,            // a number of pixels that fills whole vectors of any type
     MIN_ITEMS_PER_TASK = 4,        // with fewer, one item more or less unbalances the tasks
     MIN_BYTES_PER_TASK = 512 << 10 // a smaller share takes less time than waking a thread
 };
@@ -32,8 +32,9 @@ static scan plan_scan(const xa_minmax_job* job)
 {
     const xa_image* image = &job->image;
     const size_t pixel_size = xa_type_size(image->type) * (size_t)image->channels;
-    const size_t interleaved = xa_align_up(INTERLEAVED_BAND_BYTES / pixel_size, SHORT_PIECE);
-    const size_t share = xa_align_up((size_t)xa_pixel_count(image) / MIN_BANDS + 1, LONG_PIECE);
+    const size_t interleaved = xa_align_up(INTERLEAVED_BAND_BYTES / pixel_size, WHOLE_VECTORS);
+    const size_t share =
+        xa_align_up((size_t)xa_pixel_count(image) / MIN_BANDS + 1, MIN_BAND_PIXELS);
     const int32_t pixels =
         xa_min((int32_t)share, image->channels == 1 ? MAX_BAND_PIXELS : (int32_t)interleaved);
     const int32_t rows = xa_max(1, pixels / image->width), down = xa_divide_up(image->height, rows);
@@ -73,45 +74,18 @@ static void scan_bands(const scan* shared, int32_t item, uint32_t begin, uint32_
         found[c] = best[c];
 }
 
-// Whether a band has a pixel with this key. The key is the item's least or greatest, so it can lie
-// within the band's range only by being one of its ends.
-static bool holds(const xa_minmax_job* job, int32_t channel, uint64_t key, xa_band band)
-{
-    const xa_key_range keys = xa_range_of_band(job, band, channel);
-    return keys.low <= key && key <= keys.high;
-}
-
-static xa_band first_piece_with(const xa_minmax_job* job, int32_t channel, uint64_t key,
-                                xa_band row, int32_t length)
-{
-    for (; row.width > length; row.corner.x += length, row.width -= length) {
-        const xa_band piece = {row.corner, length, 1};
-        if (holds(job, channel, key, piece))
-            return piece;
-    }
-    return row;
-}
-
-// Finds the first pixel with the winning key in the winning band. It narrows the search to a row, a
-// long piece and a short piece with the vectorised range, and only then looks at single pixels.
+// Turns the winning band into the winning pixel.
 static xa_candidate search_band(const scan* shared, int32_t item, int32_t channel,
                                 xa_candidate winner, bool is_max)
 {
     if (winner.place == XA_NOWHERE)
         return winner;
     const xa_minmax_job* job = shared->job;
-    const xa_format format = xa_format_of(job->image.type);
-    const uint64_t key = xa_rank(winner.rank, is_max);
-    const xa_band band = band_at(shared, item, winner.place);
-    xa_band piece = {band.corner, band.width, 1};
-    while (piece.corner.y < band.corner.y + band.rows - 1 && !holds(job, channel, key, piece))
-        piece.corner.y++;
-    piece = first_piece_with(job, channel, key, piece, LONG_PIECE);
-    piece = first_piece_with(job, channel, key, piece, SHORT_PIECE);
-    xa_extremes best = xa_no_extremes();
-    for (xa_voxel at = piece.corner; at.x < piece.corner.x + piece.width; at.x++)
-        best = xa_admit_pixel(best, job, format, at, channel);
-    return is_max ? best.max : best.min;
+    const xa_voxel at = xa_find_in_band(job, band_at(shared, item, winner.place), channel,
+                                        xa_rank(winner.rank, is_max));
+    const xa_extremes pixel =
+        xa_admit_pixel(xa_no_extremes(), job, xa_format_of(job->image.type), at, channel);
+    return is_max ? pixel.max : pixel.min;
 }
 
 // Writes an item's results, from its best bands in each channel searched.

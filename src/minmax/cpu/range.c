@@ -1,5 +1,5 @@
-// The inner loops of minMaxLoc: plain reductions at each type's own width, which vectorise.
-#include "minmax/cpu/range.h"
+// The range of keys in a band: plain reductions at each type's own width, which vectorise.
+#include "minmax/cpu/bands.h"
 
 #include "platform/vectors.h"
 
