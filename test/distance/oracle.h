@@ -13,8 +13,10 @@ typedef struct distance_maps {
 // Zeroed, on the host, and of the image's size.
 distance_maps new_distance_maps(fixture* f, const xa_image* image, xa_type type);
 
-// For a mask of 0 and 1, to its non-zero pixels.
-distance_maps distance_by_definition(fixture* f, const xa_image* mask,
+// What xa_distance must give for a packed host stack, with distances of this type or else floats.
+distance_maps typed_distance_by_definition(fixture* f, const xa_image* image,
+                                           const xa_distance_options* options, xa_type type);
+distance_maps distance_by_definition(fixture* f, const xa_image* image,
                                      const xa_distance_options* options);
 
 #endif

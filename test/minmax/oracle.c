@@ -49,7 +49,7 @@ static long double half_value(uint16_t bits)
     return bits >> 15 ? -magnitude : magnitude;
 }
 
-static long double value_at(const xa_image* image, size_t index)
+long double value_at(const xa_image* image, size_t index)
 {
 #define VALUE(type) (((const type*)image->data)[index])
     // clang-format off

@@ -12,7 +12,8 @@ bool is_float(xa_type type);
 uint64_t lowest_bits(xa_type type);
 uint64_t highest_bits(xa_type type);
 
-// Sets the `index`-th value of a packed host image.
+// The `index`-th value of a packed host image.
+long double value_at(const xa_image* image, size_t index);
 void set_bits(const xa_image* image, size_t index, uint64_t bits);
 
 // Of random bits, or of a few values, so that there are ties: limits, zeros, NaNs, subnormals.

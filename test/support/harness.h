@@ -44,7 +44,7 @@ xa_context* fresh_context(const fixture* f);
 // Whether CUDA is the emulator, for which large images are too slow.
 bool is_emulated(const fixture* f);
 
-// For figures that are reported. No test depends on the time.
+// For figures that are reported. Only a full run has a test that depends on the time.
 double seconds_now(void);
 
 uint64_t random_bits(fixture* f);
@@ -72,6 +72,9 @@ int32_t rows_in_all(const xa_image* image);
 
 // A packed host image of rows_in_all(&size) rows, seen as a stack of that size.
 xa_image as_stack(xa_image tall, xa_image size);
+
+// A packed host image, seen as the volume that has length one along x, y or z: axis 0, 1 or 2.
+xa_image as_thin_volume(xa_image image, int unit_axis);
 
 // A copy of a host image, or a poisoned output, in the back end's memory with a random layout.
 xa_image place_input(fixture* f, const xa_image* host);

@@ -1,4 +1,4 @@
-// Packed host images of up to 2³¹ − 1 pixels, which all threads paint and inspect.
+// Packed host images and stacks of about 2³¹ pixels, which all threads paint and inspect.
 #ifndef XA_TEST_HUGE_H
 #define XA_TEST_HUGE_H
 
@@ -14,6 +14,7 @@ struct scene {
     uint8_t* image;
     void *first, *second;
     int32_t count;
+    xa_image stack; // the size, if the rows are those of all the planes of a volume or a batch
 };
 
 // Most tell whether the `i`-th pixel's output is wrong.
@@ -25,6 +26,9 @@ fixture* begin_huge(void** state, function which);
 // Paints `image`, and poisons the two outputs of 32 bits. It replaces the scene before it. Only a
 // full run has the given size; any other shrinks it.
 scene draw_huge(const int32_t size[2], painter paint);
+
+// The same for a stack, which it does not shrink.
+scene draw_huge_stack(xa_image size, painter paint);
 
 xa_image view_of(const scene* s, void* data, xa_type type);
 

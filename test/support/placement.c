@@ -67,6 +67,17 @@ xa_image as_stack(xa_image tall, xa_image size)
     return xa_with_strides(tall);
 }
 
+xa_image as_thin_volume(xa_image image, int unit_axis)
+{
+    const int32_t width = image.width, height = image.height;
+    const xa_image sizes[] = {stack_size(1, width, height, 0), stack_size(width, 1, height, 0),
+                              stack_size(width, height, 1, 0)};
+    const xa_image size = sizes[unit_axis];
+    return as_stack(xa_packed_image(image.data, size.width, rows_in_all(&size), image.type,
+                                    image.channels, XA_MEMORY_HOST),
+                    size);
+}
+
 xa_image new_image(fixture* f, int32_t width, int32_t height, xa_type type, int32_t channels)
 {
     xa_image image = xa_packed_image(NULL, width, height, type, channels, XA_MEMORY_HOST);

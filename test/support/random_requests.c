@@ -146,18 +146,19 @@ static void draw_distance(fixture* f, request* r, xa_image size)
 
 static void draw_minmax(fixture* f, request* r, xa_image size)
 {
-    const int32_t width = size.width, height = size.height;
+    const int32_t rows = rows_in_all(&size);
     // OpenCL takes seconds to compile the program for each kind of pixel.
     const bool spares_compiler = f->device == XA_DEVICE_OPENCL && !is_full_run();
     const int32_t channels = spares_compiler ? 1 : random_between(f, 1, 4);
     const xa_type type = spares_compiler ? XA_F32 : (xa_type)random_between(f, XA_U8, XA_F64);
-    r->image = random_values(f, width, height, type, channels);
+    r->image = as_stack(random_values(f, size.width, rows, type, channels), size);
     if (one_in(f, 2)) {
-        r->mask = random_mask(f, width, height);
+        r->mask = as_stack(random_mask(f, size.width, rows), size);
         r->mask.type = random_between(f, XA_U8, XA_I8);
     }
     r->options.minmax.channel = random_between(f, XA_EVERY_CHANNEL, channels - 1);
-    r->outputs.minmax.results = new_record(f, channels * sizeof(xa_minmax_result));
+    r->outputs.minmax.results =
+        new_record(f, sizeof(xa_minmax_result) * channels * xa_items(&size));
 }
 
 static xa_stereo_options random_stereo_options(fixture* f, int32_t width)
@@ -301,7 +302,7 @@ static const struct {
     bool takes_stacks;
 } kinds[FUNCTIONS] = {
     [LABEL] = {draw_label, 768, 192, true},       [DISTANCE] = {draw_distance, 260, 260, true},
-    [MINMAX] = {draw_minmax, 600, 130},           [STEREO] = {draw_stereo, 300, 80},
+    [MINMAX] = {draw_minmax, 600, 130, true},     [STEREO] = {draw_stereo, 300, 80},
     [SUPERPIXELS] = {draw_superpixels, 130, 100}, [MEASURE] = {draw_measure, 130, 100},
 };
 
@@ -331,16 +332,16 @@ static int32_t random_side(fixture* f, int32_t most)
     return one_in(f, 3) ? xa_max(power_of_two + random_between(f, -1, 1), 1) : any;
 }
 
-// A volume, a batch of images or one of volumes. Each axis in turn takes a share of the pixels that
-// are left, so any of them may be the long one.
-static xa_image random_stack_size(fixture* f)
+// Each axis in turn takes a share of the pixels that are left, so any of them may be the long one.
+xa_image random_stack_size(fixture* f, int32_t pixels)
 {
     const int kind = random_between(f, 0, 3), first = random_between(f, 0, 3);
-    int32_t sides[4] = {1, 1, kind != 0, kind < 2}, pixels_left = 60000;
+    int32_t sides[4] = {1, 1, kind != 0, kind < 2}, pixels_left = pixels;
     for (int i = 0; i < 4; i++) {
         int32_t* side = &sides[(first + i) % 4];
         if (*side)
-            *side = random_side(f, xa_clamp(pixels_left, 1, side == sides ? 300 : 80));
+            *side =
+                xa_min(random_side(f, xa_min(pixels_left, side == sides ? 300 : 80)), pixels_left);
         pixels_left /= xa_max(*side, 1);
     }
     return stack_size(sides[0], sides[1], sides[2], sides[3]);
@@ -349,24 +350,30 @@ static xa_image random_stack_size(fixture* f)
 request random_request(fixture* f, function which)
 {
     if (takes_stacks(which) && one_in(f, 2))
-        return random_stack_request(f, which, random_stack_size(f));
+        return random_stack_request(f, which, random_stack_size(f, 60000));
     const int32_t width = random_side(f, kinds[which].max_width);
     return random_request_of_size(f, which, width, random_side(f, kinds[which].max_height));
 }
 
-request usual_request(fixture* f, function which, int32_t width, int32_t height)
+request usual_stack_request(fixture* f, function which, xa_image size)
 {
-    request r = blank_request(which, width, height);
+    request r = stacked(blank_request(which, size.width, size.height), size.depth, size.count);
+    const int32_t rows = rows_in_all(&size);
     FOR_EACH_PARAMETER (p, &r) {
         const xa_image shape = argument(&r, p);
         xa_image view;
         if (p->role != INPUT)
-            view = new_image(f, shape.width, shape.height, shape.type, 1);
+            view = new_stack(f, shape, shape.type, 1);
         else if (shape.type == XA_U8)
-            view = random_blocks(f, width, height, XA_U8, 3, -127, 255);
+            view = as_stack(random_blocks(f, size.width, rows, XA_U8, 3, -127, 255), size);
         else
-            view = random_blocks(f, width, height, XA_I32, 16, 0, 30);
+            view = as_stack(random_blocks(f, size.width, rows, XA_I32, 16, 0, 30), size);
         set_argument(&r, p, view);
     }
     return r;
+}
+
+request usual_request(fixture* f, function which, int32_t width, int32_t height)
+{
+    return usual_stack_request(f, which, stack_size(width, height, 0, 0));
 }

@@ -12,12 +12,16 @@ request random_request_of_size(fixture* f, function which, int32_t width, int32_
 bool takes_stacks(function which);
 request random_stack_request(fixture* f, function which, xa_image size);
 
+// A volume, a batch of images or one of volumes, of at most `pixels` in all.
+xa_image random_stack_size(fixture* f, int32_t pixels);
+
 // From one pixel to a few tiles, and often one more or less than a power of two. Half are volumes
 // or batches, where the function takes them.
 request random_request(fixture* f, function which);
 
 // Default options and every output, on a scene of small blocks.
 request usual_request(fixture* f, function which, int32_t width, int32_t height);
+request usual_stack_request(fixture* f, function which, xa_image size);
 
 // The convention that the named methods of labelling need.
 xa_label_options named_method(xa_label_method method);

@@ -43,6 +43,11 @@ const parameter* parameters_of(function which)
     return functions[which].parameters;
 }
 
+bool is_table(const parameter* p)
+{
+    return p->role == ROWS_BELOW_COUNT || p->role == ROWS_THROUGH_COUNT;
+}
+
 bool is_record(const parameter* p)
 {
     return p->role == COUNT || p->role == EXTREMA;
@@ -128,6 +133,28 @@ request blank_request(function which, int32_t width, int32_t height)
                                                        .contours = bytes,
                                                        .thick_contours = bytes,
                                                        .mean_image = bytes};
+    }
+    return r;
+}
+
+static void set_columns(xa_image* table, int32_t columns)
+{
+    table->stride = table->stride / table->width * columns;
+    table->width = columns;
+}
+
+request stacked(request r, int32_t depth, int32_t count)
+{
+    FOR_EACH_PARAMETER (p, &r) {
+        xa_image view = argument(&r, p);
+        view.depth = is_table(p) ? 0 : depth;
+        view.count = count;
+        set_argument(&r, p, view);
+    }
+    if (r.function == LABEL && depth) {
+        set_columns(&r.outputs.label.stats, XA_VOLUME_STAT_COLUMNS);
+        set_columns(&r.outputs.label.centroids, 3);
+        set_columns(&r.outputs.label.covariances, 6);
     }
     return r;
 }

@@ -53,6 +53,9 @@ const parameter* parameters_of(function which);
 #define FOR_EACH_PARAMETER(p, r)                                                                   \
     for (const parameter* p = parameters_of((r)->function); p->name; p++)
 
+// Whether the count decides how many of its rows are written.
+bool is_table(const parameter* p);
+
 // A record is a result in an xa_place. As an argument it is a row of bytes.
 bool is_record(const parameter* p);
 xa_image argument(const request* r, const parameter* p);
@@ -60,6 +63,9 @@ void set_argument(request* r, const parameter* p, xa_image view);
 
 // Default options, and views that have every shape and type but no data.
 request blank_request(function which, int32_t width, int32_t height);
+
+// A request for one packed image, with its views made those of volumes or of a batch.
+request stacked(request r, int32_t depth, int32_t count);
 
 xa_status submit(xa_context* context, const request* r);
 

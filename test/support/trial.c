@@ -43,7 +43,7 @@ trial place_mixed_trial(fixture* f, request host)
     return place_arguments(f, host, true);
 }
 
-static xa_count count_of(const request* host, int32_t item)
+xa_count count_of(const request* host, int32_t item)
 {
     FOR_EACH_PARAMETER (p, host)
         if (p->role == COUNT)
@@ -75,10 +75,9 @@ static void compare_argument(fixture* f, const trial* t, const parameter* p, xa_
             assert_int_equal(((const xa_count*)actual.data)->status, count.status);
         return;
     }
-    const bool is_table = p->role == ROWS_BELOW_COUNT || p->role == ROWS_THROUGH_COUNT;
-    for (int32_t item = 0; item < (is_table ? xa_items(&placed) : 1); item++) {
+    for (int32_t item = 0; item < (is_table(p) ? xa_items(&placed) : 1); item++) {
         xa_image got = actual, wanted = expected;
-        if (is_table) {
+        if (is_table(p)) {
             got = xa_plane_of(&actual, item, 0);
             wanted = xa_plane_of(&expected, item, 0);
             got.height = wanted.height =

@@ -29,6 +29,9 @@ trial place_mixed_trial(fixture* f, request host);
 // with them bit for bit, and nothing else was written. Returns the count.
 xa_count assert_as_reference(fixture* f, const trial* t, xa_status status);
 
+// Of a host request that has been run. Zero for a function that has no count.
+xa_count count_of(const request* host, int32_t item);
+
 // Places, runs and checks a request, and then poisons the scratch.
 xa_count check_request(fixture* f, request host);
 
