@@ -134,6 +134,84 @@ static void kinds_of_distance(void** state)
     assert_past(f, r, XA_ERROR_LIMIT, "simpler ratio");
 }
 
+static request imaginary_stack(function which, const int32_t size[4])
+{
+    return stacked(imaginary(which, size[0], size[1]), size[2], size[3]);
+}
+
+static void voxels_and_items(void** state)
+{
+    fixture* f = begin_test(state);
+    static const struct {
+        int32_t within[4], past[4]; // width, height, depth and count
+        const char* words;
+    } limits[] = {
+        {{1290, 1290, 1290}, {1291, 1290, 1290}, "2147483647 voxels"},
+        {{1, 2, (1 << 30) - 1}, {1, 2, 1 << 30}, "2147483647 voxels"},
+        {{1024, 1024, 2047, 100}, {1024, 1024, 4096, 100}, "2147483647 voxels"},
+        {{1000, 1000, 0, 1 << 24}, {1, 1, 0, (1 << 24) + 1}, "16777216 items"},
+        {{1, 1, 1, 1 << 24}, {1, 1, 1, INT32_MAX}, "16777216 items"},
+        // The product of these sides is past 64 bits.
+        {{1, 1, 1}, {INT32_MAX, INT32_MAX, INT32_MAX, 1 << 24}, "2^48 bytes"},
+    };
+    for (function which = 0; which < FUNCTIONS; which++)
+        for (size_t i = 0; takes_stacks(which) && i < sizeof limits / sizeof *limits; i++) {
+            assert_within(imaginary_stack(which, limits[i].within));
+            assert_past(f, imaginary_stack(which, limits[i].past), XA_ERROR_LIMIT, limits[i].words);
+        }
+    assert_within(imaginary_stack(LABEL, (int32_t[]){1, 1, INT32_MAX, 0}));
+    assert_within(imaginary_stack(MINMAX, (int32_t[]){1, 1, INT32_MAX, 0}));
+    assert_past(f, imaginary_stack(DISTANCE, (int32_t[]){1, 1, (1 << 30) + 1, 0}), XA_ERROR_LIMIT,
+                "1073741824 pixels a side");
+}
+
+static void the_extent_of_a_stack(void** state)
+{
+    fixture* f = begin_test(state);
+    const ptrdiff_t too_long[] = {((ptrdiff_t)1 << 46) + 1, PTRDIFF_MAX, PTRDIFF_MIN};
+    for (int kind = 0; kind < 3; kind++) {
+        // In the last kind, the stride of a single slice stands for that of the items.
+        request r = imaginary_stack(MINMAX, (int32_t[]){4, 4, kind ? 1 : 4, kind ? 4 : 1});
+        ptrdiff_t* stride = kind == 1 ? &r.image.item_stride : &r.image.slice_stride;
+        *stride = (ptrdiff_t)1 << 46;
+        assert_within(r);
+        for (int i = 0; i < 3; i++) {
+            *stride = too_long[i];
+            assert_past(f, r, XA_ERROR_LIMIT, "2^48 bytes");
+        }
+    }
+}
+
+static void kinds_of_distance_in_a_volume(void** state)
+{
+    fixture* f = begin_test(state);
+    assert_within(stacked(with_brute_force(128, 128), 256, 5));
+    assert_past(f, stacked(with_brute_force(128, 128), 257, 0), XA_ERROR_LIMIT, "brute force");
+    assert_within(stacked(with_32_bit_squares(32769), 32768, 0));
+    assert_past(f, stacked(with_32_bit_squares(32769), 32769, 0), XA_ERROR_LIMIT, "32 bits");
+    request r = imaginary_stack(DISTANCE, (int32_t[]){1, 1, 1 << 30, 0});
+    r.options.distance.spacing_z = 3;
+    assert_past(f, r, XA_ERROR_LIMIT, "simpler ratio");
+    r = imaginary_stack(DISTANCE, (int32_t[]){1 << 15, (1 << 15) + 1, 1, 0});
+    assert_within(r);
+    r.options.distance.border = true;
+    assert_past(f, r, XA_ERROR_LIMIT, "1073741824 pixels");
+}
+
+// Spacings as scanners and microscopes report them, with six digits and no simple ratio.
+static void real_spacings_fit_a_large_volume(void** state)
+{
+    fixture* f = begin_test(state);
+    request r = imaginary_stack(DISTANCE, (int32_t[]){2048, 2048, 500, 0});
+    xa_distance_options* options = &r.options.distance;
+    for (int i = 0; i < case_count(3000); i++) {
+        options->spacing_x = random_between(f, 100000, 1500000) / 1e6;
+        options->spacing_y = i % 2 ? options->spacing_x : random_between(f, 100000, 1500000) / 1e6;
+        options->spacing_z = random_between(f, 100000, 10000000) / 1e6;
+        assert_within(r);
+    }
+}
+
 static void regions_and_edges(void** state)
 {
     fixture* f = begin_test(state);
@@ -168,6 +246,10 @@ int main(int argc, char** argv)
         cmocka_unit_test(the_extent_of_a_view),
         cmocka_unit_test(covariances_of_a_long_image),
         cmocka_unit_test(kinds_of_distance),
+        cmocka_unit_test(voxels_and_items),
+        cmocka_unit_test(the_extent_of_a_stack),
+        cmocka_unit_test(kinds_of_distance_in_a_volume),
+        cmocka_unit_test(real_spacings_fit_a_large_volume),
         cmocka_unit_test(regions_and_edges),
         cmocka_unit_test(within_the_limits_a_cap_gives_a_status),
     };

@@ -67,7 +67,10 @@ static void mixed_calls_leave_memory_flat(void** state)
     while (count + FUNCTIONS <= xa_min(calls / 2, MOST_TRIALS))
         FOR_EACH_FUNCTION (which, f) {
             const int32_t width = random_between(f, 1, side), height = random_between(f, 1, side);
-            trials[count] = place_mixed_trial(f, random_request_of_size(f, which, width, height));
+            const bool is_stack = takes_stacks(which) && random_between(f, 0, 1);
+            const xa_image size =
+                is_stack ? random_stack_size(f, side * side) : stack_size(width, height, 0, 0);
+            trials[count] = place_mixed_trial(f, random_stack_request(f, which, size));
             statuses[count] = submit(f->context, &trials[count].placed);
             count++;
         }
@@ -90,9 +93,8 @@ typedef struct cost {
 } cost;
 
 // Of a call without optional inputs and with one output, all packed.
-static cost cost_of(fixture* f, function which, int32_t width, int32_t height)
+static cost cost_of(fixture* f, request r)
 {
-    request r = usual_request(f, which, width, height);
     r.values.data = r.mask.data = r.previous.data = NULL;
     int outputs = 0;
     FOR_EACH_PARAMETER (p, &r) {
@@ -123,12 +125,33 @@ static void ten_times_the_pixels_take_ten_times_the_memory(void** state)
     FOR_EACH_FUNCTION (which, f) {
         const bool is_heavy = which == STEREO || which == SUPERPIXELS;
         const int32_t shrink = is_full_run() ? 1 : is_heavy && is_emulated(f) ? 24 : 8;
-        const cost usual = cost_of(f, which, 1920 / shrink, 1080 / shrink);
-        const cost large = cost_of(f, which, 6072 / shrink, 3415 / shrink);
+        const cost usual = cost_of(f, usual_request(f, which, 1920 / shrink, 1080 / shrink));
+        const cost large = cost_of(f, usual_request(f, which, 6072 / shrink, 3415 / shrink));
         printf("%s: %zu bytes and %.3f ms, then %zu bytes and %.3f ms\n", name_of(which),
                usual.bytes, 1e3 * usual.seconds, large.bytes, 1e3 * large.seconds);
         assert_in_range(large.bytes, usual.bytes, 11 * usual.bytes);
     }
+}
+
+static void a_stack_takes_at_most_ten_bytes_a_voxel(void** state)
+{
+    fixture* f = begin_test(state);
+    if (f->device == XA_DEVICE_REFERENCE)
+        skip();
+    // A cube, a slab, and a batch of small images.
+    const xa_image sizes[] = {stack_size(65, 63, 66, 0), stack_size(200, 190, 5, 0),
+                              stack_size(28, 28, 0, 300)};
+    FOR_EACH_FUNCTION (which, f)
+        if (takes_stacks(which))
+            for (int i = 0; i < 6; i++) {
+                request r = usual_stack_request(f, which, sizes[i / 2]);
+                if (i % 2 && which == LABEL)
+                    r.options.label.by_value = true;
+                if (i % 2 && which == DISTANCE)
+                    r.options.distance.to = XA_SITES_OTHER;
+                cost_of(f, r);
+                assert_in_range(f->engine->scratch.size, 0, 10 * xa_pixels_in_all(&sizes[i / 2]));
+            }
 }
 
 // Takes the device's memory in ever smaller pieces, down to 64 KiB. Returns their number.
@@ -178,6 +201,7 @@ int main(int argc, char** argv)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(mixed_calls_leave_memory_flat),
         cmocka_unit_test(ten_times_the_pixels_take_ten_times_the_memory),
+        cmocka_unit_test(a_stack_takes_at_most_ten_bytes_a_voxel),
         cmocka_unit_test(a_full_device_gives_a_status),
     };
     return RUN_ON_EVERY_BACK_END(ANY_OPERATION, tests, argc, argv);

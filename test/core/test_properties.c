@@ -89,6 +89,11 @@ static void distances_of_stacks_equal_the_reference(void** state)
     check_stacks(begin_test(state), DISTANCE);
 }
 
+static void extrema_of_stacks_equal_the_reference(void** state)
+{
+    check_stacks(begin_test(state), MINMAX);
+}
+
 int main(int argc, char** argv)
 {
     const struct CMUnitTest tests[] = {
@@ -97,6 +102,7 @@ int main(int argc, char** argv)
         cmocka_unit_test(large_calls_equal_the_reference),
         cmocka_unit_test(labels_of_stacks_equal_the_reference),
         cmocka_unit_test(distances_of_stacks_equal_the_reference),
+        cmocka_unit_test(extrema_of_stacks_equal_the_reference),
     };
     return RUN_ON_EVERY_BACK_END(ANY_OPERATION, tests, argc, argv);
 }

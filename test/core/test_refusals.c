@@ -4,7 +4,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { WIDTH = 20, HEIGHT = 10 };
+enum { WIDTH = 20, HEIGHT = 10, DEPTH = 4, ITEMS = 3 };
 
 static request valid_request(fixture* f, function which)
 {
@@ -32,6 +32,8 @@ static void refuses_malformed_view(fixture* f, const request valid, const parame
 {
     VIEW_REFUSED(view.width = 0, "must not be empty");
     VIEW_REFUSED(view.height = INT32_MIN, "must not be empty");
+    VIEW_REFUSED(view.depth = -1, "must be at least 0");
+    VIEW_REFUSED(view.count = INT32_MIN, "must be at least 0");
     VIEW_REFUSED(view.channels = -1, "channel");
     VIEW_REFUSED(view.channels = 5, "channel");
     VIEW_REFUSED(view.type = (xa_type)99, "not an unknown type");
@@ -278,6 +280,133 @@ static void rules_of_measure(void** state)
     assert_outputs_untouched(f, &valid);
 }
 
+static request valid_stack_request(fixture* f, function which)
+{
+    return place_trial(f, usual_stack_request(f, which, stack_size(WIDTH, HEIGHT, DEPTH, ITEMS)))
+        .placed;
+}
+
+static void only_some_functions_take_stacks(void** state)
+{
+    fixture* f = begin_test(state);
+    FOR_EACH_FUNCTION (which, f) {
+        const request valid = valid_request(f, which);
+        // Where stacks are taken, the first argument sets the size of the others.
+        for (const parameter* p = parameters_of(which) + takes_stacks(which); p->name; p++)
+            if (!is_record(p)) {
+                VIEW_REFUSED(view.depth = 2, "x2");
+                VIEW_REFUSED(view.count = 2, "not 2 of");
+            }
+        assert_outputs_untouched(f, &valid);
+    }
+}
+
+static void the_sizes_of_stacks_must_agree(void** state)
+{
+    fixture* f = begin_test(state);
+    FOR_EACH_FUNCTION (which, f)
+        if (takes_stacks(which)) {
+            const request valid = valid_stack_request(f, which);
+            for (const parameter* p = parameters_of(which) + 1; p->name; p++) {
+                if (is_record(p))
+                    continue;
+                const char* wanted = is_table(p) ? "must be 3 of" : "must be 3 of 20x10x4, not";
+                VIEW_REFUSED(view.width--, wanted);
+                VIEW_REFUSED(view.depth = 3, wanted);
+                VIEW_REFUSED(view.count--, wanted);
+                VIEW_REFUSED(view.count = 0, wanted);
+                if (is_table(p))
+                    continue;
+                VIEW_REFUSED(view.height--, wanted);
+                VIEW_REFUSED(view.depth = 0, wanted);
+            }
+            assert_outputs_untouched(f, &valid);
+        }
+}
+
+// A packed view with one stride changed, by which slices or items lie `bytes` apart.
+static xa_image with_step(xa_image view, bool of_items, ptrdiff_t bytes)
+{
+    view.stride = (ptrdiff_t)xa_row_bytes(&view);
+    view.slice_stride = of_items ? 0 : bytes;
+    view.item_stride = of_items ? bytes : 0;
+    return view;
+}
+
+static void slices_and_items_must_not_overlap(void** state)
+{
+    fixture* f = begin_test(state);
+    FOR_EACH_FUNCTION (which, f)
+        if (takes_stacks(which)) {
+            const request valid = valid_stack_request(f, which);
+            FOR_EACH_PARAMETER (p, &valid)
+                for (int of_items = is_table(p); of_items < 2 && !is_record(p); of_items++) {
+                    const xa_image given = argument(&valid, p);
+                    const ptrdiff_t row = (ptrdiff_t)xa_row_bytes(&given);
+                    const ptrdiff_t least = row * given.height * (of_items ? xa_slices(&given) : 1);
+                    const ptrdiff_t steps[] = {least - 1, 1 - least, row, 1};
+                    for (int i = 0; i < 4; i++)
+                        VIEW_REFUSED(view = with_step(view, of_items, steps[i]),
+                                     "slices and items");
+                }
+            assert_outputs_untouched(f, &valid);
+        }
+}
+
+// Two halves pass, and two parts that have one layer in common do not.
+static void parts_of_one_stack_lie_along_any_axis(void** state)
+{
+    fixture* f = begin_test(state);
+    if (!offers(f, DISTANCE))
+        skip();
+    const xa_image host = new_stack(f, stack_size(6, 6, 6, 6), XA_I32, 1);
+    const xa_image whole = xa_with_strides(place_packed(f, &host));
+    const ptrdiff_t strides[] = {sizeof(int32_t), whole.stride, whole.slice_stride,
+                                 whole.item_stride};
+    for (int axis = 0; axis < 4; axis++)
+        for (int32_t begin = 2; begin <= 3; begin++) {
+            xa_image first = whole;
+            *(int32_t*[]){&first.width, &first.height, &first.depth, &first.count}[axis] = 3;
+            xa_distance_outputs second = {.distance = first};
+            second.distance.offset += begin * strides[axis];
+            assert_int_equal(xa_distance(f->context, &first, NULL, &second),
+                             begin == 3 ? XA_OK : XA_ERROR_ARGUMENT);
+        }
+}
+
+static void rules_of_labelling_stacks(void** state)
+{
+    request valid;
+    fixture* f = begin_with(state, LABEL, &valid);
+    REFUSED(r.options.label.connectivity = 26, "must be 4 or 8 in an image");
+    valid = valid_stack_request(f, LABEL);
+    REFUSED(r.options.label.connectivity = 4, "must be 6, 18 or 26 in a volume, not 4");
+    REFUSED(r.options.label.connectivity = 10, "must be 6, 18 or 26");
+    REFUSED(r.outputs.label.stats.width = XA_STAT_COLUMNS, "stats must be 3 of 7x256");
+    REFUSED((r.options.label = named_method(XA_LABEL_UF), r.options.label.connectivity = 6),
+            "needs a single image");
+    assert_outputs_untouched(f, &valid);
+}
+
+static void rules_of_distance_in_stacks(void** state)
+{
+    request valid;
+    fixture* f = begin_with(state, DISTANCE, &valid);
+    REFUSED(r.options.distance.spacing_z = 2, "spacing_z needs a volume");
+    valid = valid_stack_request(f, DISTANCE);
+    REFUSED(r.options.distance.spacing_z = 0, "spacing_z must be");
+    REFUSED(r.options.distance.spacing_z = NAN, "spacing_z must be");
+    REFUSED(r.options.distance.spacing_z = 5000, "factor of 4096");
+    REFUSED((r.options.distance.spacing_z = 2, r.options.distance.metric = XA_METRIC_L1),
+            "Euclidean");
+    REFUSED((r.options.distance.spacing_z = 2, r.outputs.distance.distance.type = XA_I32),
+            "XA_F32");
+    valid.options.distance.to = XA_SITES_OTHER;
+    REFUSED(r.options.distance.is_signed = true, "no sign");
+    REFUSED(r.options.distance.naming = XA_SITE_RANK, "XA_SITE_INDEX");
+    assert_outputs_untouched(f, &valid);
+}
+
 int main(int argc, char** argv)
 {
     const struct CMUnitTest tests[] = {
@@ -292,6 +421,12 @@ int main(int argc, char** argv)
         cmocka_unit_test(rules_of_stereo),
         cmocka_unit_test(rules_of_superpixels),
         cmocka_unit_test(rules_of_measure),
+        cmocka_unit_test(only_some_functions_take_stacks),
+        cmocka_unit_test(the_sizes_of_stacks_must_agree),
+        cmocka_unit_test(slices_and_items_must_not_overlap),
+        cmocka_unit_test(parts_of_one_stack_lie_along_any_axis),
+        cmocka_unit_test(rules_of_labelling_stacks),
+        cmocka_unit_test(rules_of_distance_in_stacks),
     };
     return RUN_ON_EVERY_BACK_END(ANY_OPERATION, tests, argc, argv);
 }

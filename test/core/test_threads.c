@@ -99,27 +99,56 @@ static void threads_get_their_solo_results(void** state)
     }
 }
 
-static void the_callers_threads_share_the_work(void** state)
+static int lent_tasks;
+
+// Lends the context the caller's threads, whose tasks `lent_tasks` counts.
+static fixture* begin_with_own_threads(void** state)
 {
     fixture* f = begin_test(state);
     if (f->device != XA_DEVICE_CPU || f->context->options.threads > 1)
         skip();
-    static int tasks;
     f->context->options.parallel_for = a_thread_for_each_task;
-    f->context->options.pool = &tasks;
+    f->context->options.pool = &lent_tasks;
+    return f;
+}
+
+static void the_callers_threads_share_the_work(void** state)
+{
+    fixture* f = begin_with_own_threads(state);
     FOR_EACH_FUNCTION (which, f) {
         // Large enough to be shared out.
         const int32_t side = which == MINMAX ? 1100 : which <= DISTANCE ? 600 : 200;
-        tasks = 0;
+        lent_tasks = 0;
         for (int i = 0; i < case_count(3); i++) {
             xa_context_set_threads(f->context, random_between(f, 2, 9));
             const int32_t width = side + random_between(f, 0, 99);
             check_request(f, random_request_of_size(f, which, width, side));
             free_images(f);
         }
-        if (tasks < 2 && which != MEASURE)
+        if (lent_tasks < 2 && which != MEASURE)
             fail_msg("%s used no thread", name_of(which));
     }
+}
+
+// Even where each item is far too small to be worth a thread.
+static void the_callers_threads_share_a_stack(void** state)
+{
+    fixture* f = begin_with_own_threads(state);
+    FOR_EACH_FUNCTION (which, f)
+        if (takes_stacks(which)) {
+            const int32_t scale = which == MINMAX ? 3 : 1;
+            const xa_image sizes[] = {stack_size(90, 70, 60 * scale, 0),
+                                      stack_size(28, 28, 0, 500 * scale)};
+            for (int i = 0; i < case_count(2); i++) {
+                lent_tasks = 0;
+                xa_context_set_threads(f->context, random_between(f, 2, 9));
+                check_request(f, usual_stack_request(f, which, sizes[i % 2]));
+                free_images(f);
+                if (lent_tasks < 2)
+                    fail_msg("%s used no thread for a %s", name_of(which),
+                             i % 2 ? "batch" : "volume");
+            }
+        }
 }
 
 int main(int argc, char** argv)
@@ -127,6 +156,7 @@ int main(int argc, char** argv)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(threads_get_their_solo_results),
         cmocka_unit_test(the_callers_threads_share_the_work),
+        cmocka_unit_test(the_callers_threads_share_a_stack),
     };
     return RUN_ON_EVERY_BACK_END(ANY_OPERATION, tests, argc, argv);
 }

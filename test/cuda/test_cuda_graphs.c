@@ -1,4 +1,5 @@
 // Each function captured in a CUDA graph. A capture fails if a call allocates or waits.
+#include "support/ledger.h"
 #include "support/trial.h"
 
 #include <cuda_runtime_api.h>
@@ -43,7 +44,7 @@ static cudaGraphExec_t warm_up_and_capture(fixture* f, const request* placed)
 static void rotate_pixels(fixture* f, const xa_image* image)
 {
     const size_t pixel = xa_row_bytes(image) / (size_t)image->width;
-    const size_t size = pixel * (size_t)xa_pixel_count(image), third = size / pixel / 3 * pixel;
+    const size_t size = pixel * (size_t)xa_pixels_in_all(image), third = size / pixel / 3 * pixel;
     char* old = new_image(f, (int32_t)size, 1, XA_U8, 1).data;
     memcpy(old, image->data, size);
     memcpy(image->data, old + third, size - third);
@@ -80,6 +81,32 @@ static void a_graph_replays_on_new_input(void** state)
         }
 }
 
+// With the counts and the extrema left on the device.
+static void check_captured_stacks(fixture* f, function which)
+{
+    const xa_image sizes[] = {stack_size(9, 7, 0, 200), stack_size(40, 30, 9, 0),
+                              stack_size(33, 5, 4, 20)};
+    for (int i = 0; i < 3; i++) {
+        const trial t = place_trial(f, usual_stack_request(f, which, sizes[i]));
+        cudaGraphExec_t replay = warm_up_and_capture(f, &t.placed);
+        replay_on_new_input(f, replay, &t);
+        cudaGraphExecDestroy(replay);
+
+        const long attempts = attempted_allocations();
+        assert_ok(f, submit(f->context, &t.placed));
+        assert_int_equal(attempted_allocations(), attempts);
+        free_images(f);
+    }
+}
+
+static void a_stack_neither_waits_nor_allocates(void** state)
+{
+    fixture* f = begin_on_stream(state);
+    FOR_EACH_FUNCTION (which, f)
+        if (takes_stacks(which))
+            check_captured_stacks(f, which);
+}
+
 static void a_graph_outlives_the_growth_of_scratch(void** state)
 {
     fixture* f = begin_on_stream(state);
@@ -113,6 +140,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_graph_replays_on_new_input),
+        cmocka_unit_test(a_stack_neither_waits_nor_allocates),
         cmocka_unit_test(a_graph_outlives_the_growth_of_scratch),
         cmocka_unit_test(a_capture_that_needs_memory_is_refused),
     };

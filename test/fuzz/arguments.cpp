@@ -47,7 +47,7 @@ void spoil_number(FuzzedDataProvider& data, T& number)
 
 void spoil_view(FuzzedDataProvider& data, xa_image& view)
 {
-    switch (data.ConsumeIntegralInRange(0, 8)) {
+    switch (data.ConsumeIntegralInRange(0, 12)) {
     case 0:
         return spoil_number(data, view.offset);
     case 1:
@@ -64,6 +64,14 @@ void spoil_view(FuzzedDataProvider& data, xa_image& view)
         view.data = nullptr;
         return;
     case 7:
+        return spoil_number(data, view.depth);
+    case 8:
+        return spoil_number(data, view.count);
+    case 9:
+        return spoil_number(data, view.slice_stride);
+    case 10:
+        return spoil_number(data, view.item_stride);
+    case 11:
         spoil_number(data, view.channels);
         break;
     default:
@@ -80,7 +88,7 @@ std::vector<bool*> flags_of(request& r)
     case LABEL:
         return {&options.label.by_value, &options.label.has_background};
     case DISTANCE:
-        return {&options.distance.is_signed};
+        return {&options.distance.is_signed, &options.distance.border};
     case STEREO:
         return {&options.stereo.local_minima, &options.stereo.subpixel};
     case SUPERPIXELS:
@@ -116,6 +124,14 @@ request draw_request(FuzzedDataProvider& data)
     const auto which = static_cast<function>(data.ConsumeIntegralInRange(0, FUNCTIONS - 1));
     const int32_t width = draw_side();
     request r = blank_request(which, width, draw_side());
+    if (data.ConsumeBool()) {
+        const int32_t depth = draw_side() - 1;
+        r = stacked(r, depth, draw_side() - 1);
+    }
+    if (which == LABEL && r.image.count > 1) // so that the batch's tables are small enough to try
+        for (xa_image* table : {&r.outputs.label.stats, &r.outputs.label.centroids,
+                                &r.outputs.label.covariances, &r.outputs.label.intensity})
+            table->height = max_side;
     if (which == STEREO)
         r.options.stereo.disparities = max_disparities;
     const auto parameters = list_parameters(r);
@@ -151,15 +167,24 @@ bool passes_the_checks(const request& r)
     return status == XA_ERROR_NO_DEVICE;
 }
 
-// The bytes from the first row to the last, of a view that passed the checks.
-int64_t reach(const xa_image& view)
+// The bytes by which a view that passed the checks reaches back from its first row, or on to the
+// start of its last.
+int64_t reach(const xa_image& given, bool backwards)
 {
-    return view.height > 1 ? (view.height - 1) * view.stride : 0;
+    const xa_image view = xa_with_strides(given);
+    int64_t sum = 0;
+    for (const int64_t bytes :
+         {(view.height - 1) * view.stride, (xa_slices(&view) - 1) * view.slice_stride,
+          (xa_items(&view) - 1) * view.item_stride})
+        sum += (bytes < 0) == backwards ? std::abs(bytes) : 0;
+    return sum;
 }
 
 int64_t extent(const xa_image& view)
 {
-    return view.data ? std::abs(reach(view)) + static_cast<int64_t>(xa_row_bytes(&view)) : 0;
+    return view.data
+               ? reach(view, true) + reach(view, false) + static_cast<int64_t>(xa_row_bytes(&view))
+               : 0;
 }
 
 // Options whose only effect past these values is to take long.
@@ -204,7 +229,7 @@ Outcome run_on(xa_device device, request r, const Bytes& pixels)
         for (size_t i = 0; p->role == INPUT && i < buffer.size(); i++)
             buffer[i] = pixels.empty() ? 0 : pixels[next++ % pixels.size()];
         view.data = buffer.data();
-        view.offset = misalignment - std::min<int64_t>(reach(view), 0);
+        view.offset = misalignment + reach(view, true);
         set_argument(&r, p, view);
     }
     const Context context = context_on(device, -1);
@@ -223,8 +248,7 @@ void compare(const request& r, const Outcome& actual, const Outcome& expected)
         const Bytes& bytes = actual.buffers[i];
         if (kind != INPUT && actual.status == XA_ERROR_ARGUMENT)
             require(bytes == Bytes(bytes.size(), poison), "a refusal leaves the outputs alone");
-        const bool is_whole = kind != ROWS_BELOW_COUNT && kind != ROWS_THROUGH_COUNT;
-        if (kind == INPUT || (actual.status == XA_OK && is_whole))
+        if (kind == INPUT || (actual.status == XA_OK && !is_table(parameters[i])))
             require(bytes == expected.buffers[i], "the bytes are the reference's");
     }
 }

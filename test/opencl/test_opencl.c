@@ -1,5 +1,6 @@
 // What only the OpenCL back end has: loaders, queues, buffers, programs and work-groups.
 #include "minmax/oracle.h"
+#include "support/random_requests.h"
 
 #include "opencl/runtime/program.h"
 
@@ -83,8 +84,12 @@ static void any_work_groups_give_the_same_result(void** state)
             opencl->max_group_size = group_sizes[s];
             opencl->compute_units = random_between(f, 1, i % 3 ? 3 : 200);
             const int32_t width = random_between(f, 1, 500), height = random_between(f, 1, 300);
-            const xa_image image = random_values(f, width, height, i % 2 ? XA_U8 : XA_F32, 1);
-            const xa_image mask = random_mask(f, width, height);
+            const xa_image size =
+                i % 4 < 3 ? stack_size(width, height, 0, 0) : random_stack_size(f, 60000);
+            const int32_t rows = rows_in_all(&size);
+            const xa_type type = random_between(f, 0, 1) ? XA_U8 : XA_F32;
+            const xa_image image = as_stack(random_values(f, size.width, rows, type, 1), size);
+            const xa_image mask = as_stack(random_mask(f, size.width, rows), size);
             checked_minmax(f, &image, NULL, 0);
             checked_minmax(f, &image, &mask, 0);
             free_images(f);
@@ -132,6 +137,15 @@ static void a_view_must_lie_in_a_buffer_of_the_context(void** state)
     image.offset = 89;
     image.stride = -10;
     assert_guest_refused(queue, &image, "image must lie within its buffer");
+
+    // Only the last slice, or the last item, lies past either end.
+    for (int i = 0; i < 4; i++) {
+        image = xa_packed_image(buffer, 10, 5, XA_U8, 1, XA_MEMORY_OPENCL);
+        *(i % 2 ? &image.depth : &image.count) = 2;
+        *(i % 2 ? &image.slice_stride : &image.item_stride) = i < 2 ? 50 : -50;
+        image.offset = i < 2 ? 1 : 49;
+        assert_guest_refused(queue, &image, "image must lie within its buffer");
+    }
     xa_opencl_release(f->engine, buffer);
 }
 
