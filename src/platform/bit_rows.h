@@ -63,6 +63,90 @@ XA_INLINE uint64_t xa_equal_pixels(const void* a, const void* b, int32_t count, 
                        : xa_equal_of_size(a, b, count, 4);
 }
 
+// The same for a row of any length and of one pixel size, with a word of `bits` for each 64 pixels.
+// `b` moves on by `b_advance` bytes from word to word, so 0 compares each word with the same
+// pixels. As a function to point at, it can use wider vectors and keeps its callers small.
+typedef void xa_row_comparer(const char* a, const char* b, ptrdiff_t b_advance, int32_t count,
+                             uint64_t* bits);
+
+#define XA_COMPARER(name, compare, size)                                                           \
+    static inline void name(const char* a, const char* b, ptrdiff_t b_advance, int32_t count,      \
+                            uint64_t* bits)                                                        \
+    {                                                                                              \
+        for (; count > XA_WORD_BITS;                                                               \
+             count -= XA_WORD_BITS, a += XA_WORD_BITS * (size), b += b_advance)                    \
+            *bits++ = compare(a, b, XA_WORD_BITS, size);                                           \
+        *bits = compare(a, b, count, size);                                                        \
+    }
+XA_COMPARER(xa_equal_8_bit, xa_equal_of_size, 1)
+XA_COMPARER(xa_equal_16_bit, xa_equal_of_size, 2)
+XA_COMPARER(xa_equal_32_bit, xa_equal_of_size, 4)
+
+#ifdef XA_X86_VECTORS
+XA_NEEDS_AVX2 XA_INLINE __m256i xa_equal_wide_vector(const char* a, const char* b, int32_t size)
+{
+    const __m256i u = _mm256_loadu_si256((const __m256i*)a);
+    const __m256i v = _mm256_loadu_si256((const __m256i*)b);
+    return size == 1   ? _mm256_cmpeq_epi8(u, v)
+           : size == 2 ? _mm256_cmpeq_epi16(u, v)
+                       : _mm256_cmpeq_epi32(u, v);
+}
+
+// AVX2 packs each half of a vector by itself, so a permutation restores the pixels' order.
+XA_NEEDS_AVX2 XA_INLINE uint64_t xa_equal_thirty_two(const char* a, const char* b, int32_t size)
+{
+    __m256i equal = xa_equal_wide_vector(a, b, size);
+    if (size >= 2)
+        equal = _mm256_packs_epi16(equal, xa_equal_wide_vector(a + 32, b + 32, size));
+    if (size == 2)
+        equal = _mm256_permute4x64_epi64(equal, _MM_SHUFFLE(3, 1, 2, 0));
+    if (size == 4) {
+        const __m256i rest = _mm256_packs_epi16(xa_equal_wide_vector(a + 64, b + 64, size),
+                                                xa_equal_wide_vector(a + 96, b + 96, size));
+        equal = _mm256_permutevar8x32_epi32(_mm256_packs_epi16(equal, rest),
+                                            _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7));
+    }
+    return (uint32_t)_mm256_movemask_epi8(equal);
+}
+
+XA_NEEDS_AVX2 XA_INLINE uint64_t xa_equal_avx2(const char* a, const char* b, int32_t count,
+                                               int32_t size)
+{
+    if (count < 32)
+        return xa_equal_of_size(a, b, count, size);
+    const ptrdiff_t last = count - 32; // the two halves may overlap
+    return xa_equal_thirty_two(a, b, size) |
+           xa_equal_thirty_two(a + last * size, b + last * size, size) << last;
+}
+
+XA_COMPARER(XA_NEEDS_AVX2 xa_equal_8_bit_avx2, xa_equal_avx2, 1)
+XA_COMPARER(XA_NEEDS_AVX2 xa_equal_16_bit_avx2, xa_equal_avx2, 2)
+XA_COMPARER(XA_NEEDS_AVX2 xa_equal_32_bit_avx2, xa_equal_avx2, 4)
+#endif
+
+static inline xa_row_comparer* xa_choose_comparer(int32_t size)
+{
+#ifdef XA_X86_VECTORS
+    if (xa_has_avx2())
+        return size == 1   ? xa_equal_8_bit_avx2
+               : size == 2 ? xa_equal_16_bit_avx2
+                           : xa_equal_32_bit_avx2;
+#endif
+    return size == 1 ? xa_equal_8_bit : size == 2 ? xa_equal_16_bit : xa_equal_32_bit;
+}
+
+// As an xa_row_comparer, for pixels that lie `a_step` and `b_step` bytes apart.
+static inline void xa_compare_spaced(const char* a, ptrdiff_t a_step, const char* b,
+                                     ptrdiff_t b_step, int32_t count, int32_t size, uint64_t* bits)
+{
+    for (ptrdiff_t x = 0; x < count; bits++) {
+        uint64_t word = 0;
+        for (int32_t i = 0; i < XA_WORD_BITS && x < count; i++, x++)
+            word |= xa_equal_pixels(a + x * a_step, b + x * b_step, 1, size) << i;
+        *bits = word;
+    }
+}
+
 XA_INLINE uint64_t xa_low_bits(int32_t count)
 {
     return count >= XA_WORD_BITS ? UINT64_MAX : (UINT64_C(1) << xa_max(count, 0)) - 1;

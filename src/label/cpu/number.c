@@ -1,6 +1,8 @@
-// Counts and numbers the components. Afterwards each root holds its label, and every other node
-// holds either its root's label or, if the root is in an earlier band, a pointer into such a band.
+// Counts and numbers the components. Afterwards each root holds its label, and other nodes lead
+// to their roots, nearly all in one step.
 #include "label/cpu/stages.h"
+
+#include "platform/atomics.h"
 
 // The entries from `lowest` to `lowest + span`. One unsigned comparison then tells whether an entry
 // is a root and, when filtering, whether its area is in range.
@@ -28,11 +30,53 @@ XA_INLINE uint32_t count_in(kept_range range, const uint32_t* entries, xa_node_r
     return count;
 }
 
-XA_VECTORISED static void vectorised_count_band(void* shared, int index)
+// While trees are flattened, a band reads and shortens paths through earlier ones. Any order of
+// that is sound, since roots stay as they are and a pointer only ever moves to an ancestor.
+XA_INLINE uint32_t load(const uint32_t* entry)
 {
-    const xa_label_work* work = shared;
-    xa_label_band* band = &work->bands[index];
-    band->label_count = (int32_t)count_in(kept_roots(work->job), work->entries, band->nodes);
+    return (uint32_t)xa_atomic_load((const int32_t*)entry);
+}
+
+XA_INLINE void store(uint32_t* entry, uint32_t value)
+{
+    xa_atomic_store((int32_t*)entry, (int32_t)value);
+}
+
+// Points nodes at their roots, and counts the roots that are kept. Earlier nodes are done already,
+// so two steps nearly always reach the root.
+XA_INLINE uint32_t flatten(uint32_t* entries, xa_node_range nodes, kept_range kept)
+{
+    uint32_t count = 0;
+    for (uint32_t node = nodes.first; node < nodes.end; node++) {
+        const uint32_t entry = load(&entries[node]);
+        uint32_t child = xa_step_up(node, entry);
+        uint32_t root = xa_step_up(child, load(&entries[child]));
+        for (uint32_t next; !((next = load(&entries[root])) & XA_ROOT); child = root, root = next)
+            store(&entries[child], next);
+        // As a signed number a root's entry is negative, so it stays.
+        store(&entries[node], (uint32_t)xa_min((int32_t)entry, (int32_t)root));
+        count += is_in(kept, entry);
+    }
+    return count;
+}
+
+XA_VECTORISED static void vectorised_count_band(const xa_label_work* shared, int index)
+{
+    const xa_label_work work = *shared;
+    xa_label_band* band = &work.bands[index];
+    const kept_range kept = kept_roots(work.job);
+    uint32_t count = 0;
+    // Strips whose nodes follow each other are taken together.
+    xa_node_range nodes = {0, 0};
+    for (int32_t strip = band->first_strip; strip < band->end_strip; strip++) {
+        const xa_node_range more = xa_nodes_of(&work, strip);
+        if (more.first != nodes.end) {
+            count += flatten(work.entries, nodes, kept);
+            nodes.first = more.first;
+        }
+        nodes.end = more.end;
+    }
+    band->label_count = (int32_t)(count + flatten(work.entries, nodes, kept));
 }
 
 void xa_label_count_band(void* shared, int index)
@@ -43,16 +87,15 @@ void xa_label_count_band(void* shared, int index)
 // Gives a strip's roots the labels from `label` on, or 0 if they are filtered out, and returns the
 // next label. The order is that of their first pixels, so those in the strip's top row come before
 // those in its bottom row.
-XA_INLINE uint32_t number_roots(const xa_label_work* work, int32_t strip, uint32_t label)
+XA_INLINE uint32_t number_roots(const xa_label_work* work, xa_node_range nodes, xa_voxel origin,
+                                kept_range kept, uint32_t label)
 {
-    const xa_node_range nodes = work->strip_nodes[strip];
-    const uint32_t width = (uint32_t)work->job->image.width;
-    const kept_range top_row = work->strip_height == 1
-                                   ? kept_roots(work->job)
-                                   : (kept_range){XA_ROOT + 2 * (uint32_t)strip * width, width - 1};
-    const kept_range kept = kept_roots(work->job);
+    const bool has_two_rows = work->strip_height == 2;
+    const kept_range top_row =
+        has_two_rows ? (kept_range){xa_root_at(work, origin), (uint32_t)work->width - 1} : kept;
     uint32_t* entries = work->entries;
-    uint32_t next_top = label, next_bottom = label + count_in(top_row, entries, nodes);
+    uint32_t next_top = label;
+    uint32_t next_bottom = label + (has_two_rows ? count_in(top_row, entries, nodes) : 0);
     for (size_t node = nodes.first; node < nodes.end; node++) {
         const uint32_t entry = entries[node];
         if (!(entry & XA_ROOT))
@@ -62,7 +105,7 @@ XA_INLINE uint32_t number_roots(const xa_label_work* work, int32_t strip, uint32
         next_top += on_top;
         next_bottom += is_kept && !on_top;
     }
-    return next_bottom;
+    return xa_umax(next_top, next_bottom);
 }
 
 // For first-pixel numbering, where a root's label is the pixel index that it holds, plus `offset`.
@@ -72,31 +115,20 @@ XA_INLINE void offset_roots(uint32_t* entries, xa_node_range nodes, uint32_t off
         entries[node] += entries[node] & XA_ROOT ? offset : 0;
 }
 
-// Replaces each pointer within the band by the entry that it leads to: a label, or a pointer out of
-// the band. Earlier nodes are done already, so one step is enough unless the parent lies further
-// right in the same strip.
-XA_INLINE void inherit(uint32_t* entries, xa_node_range nodes, xa_node_range band)
+XA_VECTORISED static void vectorised_number_band(const xa_label_work* shared, int index)
 {
-    const uint32_t size = band.end - band.first;
-    for (uint32_t node = nodes.first; node < nodes.end; node++) {
-        uint32_t entry = entries[entries[node] - band.first < size ? entries[node] : node];
-        while (entry - band.first < size)
-            entry = entries[entry];
-        entries[node] = entry;
-    }
-}
-
-XA_VECTORISED static void vectorised_number_band(void* shared, int index)
-{
-    const xa_label_work* work = shared;
-    const xa_label_band* band = &work->bands[index];
-    uint32_t label = (uint32_t)band->first_label;
-    for (int32_t strip = band->first_strip; strip < band->end_strip; strip++) {
-        if (work->job->consecutive)
-            label = number_roots(work, strip, label);
+    const xa_label_work work = *shared;
+    const xa_label_band band = work.bands[index];
+    const kept_range kept = kept_roots(work.job);
+    uint32_t label = (uint32_t)band.first_label;
+    xa_voxel origin = xa_origin_of(&work, band.first_strip);
+    for (int32_t strip = band.first_strip; strip < band.end_strip; strip++) {
+        const xa_node_range nodes = xa_nodes_of(&work, strip);
+        if (work.job->consecutive)
+            label = number_roots(&work, nodes, origin, kept, label);
         else
-            offset_roots(work->entries, work->strip_nodes[strip], work->job->first_pixel_base);
-        inherit(work->entries, work->strip_nodes[strip], band->nodes);
+            offset_roots(work.entries, nodes, work.job->first_pixel_base);
+        origin = xa_next_origin(&work, origin);
     }
 }
 

@@ -4,42 +4,130 @@
 // keeps sums of its own, which are merged at the end. So nothing is locked.
 #include "label/cpu/stages.h"
 
+enum {
+    PIXELS_PER_GUEST = 64, // beyond a guest for each row of the tables, the room that guests get
+    GUEST_GROUP = 8,       // this many fill whole cache lines, so that no two bands share one
+    SLOTS_PER_GUEST = 4,   // at most
+};
+
 // Some pixels in one 64-column word of a strip: its origin, and a bit mask for each row.
 typedef struct piece {
-    int32_t x, y;
+    int32_t x, y, z;
     uint64_t top, bottom;
 } piece;
 
-typedef struct sums {
-    xa_shape_sums* shape;
-    xa_intensity_sums* intensity; // meaningless without values
-} sums;
-
-XA_INLINE sums sums_at(xa_shape_sums* shapes, xa_intensity_sums* intensities, int32_t index,
-                       const xa_label_job* job)
+// The same arrays from an element on.
+XA_INLINE xa_label_sums sums_at(const xa_label_sums* all, int32_t index)
 {
-    return (sums){shapes + index, job->values.data ? intensities + index : intensities};
+    return (xa_label_sums){all->shapes + index, all->depths ? all->depths + index : NULL,
+                           all->intensities ? all->intensities + index : NULL};
 }
 
-XA_INLINE void clear(sums s, const xa_label_job* job)
+XA_INLINE void clear(const xa_label_sums* sums, int32_t index)
 {
-    *s.shape = xa_no_shape();
-    if (job->values.data)
-        *s.intensity = xa_no_intensity();
+    sums->shapes[index] = xa_no_shape();
+    if (sums->depths)
+        sums->depths[index] = xa_no_depth();
+    if (sums->intensities)
+        sums->intensities[index] = xa_no_intensity();
 }
 
-// Finds a guest's sums in the band's hash table, and adds empty ones if it is new.
-XA_INLINE sums guest_sums(xa_guest_sums* guests, int32_t label, const xa_label_job* job)
+static xa_label_sums take_sums(xa_arena* arena, const xa_label_work* work, int32_t count)
+{
+    xa_label_sums sums = {.shapes = XA_TAKE(arena, xa_shape_sums, count)};
+    if (work->depth > 1)
+        sums.depths = XA_TAKE(arena, xa_depth_sums, count);
+    if (work->job->values.data)
+        sums.intensities = XA_TAKE(arena, xa_intensity_sums, count);
+    return sums;
+}
+
+// A component of an earlier band has a run in one of this many strips at the start of a band.
+static int32_t entering_strips(const xa_label_work* work)
+{
+    return work->depth > 1 ? work->slice_strips + 1 : 1;
+}
+
+// The room for the background, and for the fewer of some components and some runs.
+static int64_t room_for(int64_t components, int64_t runs)
+{
+    return (int64_t)xa_align_up(1 + (size_t)(components < runs ? components : runs), GUEST_GROUP);
+}
+
+void xa_label_lay_out_sums(xa_arena* arena, xa_label_work* work)
+{
+    const int32_t rows = work->job->tables.rows;
+    if (!rows)
+        return;
+    const int64_t each = room_for(rows - 1, (int64_t)entering_strips(work) * work->max_runs);
+    const int64_t worst = GUEST_GROUP + each * (work->block_count - 1);
+    const int64_t allowed = GUEST_GROUP * work->block_count + rows / 2 +
+                            xa_pixel_count(&work->job->image) / PIXELS_PER_GUEST;
+    const int32_t room = (int32_t)(worst < allowed ? worst : allowed);
+    work->sums = take_sums(arena, work, rows);
+    work->spare.count = room;
+    work->spare.slots = XA_TAKE(arena, int32_t, (size_t)SLOTS_PER_GUEST * room);
+    work->spare.labels = XA_TAKE(arena, int32_t, room);
+    work->spare.sums = take_sums(arena, work, room);
+}
+
+// Gives each band room for as many guests as it can have. Returns false if there is too little.
+static bool share_out_room(const xa_label_work* work)
+{
+    int32_t used = 0;
+    for (int i = 0; i < work->band_count; i++) {
+        xa_label_band* band = &work->bands[i];
+        const int32_t earlier = xa_min(band->first_label, work->table_rows) - 1;
+        const int32_t strips = xa_min(entering_strips(work), band->end_strip - band->first_strip);
+        int64_t runs = 0;
+        for (int32_t strip = 0; strip < strips && runs < earlier; strip++) {
+            const xa_node_range nodes = xa_nodes_of(work, band->first_strip + strip);
+            runs += nodes.end - nodes.first;
+        }
+        const int64_t room = room_for(earlier, runs);
+        if (room > work->spare.count - used)
+            return false;
+        // The hash table's size is a power of two that leaves it at most half full.
+        band->guests = (xa_guest_sums){
+            .slots = work->spare.slots + (ptrdiff_t)SLOTS_PER_GUEST * used,
+            .slot_mask = (uint32_t)(((size_t)SLOTS_PER_GUEST << xa_highest_bit(room - 1)) - 1),
+            .labels = work->spare.labels + used,
+            .sums = sums_at(&work->spare.sums, used)};
+        used += (int32_t)room;
+    }
+    return true;
+}
+
+// A thin band of a volume can have a guest for nearly every run. Rather than keep scratch for that,
+// bands are merged in pairs until their guests fit.
+void xa_label_house_guests(xa_label_work* work)
+{
+    while (!share_out_room(work)) {
+        xa_label_band* bands = work->bands;
+        for (int i = 0; i < work->band_count; i++) {
+            if (i % 2 == 0) {
+                bands[i / 2] = bands[i];
+            } else {
+                bands[i / 2].end_strip = bands[i].end_strip;
+                bands[i / 2].label_count += bands[i].label_count;
+            }
+        }
+        work->band_count = xa_divide_up(work->band_count, 2);
+    }
+}
+
+// Finds a guest's index in the band's hash table, and adds empty sums if it is new.
+XA_INLINE int32_t guest_index(xa_guest_sums* guests, int32_t label)
 {
     uint32_t slot = (uint32_t)((uint64_t)label * 0x9e3779b97f4a7c15u >> 32) & guests->slot_mask;
     while (guests->slots[slot] >= 0 && guests->labels[guests->slots[slot]] != label)
         slot = (slot + 1) & guests->slot_mask;
     if (guests->slots[slot] < 0) {
         guests->labels[guests->count] = label;
-        clear(sums_at(guests->shapes, guests->intensities, guests->count, job), job);
+        clear(&guests->sums, guests->count);
         guests->slots[slot] = guests->count++;
     }
-    return sums_at(guests->shapes, guests->intensities, guests->slots[slot], job);
+    return guests->slots[slot];
 }
 
 // One past the last of a band's own labels that has a row in the tables.
@@ -51,14 +139,9 @@ static int32_t end_of_described(const xa_label_work* work, const xa_label_band* 
 void xa_label_begin_sums(const xa_label_work* work, xa_label_band* band)
 {
     for (int32_t label = band->first_label; label < end_of_described(work, band); label++)
-        clear(sums_at(work->shapes, work->intensities, label, work->job), work->job);
-    const xa_node_range entering = work->strip_nodes[band->first_strip];
-    const int32_t earlier = xa_min(band->first_label, work->table_rows) - 1;
-    const size_t slots =
-        xa_guest_slots(xa_min(earlier, (int32_t)(entering.end - entering.first)) + 1);
-    memset(band->guests.slots, -1, sizeof *band->guests.slots * slots);
-    band->guests.slot_mask = (uint32_t)(slots - 1);
-    guest_sums(&band->guests, 0, work->job); // the background is guest 0
+        clear(&work->sums, label);
+    memset(band->guests.slots, -1, sizeof(int32_t) * ((size_t)band->guests.slot_mask + 1));
+    guest_index(&band->guests, 0); // the background is guest 0
 }
 
 // Σx over the set bits x, taking each binary digit of x in turn.
@@ -84,19 +167,6 @@ XA_INLINE uint64_t sum_of_squared_places(uint64_t bits)
     return (uint64_t)sum / 6;
 }
 
-XA_INLINE void add_shape(xa_shape_sums* shape, piece p)
-{
-    const uint64_t columns = p.top | p.bottom;
-    const uint64_t lower = xa_count_bits64(p.bottom), area = xa_count_bits64(p.top) + lower;
-    shape->left = xa_min(shape->left, p.x + xa_lowest_bit64(columns));
-    shape->right = xa_max(shape->right, p.x + xa_highest_bit64(columns));
-    shape->top = xa_min(shape->top, p.y + !p.top);
-    shape->bottom = xa_max(shape->bottom, p.y + !!p.bottom);
-    shape->area += area;
-    shape->x += area * (uint64_t)p.x + sum_of_places(p.top) + sum_of_places(p.bottom);
-    shape->y += area * (uint64_t)p.y + lower;
-}
-
 XA_INLINE void add_squares(xa_shape_sums* shape, uint64_t bits, uint64_t x, uint64_t y)
 {
     const uint64_t area = xa_count_bits64(bits), places = sum_of_places(bits);
@@ -105,21 +175,44 @@ XA_INLINE void add_squares(xa_shape_sums* shape, uint64_t bits, uint64_t x, uint
     shape->yy += area * y * y;
 }
 
-XA_VECTORISED static void add_extras(const xa_label_job* job, sums s, uint64_t bits, int32_t x,
-                                     int32_t y)
+XA_VECTORISED static void add_extras(const xa_label_work* work, const xa_label_sums* sums,
+                                     int32_t index, uint64_t bits, xa_voxel origin)
 {
+    const xa_label_job* job = work->job;
     if (job->tables.covariances.data)
-        add_squares(s.shape, bits, (uint64_t)x, (uint64_t)y);
-    for (; job->values.data && bits; bits &= bits - 1)
-        xa_add_intensity(s.intensity, &job->values, (xa_voxel){x + xa_lowest_bit64(bits), y, 0, 0});
+        add_squares(&sums->shapes[index], bits, (uint64_t)origin.x, (uint64_t)origin.y);
+    if (!job->values.data || !bits)
+        return;
+    // A view of the word's pixels as a column, since they may be spaced like one.
+    const xa_image word = {.data = xa_grid_at(&work->values, origin),
+                           .stride = work->values.step,
+                           .type = job->values.type};
+    for (; bits; bits &= bits - 1)
+        xa_add_intensity(&sums->intensities[index], &word, (xa_voxel){.y = xa_lowest_bit64(bits)});
 }
 
-XA_INLINE void add_piece(const xa_label_job* job, sums s, piece p)
+XA_INLINE void add_piece(const xa_label_work* work, const xa_label_sums* sums, int32_t index,
+                         piece p)
 {
-    add_shape(s.shape, p);
-    if (job->tables.covariances.data || job->values.data) {
-        add_extras(job, s, p.top, p.x, p.y);
-        add_extras(job, s, p.bottom, p.x, p.y + 1);
+    const uint64_t columns = p.top | p.bottom;
+    const uint64_t lower = xa_count_bits64(p.bottom), area = xa_count_bits64(p.top) + lower;
+    const uint64_t places =
+        sum_of_places(p.top) + (work->strip_height == 2 ? sum_of_places(p.bottom) : 0);
+    const xa_shape_sums more = {.left = p.x + xa_lowest_bit64(columns),
+                                .top = p.y + !p.top,
+                                .right = p.x + xa_highest_bit64(columns),
+                                .bottom = p.y + !!p.bottom,
+                                .area = area,
+                                .x = area * (uint64_t)p.x + places,
+                                .y = area * (uint64_t)p.y + lower};
+    xa_merge_shapes(&sums->shapes[index], &more);
+    if (sums->depths) {
+        const xa_depth_sums depth = xa_depth_in_slice(&more, p.z);
+        xa_merge_depths(&sums->depths[index], &depth);
+    }
+    if (work->job->tables.covariances.data || sums->intensities) {
+        add_extras(work, sums, index, p.top, (xa_voxel){p.x, p.y, p.z, 0});
+        add_extras(work, sums, index, p.bottom, (xa_voxel){p.x, p.y + 1, p.z, 0});
     }
 }
 
@@ -127,14 +220,13 @@ XA_INLINE void add_piece(const xa_label_job* job, sums s, piece p)
 XA_INLINE void add_columns(const xa_label_work* work, xa_label_band* band, int32_t label,
                            piece word, uint64_t columns)
 {
-    const piece p = {word.x, word.y, word.top & columns, word.bottom & columns};
+    const piece p = {word.x, word.y, word.z, word.top & columns, word.bottom & columns};
     if (label >= work->table_rows || !(p.top | p.bottom))
         return;
-    add_piece(work->job,
-              label >= band->first_label
-                  ? sums_at(work->shapes, work->intensities, label, work->job)
-                  : guest_sums(&band->guests, label, work->job),
-              p);
+    if (label >= band->first_label)
+        add_piece(work, &work->sums, label, p);
+    else
+        add_piece(work, &band->guests.sums, guest_index(&band->guests, label), p);
 }
 
 // Adds the runs of one word to their labels' sums, taking neighbouring runs of one label together.
@@ -153,50 +245,69 @@ XA_INLINE const uint32_t* add_runs(const xa_label_work* work, xa_label_band* ban
     return run;
 }
 
-XA_VECTORISED static void vectorised_sum_strip(const xa_label_work* work, xa_label_band* band,
-                                               int32_t strip)
+XA_VECTORISED static void vectorised_sum_part(const xa_label_work* work, xa_label_band* band,
+                                              const xa_strip_part* part)
 {
-    const xa_label_job* job = work->job;
-    const int32_t y = strip * work->strip_height;
-    const bool has_bottom = work->strip_height == 2 && y + 1 < job->image.height;
-    const uint64_t *top = xa_foreground_of(work, y), *starts = xa_starts_of(work, strip);
-    const uint32_t* run = band->run_labels;
-    const sums background = {band->guests.shapes, band->guests.intensities};
-    for (int32_t i = 0; i < work->words; i++) {
-        const uint64_t inside = xa_inside_word(job->image.width, i);
-        const piece word = {i * XA_WORD_BITS, y, top[i], has_bottom ? top[work->words + i] : 0};
-        const piece gaps = {word.x, y, inside & ~word.top, has_bottom ? inside & ~word.bottom : 0};
+    const xa_voxel at = part->origin;
+    const uint64_t *top = part->top, *bottom = part->bottom;
+    const uint32_t* run = part->run_labels;
+    for (int32_t i = 0; i < part->words; i++) {
+        const uint64_t inside = xa_inside_word(work->width - at.x, i);
+        const piece word = {at.x + i * XA_WORD_BITS, at.y, at.z, top[i], bottom ? bottom[i] : 0};
+        const piece gaps = {word.x, at.y, at.z, inside & ~word.top,
+                            bottom ? inside & ~word.bottom : 0};
         if (gaps.top | gaps.bottom)
-            add_piece(job, background, gaps);
+            add_piece(work, &band->guests.sums, 0, gaps);
         if (word.top | word.bottom)
-            run = add_runs(work, band, word, starts[i], run);
+            run = add_runs(work, band, word, part->starts[i], run);
     }
 }
 
-void xa_label_sum_strip(const xa_label_work* work, xa_label_band* band, int32_t strip)
+void xa_label_sum_part(const xa_label_work* work, xa_label_band* band, xa_strip_part part)
 {
-    vectorised_sum_strip(work, band, strip);
+    vectorised_sum_part(work, band, &part);
+}
+
+// Puts the dropped axes back into the sums of one slice.
+static void restore_axes(const xa_image* image, xa_shape_sums* s, xa_depth_sums* depth)
+{
+    if (image->width == 1) { // (x, y, 0) becomes (0, x, y)
+        *depth = (xa_depth_sums){s->top, s->bottom, .z = s->y, .yz = s->xy, .zz = s->yy};
+        *s = (xa_shape_sums){0, s->left, 0, s->right, s->area, .y = s->x, .yy = s->xx};
+    }
+    if (image->height == 1) { // (x, y, 0) becomes (x, 0, y)
+        *depth = (xa_depth_sums){s->top, s->bottom, .z = s->y, .xz = s->xy, .zz = s->yy};
+        *s = (xa_shape_sums){s->left, 0, s->right, 0, s->area, .x = s->x, .xx = s->xx};
+    }
 }
 
 static void describe(const xa_label_work* work, int32_t label)
 {
     const xa_label_job* job = work->job;
-    xa_describe_shape(&job->tables, 0, label, &work->shapes[label], NULL);
-    if (job->values.data)
-        xa_describe_intensity(&job->tables, 0, label, &work->intensities[label],
-                              work->shapes[label].area, job->values.type);
+    const xa_label_sums sums = sums_at(&work->sums, label);
+    xa_depth_sums restored;
+    const bool drops_axes = job->image.width == 1 || job->image.height == 1;
+    if (drops_axes)
+        restore_axes(&job->image, sums.shapes, &restored);
+    xa_describe_shape(&job->tables, work->item, label, sums.shapes,
+                      drops_axes ? &restored : sums.depths);
+    if (sums.intensities)
+        xa_describe_intensity(&job->tables, work->item, label, sums.intensities, sums.shapes->area,
+                              job->values.type);
 }
 
 void xa_label_gather_guests(const xa_label_work* work)
 {
-    clear((sums){work->shapes, work->intensities}, work->job);
+    clear(&work->sums, 0);
     for (int i = 0; i < work->band_count; i++) {
         const xa_guest_sums* guests = &work->bands[i].guests;
         for (int32_t guest = 0; guest < guests->count; guest++) {
-            const int32_t label = guests->labels[guest];
-            xa_merge_shapes(&work->shapes[label], &guests->shapes[guest]);
-            if (work->job->values.data)
-                xa_merge_intensities(&work->intensities[label], &guests->intensities[guest]);
+            const xa_label_sums sums = sums_at(&work->sums, guests->labels[guest]);
+            xa_merge_shapes(sums.shapes, &guests->sums.shapes[guest]);
+            if (sums.depths)
+                xa_merge_depths(sums.depths, &guests->sums.depths[guest]);
+            if (sums.intensities)
+                xa_merge_intensities(sums.intensities, &guests->sums.intensities[guest]);
         }
     }
     describe(work, 0);
