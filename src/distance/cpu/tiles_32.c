@@ -2,6 +2,6 @@
 #include <stdint.h>
 
 typedef uint32_t cost_t;
-#define SOLVE_BAND xa_distance_solve_narrow_band
+#define FOR_COST(name) name##_32
 
 #include "distance/cpu/tiles_template.h"

@@ -2,6 +2,6 @@
 #include <stdint.h>
 
 typedef uint64_t cost_t;
-#define SOLVE_BAND xa_distance_solve_wide_band
+#define FOR_COST(name) name##_64
 
 #include "distance/cpu/tiles_template.h"

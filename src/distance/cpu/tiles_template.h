@@ -1,7 +1,8 @@
 // Stage 4 of distance/maths/plan.h on the CPU: finds the nearest site of every pixel, tile by tile.
 //
-// tiles_32.c and tiles_64.c each include this with their own cost_t, and it defines the task
-// SOLVE_BAND. The loops along a tile's row are written for the compiler to vectorise.
+// tiles_32.c and tiles_64.c each include this with their own cost_t and FOR_COST (see
+// costs_template.h). The loops along a tile's row are written for the compiler to vectorise.
+#include "distance/cpu/passes.h"
 #include "distance/cpu/stages.h"
 
 enum {
@@ -65,8 +66,7 @@ XA_INLINE void tabulate_group(const xa_distance_job* job, const xa_plan* plan, v
             falls[k] = rise ? falls[k] + 1 : 0;
             b->along_y[v][first + k] = xa_cost_y(&job->measure, xa_umin(rise, falls[k]));
             if (kind.with_nearest)
-                b->sites[v][first + k] =
-                    xa_site_row(y0 + v, rise, falls[k]) * job->image.width + x[k];
+                b->sites[v][first + k] = xa_site_row(y0 + v, rise, falls[k]) * job->row_span + x[k];
         }
 }
 
@@ -119,7 +119,7 @@ XA_INLINE cost_t solve_tile(const xa_distance_job* job, const xa_plan* plan, var
         for (uint32_t u = 0; u < XA_TILE; u++) {
             t->costs[v][u] = start;
             if (kind.with_nearest)
-                t->sites[v][u] = (int32_t)((t->y0 + v) * job->image.width + t->x0 + u);
+                t->sites[v][u] = (int32_t)((t->y0 + v) * job->row_span + t->x0 + u);
         }
     if (start == 0 || t->left[0].x == XA_NO_SITE)
         return start;
@@ -148,30 +148,26 @@ XA_INLINE cost_t solve_tile(const xa_distance_job* job, const xa_plan* plan, var
     return bound;
 }
 
-XA_INLINE void store_distances(const xa_distance_job* job, const tile* t, cost_t bound)
+// The usual case, plain floats and nothing else, goes straight to the output.
+XA_INLINE void store_tile(const xa_distance_job* job, tile* t, cost_t bound)
 {
-    const bool is_plain = xa_is_plain(job, bound);
-    for (int32_t v = 0; v < t->height; v++) {
-        const int32_t x0 = (int32_t)t->x0, y = (int32_t)t->y0 + v;
-        if (is_plain && job->measure.linear)
-            for (int32_t u = 0; u < t->width; u++)
-                (XA_ROW(float, job->distance, y) + x0)[u] =
-                    (int32_t)(t->costs[v][u] >> job->measure.shift);
-        else if (is_plain)
-            for (int32_t u = 0; u < t->width; u++)
-                (XA_ROW(float, job->distance, y) + x0)[u] = sqrtf((int32_t)t->costs[v][u]);
-        else
-            for (int32_t u = 0; u < t->width; u++)
-                xa_store_distance(job, (xa_voxel){x0 + u, y, 0, 0}, t->costs[v][u]);
+    const int32_t x0 = (int32_t)t->x0, y0 = (int32_t)t->y0, width = t->width;
+    if (job->nearest.data || !xa_is_plain(job, bound)) {
+        const xa_span span = {{x0, y0, 0, 0}, t->width};
+        const xa_block block = {&span, 1, XA_AXIS_X, XA_AXIS_Y, 0, t->height, XA_TILE};
+        FOR_COST(xa_distance_store)(job, &block, (cost_t*)t->costs, (int32_t*)t->sites);
+        return;
     }
-}
-
-XA_INLINE void store_nearest(const xa_distance_job* job, const tile* t)
-{
-    for (int32_t v = 0; v < t->height; v++)
-        for (int32_t u = 0; u < t->width; u++)
-            xa_store_nearest(job, (xa_voxel){(int32_t)t->x0 + u, (int32_t)t->y0 + v, 0, 0},
-                             (xa_match){t->costs[v][u], t->sites[v][u]});
+    const uint32_t shift = job->measure.shift;
+    for (int32_t v = 0; v < t->height; v++) {
+        float* restrict row = XA_ROW(float, job->distance, y0 + v) + x0;
+        if (job->measure.linear)
+            for (int32_t u = 0; u < width; u++)
+                row[u] = (int32_t)(t->costs[v][u] >> shift);
+        else
+            for (int32_t u = 0; u < width; u++)
+                row[u] = sqrtf((int32_t)t->costs[v][u]);
+    }
 }
 
 // Fetches the tile's part of an output while the tile is being solved. Its 32 rows are more streams
@@ -187,7 +183,7 @@ XA_INLINE void prefetch_output(const xa_image* image, size_t pixel_bytes, const 
 
 XA_INLINE cost_t solve_any_tile(const xa_distance_job* job, const xa_plan* plan, tile* t)
 {
-    if (job->nearest.data)
+    if (xa_needs_sites(job))
         return job->measure.shift ? solve_tile(job, plan, (variant){true, true}, t)
                                   : solve_tile(job, plan, (variant){false, true}, t);
     return job->measure.shift ? solve_tile(job, plan, (variant){true, false}, t)
@@ -210,13 +206,12 @@ XA_VECTORISED static void solve_band(const xa_distance_work* work, int band)
         prefetch_output(&job.distance, pixel_bytes, &t);
         if (job.nearest.data)
             prefetch_output(&job.nearest, sizeof(int32_t), &t);
-        store_distances(&job, &t, solve_any_tile(&job, &plan, &t));
-        if (job.nearest.data)
-            store_nearest(&job, &t);
+        const cost_t bound = solve_any_tile(&job, &plan, &t);
+        store_tile(work->job, &t, bound);
     }
 }
 
-void SOLVE_BAND(void* work, int band)
+void FOR_COST(xa_distance_solve_band)(void* work, int band)
 {
     solve_band(work, band);
 }
