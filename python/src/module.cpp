@@ -37,10 +37,11 @@ NB_MODULE(_core, module)
         .def_prop_ro(
             "size",
             [](const View& view) { return nb::make_tuple(view.image.height, view.image.width); })
-        .def("table", &View::table, "offset"_a, "rows"_a, "columns"_a, "of_floats"_a);
+        .def("table", &View::table, "offset"_a, "items"_a, "rows"_a, "columns"_a, "of_floats"_a)
+        .def("items", &View::items, "first"_a, "count"_a);
 
     module.def("set_threads", Context::set_threads, "threads"_a);
-    module.def("view", View::of, "source"_a);
+    module.def("view", View::of, "source"_a, "batch_axes"_a = 0, "is_volume"_a = false);
     module.def("view_picture", View::of_picture, "source"_a);
     module.def("describe_gpu", describe_gpu, "index"_a);
     bind_operations(module);

@@ -6,11 +6,16 @@
 #include "options.hpp"
 #include "view.hpp"
 
+#include "core/image.h"
 #include "distance/options.h"
 #include "label/options.h"
 #include "minmax/options.h"
 #include "stereo/options.h"
 #include "superpixels/options.h"
+
+#include <algorithm>
+#include <cstddef>
+#include <vector>
 
 namespace xa::python {
 namespace {
@@ -33,22 +38,29 @@ xa_label_options label_options(const Keywords& keywords)
     return options;
 }
 
+// A batch needs `counts`, with an xa_count for each item. Gives the largest count, or 0 if the
+// counts stay on a GPU.
 int32_t label(Context& context, const View& image, const View* values, const nb::dict& keywords,
-              const View& labels, const View* stats, const View* centroids, const View* covariances,
-              const View* intensity)
+              const View& labels, const View* counts, const View* stats, const View* centroids,
+              const View* covariances, const View* intensity)
 {
     const xa_label_options options = label_options(Keywords(keywords));
     xa_count count = {};
     xa_label_outputs outputs = {};
-    outputs.count = xa_on_host(&count);
+    outputs.count = counts ? counts->place() : xa_on_host(&count);
     outputs.labels = labels.image;
     outputs.stats = output(stats);
     outputs.centroids = output(centroids);
     outputs.covariances = output(covariances);
     outputs.intensity = output(intensity);
-    if (!image.is_empty())
-        context.call(xa_label, &image.image, optional(values), &options, &outputs);
-    return count.count;
+    if (image.is_empty)
+        return 0;
+    context.call(xa_label, &image.image, optional(values), &options, &outputs);
+    if (outputs.count.memory != XA_MEMORY_HOST)
+        return 0;
+    const auto* first = static_cast<const xa_count*>(outputs.count.data);
+    const auto is_less = [](xa_count a, xa_count b) { return a.count < b.count; };
+    return std::max_element(first, first + xa_items(&image.image), is_less)->count;
 }
 
 xa_distance_options distance_options(const Keywords& keywords)
@@ -65,7 +77,7 @@ void distance(Context& context, const View& image, const nb::dict& keywords, con
     xa_distance_outputs outputs = {};
     outputs.distance = distances.image;
     outputs.nearest = output(nearest);
-    if (!image.is_empty())
+    if (!image.is_empty)
         context.call(xa_distance, &image.image, &options, &outputs);
 }
 
@@ -84,6 +96,29 @@ xa_minmax_options minmax_options(const Keywords& keywords)
     return options;
 }
 
+// Gives the least and the greatest value in all the items of one channel of integers.
+nb::tuple extremes(Context& context, const View& image)
+{
+    std::vector<xa_minmax_result> results(size_t(xa_items(&image.image)));
+    xa_minmax_outputs outputs = {};
+    outputs.results = xa_on_host(results.data());
+    if (!image.is_empty)
+        context.call(xa_minmax, &image.image, nullptr, nullptr, &outputs);
+    double least = results[0].min.value, greatest = results[0].max.value;
+    for (const xa_minmax_result& result : results) {
+        least = std::min(least, result.min.value);
+        greatest = std::max(greatest, result.max.value);
+    }
+    return nb::make_tuple(least, greatest);
+}
+
+// Gives (x, y), or in a volume (x, y, z).
+nb::tuple place_of(const xa_extremum& extremum, int32_t z, bool in_volume)
+{
+    return in_volume ? nb::make_tuple(extremum.x, extremum.y, z)
+                     : nb::make_tuple(extremum.x, extremum.y);
+}
+
 // Gives (min, max, min_loc, max_loc) for each channel searched.
 nb::list minmax(Context& context, const View& image, const View* mask, const nb::dict& keywords)
 {
@@ -91,10 +126,11 @@ nb::list minmax(Context& context, const View& image, const View* mask, const nb:
     const xa_minmax_options options = minmax_options(Keywords(keywords));
     xa_minmax_result results[MAX_CHANNELS] = {};
     for (xa_minmax_result& result : results)
-        result.min.x = result.min.y = result.max.x = result.max.y = -1;
+        result.min.x = result.min.y = result.max.x = result.max.y = result.min_z = result.max_z =
+            -1;
     xa_minmax_outputs outputs = {};
     outputs.results = xa_on_host(results);
-    if (!image.is_empty())
+    if (!image.is_empty)
         context.call(xa_minmax, &image.image, optional(mask), &options, &outputs);
 
     nb::list list;
@@ -102,9 +138,26 @@ nb::list minmax(Context& context, const View& image, const View* mask, const nb:
     for (int i = 0; i < searched && i < MAX_CHANNELS; i++) {
         const xa_extremum &min = results[i].min, &max = results[i].max;
         list.append(nb::make_tuple(value_of(min, image.image.type), value_of(max, image.image.type),
-                                   nb::make_tuple(min.x, min.y), nb::make_tuple(max.x, max.y)));
+                                   place_of(min, results[i].min_z, image.is_volume),
+                                   place_of(max, results[i].max_z, image.is_volume)));
     }
     return list;
+}
+
+// _minmax.py reads the results of a batch in place.
+static_assert(sizeof(xa_minmax_result) == 64 && offsetof(xa_minmax_result, max) == 24 &&
+              offsetof(xa_extremum, integer) == 8 && offsetof(xa_extremum, x) == 16 &&
+              offsetof(xa_minmax_result, min_z) == 52 && offsetof(xa_minmax_result, max_z) == 56);
+
+// Writes an xa_minmax_result for each item, and in it for each channel searched.
+void minmax_of_batch(Context& context, const View& image, const View* mask,
+                     const nb::dict& keywords, const View& results)
+{
+    const xa_minmax_options options = minmax_options(Keywords(keywords));
+    xa_minmax_outputs outputs = {};
+    outputs.results = results.place();
+    if (!image.is_empty)
+        context.call(xa_minmax, &image.image, optional(mask), &options, &outputs);
 }
 
 xa_superpixels_options superpixels_options(const Keywords& keywords)
@@ -123,7 +176,7 @@ int32_t superpixels(Context& context, const View& image, const View* mask, const
     outputs.count = xa_on_host(&count);
     outputs.labels = labels.image;
     outputs.origins = output(origins);
-    if (!image.is_empty())
+    if (!image.is_empty)
         context.call(xa_superpixels, &image.image, optional(mask), optional(previous), &options,
                      &outputs);
     return count.count;
@@ -147,7 +200,7 @@ int32_t superpixels_measure(Context& context, const View& labels, const View* im
     outputs.contours = output(contours);
     outputs.thick_contours = output(thick_contours);
     outputs.mean_image = output(mean_image);
-    if (!labels.is_empty())
+    if (!labels.is_empty)
         context.call(xa_superpixels_measure, &labels.image, optional(image), regions, &outputs);
     return count.count;
 }
@@ -166,7 +219,7 @@ void stereo(Context& context, const View& left, const View& right, const nb::dic
     xa_stereo_outputs outputs = {};
     outputs.disparity = disparity.image;
     outputs.confidence = output(confidence);
-    if (!left.is_empty())
+    if (!left.is_empty)
         context.call(xa_stereo, &left.image, &right.image, &options, &outputs);
 }
 
@@ -177,11 +230,14 @@ void bind_operations(nb::module_& module)
     using namespace nb::literals;
     const auto none = nb::none();
     module.def("label", label, "context"_a, "image"_a, "values"_a.none(), "options"_a, "labels"_a,
-               "stats"_a = none, "centroids"_a = none, "covariances"_a = none,
+               "counts"_a = none, "stats"_a = none, "centroids"_a = none, "covariances"_a = none,
                "intensity"_a = none);
     module.def("distance", distance, "context"_a, "image"_a, "options"_a, "distances"_a,
                "nearest"_a = none);
+    module.def("extremes", extremes, "context"_a, "image"_a);
     module.def("minmax", minmax, "context"_a, "image"_a, "mask"_a.none(), "options"_a);
+    module.def("minmax_of_batch", minmax_of_batch, "context"_a, "image"_a, "mask"_a.none(),
+               "options"_a, "results"_a);
     module.def("superpixels", superpixels, "context"_a, "image"_a, "mask"_a.none(),
                "previous"_a.none(), "options"_a, "labels"_a, "origins"_a = none);
     module.def("superpixels_measure", superpixels_measure, "context"_a, "labels"_a,

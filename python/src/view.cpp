@@ -1,5 +1,7 @@
 #include "view.hpp"
 
+#include "core/image.h"
+
 #include <utility>
 
 namespace xa::python {
@@ -37,12 +39,16 @@ xa_memory memory_of(const Array& array)
     }
 }
 
-int32_t extent(const Array& array, size_t axis)
+int32_t narrow(size_t length)
 {
-    const size_t length = axis < array.ndim() ? array.shape(axis) : 1;
     if (length > INT32_MAX)
         throw nb::value_error("an array is past the limit of 2147483647 elements a side");
     return int32_t(length);
+}
+
+int32_t extent(const Array& array, size_t axis)
+{
+    return narrow(axis < array.ndim() ? array.shape(axis) : 1);
 }
 
 // In bytes. The stride of an axis that is never stepped along is arbitrary, and counts as `packed`.
@@ -61,25 +67,61 @@ Array import_array(nb::handle source)
     return array;
 }
 
-std::optional<View> view_of(Array array)
+// Slices or items: how many, and how many bytes apart. The stride is 0 if no step is ever taken.
+struct Stack {
+    int32_t length = 0;
+    ptrdiff_t stride = 0;
+};
+
+// The axes from `first` up to `stop` as one, if together they step forwards evenly.
+std::optional<Stack> fold(const Array& array, size_t first, size_t stop)
 {
+    Stack stack = {first < stop, 0};
+    for (size_t axis = stop; axis-- > first;) {
+        if (array.size() > 0 && array.shape(axis) > 1) {
+            const ptrdiff_t step = stride(array, axis, 0);
+            if (step <= 0 || (stack.stride && step != stack.stride * stack.length))
+                return std::nullopt;
+            stack.stride = stack.stride ? stack.stride : step;
+        }
+        stack.length = narrow(size_t(stack.length) * size_t(extent(array, axis)));
+    }
+    return stack;
+}
+
+std::optional<View> view_of(Array array, size_t batch_axes, bool is_volume)
+{
+    const size_t y = batch_axes + is_volume, x = y + 1, channel = x + 1;
+    if (y > array.ndim())
+        throw nb::value_error("an array has too few axes");
     xa_image image =
-        xa_packed_image(const_cast<void*>(array.data()), extent(array, 1), extent(array, 0),
-                        type_of(array), extent(array, 2), memory_of(array));
+        xa_packed_image(const_cast<void*>(array.data()), extent(array, x), extent(array, y),
+                        type_of(array), extent(array, channel), memory_of(array));
     const auto sample = ptrdiff_t(array.itemsize());
     const ptrdiff_t pixel = sample * image.channels, row = pixel * image.width;
-    image.stride = stride(array, 0, row);
-    if (stride(array, 2, sample) != sample || stride(array, 1, pixel) != pixel ||
-        image.stride < row)
+    image.stride = stride(array, y, row);
+    const std::optional<Stack> items = fold(array, 0, batch_axes),
+                               slices = fold(array, batch_axes, y);
+    if (stride(array, channel, sample) != sample || stride(array, x, pixel) != pixel ||
+        image.stride < row || !items || !slices)
         return std::nullopt;
-    return View{std::move(array), image};
+
+    image.depth = slices->length;
+    image.slice_stride = slices->stride;
+    image.count = items->length;
+    image.item_stride = items->stride;
+    image = xa_with_strides(image);
+    const bool is_empty = array.size() == 0;
+    if (!is_empty && !xa_has_distinct_pixels(&image))
+        return std::nullopt;
+    return View{std::move(array), image, is_volume, is_empty};
 }
 
 } // namespace
 
-std::optional<View> View::of(nb::handle source)
+std::optional<View> View::of(nb::handle source, size_t batch_axes, bool is_volume)
 {
-    return view_of(import_array(source));
+    return view_of(import_array(source), batch_axes, is_volume);
 }
 
 std::optional<View> View::of_picture(nb::handle source)
@@ -90,13 +132,20 @@ std::optional<View> View::of_picture(nb::handle source)
         type == nb::dtype<uint8_t>() || type == nb::dtype<uint16_t>() || type == nb::dtype<float>();
     const bool has_shape = array.ndim() == 2 || (array.ndim() == 3 && array.shape(2) <= 4);
     const bool has_size = array.size() > 0 && array.size() <= INT32_MAX;
-    return has_type && has_shape && has_size ? view_of(std::move(array)) : std::nullopt;
+    return has_type && has_shape && has_size ? view_of(std::move(array), 0, false) : std::nullopt;
 }
 
-View View::table(size_t offset, int32_t rows, int32_t columns, bool of_floats) const
+View View::table(size_t offset, int32_t items, int32_t rows, int32_t columns, bool of_floats) const
 {
-    return {owner, xa_packed_image(static_cast<char*>(image.data) + offset, columns, rows,
-                                   of_floats ? XA_F64 : XA_I32, 1, image.memory)};
+    xa_image tables = xa_packed_image(static_cast<char*>(image.data) + offset, columns, rows,
+                                      of_floats ? XA_F64 : XA_I32, 1, image.memory);
+    tables.count = items;
+    return {owner, tables, false, is_empty};
+}
+
+View View::items(int32_t first, int32_t count) const
+{
+    return {owner, xa_items_of(&image, first, count), is_volume, is_empty};
 }
 
 } // namespace xa::python

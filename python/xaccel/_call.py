@@ -1,5 +1,6 @@
 """The steps that every operation takes: check the arrays, view them, and make the results."""
 
+import math
 from collections.abc import Callable
 from typing import Any
 
@@ -8,7 +9,7 @@ import numpy as np
 from . import _core
 from ._contexts import contexts
 from ._libraries import locator_for
-from ._types import BYTES, FLOATS, REALS, Array, DType, name_of, require_type
+from ._types import BYTES, FLOATS, REALS, Array, DType, count_spatial_axes, name_of, require_type
 
 _MAX_PIXELS = 2**31 - 1
 
@@ -20,7 +21,10 @@ class Call:
     that the others must have.
     """
 
-    size: tuple[int, ...] = ()  # height and width, once an input has given them
+    size: tuple[int, ...] = ()  # the first input's shape, without its channels
+    batch: tuple[int, ...] = ()  # the axes of `size` that are not space
+    is_volume = False
+    pixels = 0  # in one item, once `set_size` has counted them
     _deliver: Callable[[], None] | None = None
 
     def __init__(self, first: Array, device: str) -> None:
@@ -39,13 +43,38 @@ class Call:
             if self.library.scope:
                 self.library.scope.__exit__(kind, error, traceback)
 
+    def stack(self, given: object, spatial_dims: object) -> Array:
+        """Checks the first input of an operation that takes volumes and batches."""
+        array = self.library.adopt("image", given)
+        require_type("image", array.dtype, REALS)
+        self.set_size(array.shape, spatial_dims)
+        return array
+
+    def set_size(self, shape: tuple[int, ...], spatial_dims: object) -> None:
+        self.size = space = tuple(shape)
+        if spatial_dims is None and len(space) == 2:  # the usual case, spared the calls below
+            self.pixels = space[0] * space[1]
+        else:
+            axes = count_spatial_axes(space, spatial_dims)
+            self.batch, space = space[:-axes], space[-axes:]
+            self.is_volume, self.pixels = axes == 3, math.prod(space)
+        if self.pixels > _MAX_PIXELS:
+            raise ValueError(f"image is {space}, past the limit of {_MAX_PIXELS} pixels")
+
     def input(
         self, name: str, given: object, types: tuple[str, ...] = REALS, *, channels: bool = False
     ) -> Array:
-        """Checks an image, which with `channels` may have a third axis."""
+        """Checks an input, which must have the first one's size.
+
+        The first is an image, and with `channels` may have a third axis.
+        """
         array = self.library.adopt(name, given)
         require_type(name, array.dtype, types)
         shape = array.shape
+        if len(self.size) > 2:
+            if shape != self.size:
+                raise ValueError(f"{name} must have the shape {self.size}, not {(*shape,)}")
+            return array
         if len(shape) != 2 and not (channels and len(shape) == 3 and 1 <= shape[2] <= 4):
             other = " or (height, width, channels) with up to 4 channels" if channels else ""
             raise ValueError(f"{name} must have the shape (height, width){other}, not {(*shape,)}")
@@ -60,7 +89,9 @@ class Call:
     def view(self, array: Array, dtype: str | None = None) -> _core.View:
         """Views an array in place, or else a copy that has the core's layout and the `dtype`."""
         has_type = dtype is None or dtype == name_of(array.dtype)
-        if has_type and (view := _core.view(self.library.export(array))):
+        if has_type and (
+            view := _core.view(self.library.export(array), len(self.batch), self.is_volume)
+        ):
             return view
         return self.view(self.library.packed_copy(array, dtype or name_of(array.dtype)))
 
@@ -79,10 +110,6 @@ class Call:
         array = self.input(name, given)
         return self.view(array if name_of(array.dtype) in BYTES else array != 0)
 
-    def extremes(self, view: _core.View) -> tuple[float, float]:
-        least, greatest, *_ = _core.minmax(self.context, view, None, {})[0]
-        return least, greatest
-
     def narrowed(self, array: Array, types: tuple[str, ...] = ("int32",)) -> Array | None:
         """Converts an array to the first of these integer types that changes no value.
 
@@ -92,7 +119,7 @@ class Call:
         if own in FLOATS:
             narrow = self.library.packed_copy(array, types[-1])
             return narrow if (self.library.packed_copy(narrow, own) == array).all() else None
-        least, greatest = self.extremes(self.view(array))
+        least, greatest = _core.extremes(self.context, self.view(array))
         for dtype in types:
             if np.iinfo(dtype).min <= least and greatest <= np.iinfo(dtype).max:
                 return self.library.packed_copy(array, dtype)
@@ -105,10 +132,24 @@ class Call:
         return self.view(narrow)
 
     def new(self, dtype: str, shape: tuple[int, ...] | None = None) -> tuple[Array, _core.View]:
-        """Makes a result, by default of the image's size."""
+        """Makes a result of the first input's size, or else one image or table of this shape."""
         array = self.library.empty(shape or self.size, dtype)
-        view = _core.view(self.library.export(array))
+        exported = self.library.export(array)
+        view = (
+            _core.view(exported) if shape else _core.view(exported, len(self.batch), self.is_volume)
+        )
         assert view  # a new array is packed
+        return array, view
+
+    def records(self, length: int, dtype: str, *, on_host: bool) -> tuple[Array, _core.View]:
+        """Makes room for a small result of each item, `length` numbers along a last axis.
+
+        The core waits for a GPU only if it is `on_host`. Then it is NumPy's, and starts as zeros.
+        """
+        shape = *self.batch, length
+        array = np.zeros(shape, dtype) if on_host else self.library.empty(shape, dtype)
+        view = _core.view(array if on_host else self.library.export(array), len(self.batch))
+        assert view
         return array, view
 
     def output(self, out: Array, dtype: DType, types: tuple[str, ...]) -> tuple[Array, _core.View]:
@@ -123,7 +164,7 @@ class Call:
             return self.new(types[0])
 
         array = self._writable(out, types)
-        if view := _core.view(self.library.export(array)):
+        if view := _core.view(self.library.export(array), len(self.batch), self.is_volume):
             return out, view
         packed, view = self.new(name_of(array.dtype))
         self._deliver = lambda: array.__setitem__(..., packed)

@@ -5,7 +5,8 @@ from typing import Literal
 
 from . import _core
 from ._call import Call
-from ._types import NARROW_INTEGERS, Arguments, Array, Device, DType, name_of
+from ._codes import value_codes
+from ._types import NARROW_INTEGERS, Arguments, Array, Device, DType, SpatialDims, name_of
 
 _INTEGER_TYPES = ("int32", "int64", "uint8")
 
@@ -13,11 +14,14 @@ _INTEGER_TYPES = ("int32", "int64", "uint8")
 def distance(
     image: Array,
     *,
-    to: Literal["zero", "nonzero"] = "zero",
+    spatial_dims: SpatialDims = None,
+    to: Literal["zero", "nonzero", "other"] = "zero",
     metric: Literal["euclidean", "l1", "chessboard"] = "euclidean",
     spacing_x: float = 1.0,
     spacing_y: float = 1.0,
+    spacing_z: float = 1.0,
     max_distance: float = math.inf,
+    border: bool = False,
     signed: bool = False,
     squared: bool = False,
     method: Literal["auto", "brute_force"] = "auto",
@@ -30,12 +34,16 @@ def distance(
     By default the result is that of ``scipy.ndimage.distance_transform_edt``, as float32.
 
     Args:
-        image: (height, width), of any real type.
-        to: Which pixels are the sites.
-        metric: "l1" is ``|dx| + |dy|``, and "chessboard" the larger of the two.
+        image: (height, width) or (depth, height, width), of any real type.
+        spatial_dims: 2 or 3: only so many of the last axes are space, and those before are a batch.
+        to: Which pixels are the sites. With "other", those of any other value than the pixel's
+            own, and a zero is its own site: one call serves every object of a segmentation.
+        metric: "l1" is ``|dx| + |dy| + |dz|``, and "chessboard" the largest of the three.
         spacing_x: A pixel's width. Other than 1, it needs the Euclidean metric and float32.
         spacing_y: A pixel's height, likewise.
+        spacing_z: The step from one slice of a volume to the next, likewise.
         max_distance: Sites farther than this count as absent.
+        border: All that lies outside the image is a site too. It has no name, and loses a tie.
         signed: Sites get minus their distance to the nearest pixel that is no site.
         squared: Gives the squares of Euclidean distances, which are exact integers.
         method: "brute_force" is for comparison, on up to 2²² pixels.
@@ -54,11 +62,14 @@ def distance_with_nearest(
     image: Array,
     *,
     naming: Literal["index", "rank", "component"] = "index",
-    to: Literal["zero", "nonzero"] = "zero",
+    spatial_dims: SpatialDims = None,
+    to: Literal["zero", "nonzero", "other"] = "zero",
     metric: Literal["euclidean", "l1", "chessboard"] = "euclidean",
     spacing_x: float = 1.0,
     spacing_y: float = 1.0,
+    spacing_z: float = 1.0,
     max_distance: float = math.inf,
+    border: bool = False,
     signed: bool = False,
     squared: bool = False,
     method: Literal["auto", "brute_force"] = "auto",
@@ -69,9 +80,10 @@ def distance_with_nearest(
     """Finds the distances like `distance`, with the same options, and the site that each is to.
 
     Args:
-        naming: "index" names a site by ``y * width + x``, and none by -1. "rank" names it by its
-            place among the sites in raster order, and "component" by the label of its 8-connected
-            group of sites; these count from 1, with 0 for none. `signed` needs "index".
+        naming: "index" names a site by its index in raster order, ``(z * height + y) * width + x``,
+            and none by -1. "rank" names it by its place among the sites in that order, and
+            "component" by the label of its 8- or 26-connected group of sites; these count from 1,
+            with 0 for none. `signed` and ``to="other"`` need "index".
 
     Returns:
         The distances, and each pixel's nearest site as int32.
@@ -81,14 +93,21 @@ def distance_with_nearest(
 
 def _transform(given: Arguments, *, with_nearest: bool) -> tuple[Array, Array]:
     with Call(given["image"], given["device"]) as call:
-        image = call.input("image", given["image"])
-        sites = call.view(image if name_of(image.dtype) in NARROW_INTEGERS else image != 0)
+        sites = _view_sites(call, call.stack(given["image"], given["spatial_dims"]), given["to"])
         types = _INTEGER_TYPES if given["squared"] else ("float32", *_INTEGER_TYPES)
         distances, view = call.output(given["out"], given["dtype"], types)
         _check_squaring(given, distances)
         nearest, nearest_view = call.new("int32") if with_nearest else (None, None)
         _core.distance(call.context, sites, given, view, nearest_view)
         return distances, nearest
+
+
+def _view_sites(call: Call, image: Array, to: str) -> _core.View:
+    """Gives an image in the core's types that has the same sites."""
+    is_narrow = name_of(image.dtype) in NARROW_INTEGERS
+    if to == "other":
+        return call.view_values(image) if is_narrow else call.view(value_codes(call, image, 0))
+    return call.view(image if is_narrow else image != 0)
 
 
 def _check_squaring(given: Arguments, distances: Array) -> None:

@@ -8,27 +8,18 @@ import numpy as np
 
 from . import _core
 from ._call import Call
-from ._tables import CENTROIDS, COVARIANCES, Layout, Table, Tables
-from ._types import FLOATS, NARROW_INTEGERS, Arguments, Array, Device, DType, name_of
+from ._codes import differs, value_codes
+from ._label_tables import Labelling, measure_batch, measure_one
+from ._types import FLOATS, NARROW_INTEGERS, Arguments, Array, Device, DType, SpatialDims, name_of
 
 _LABEL_TYPES = ("int32", "uint16")
-_CODE_TYPES = ("uint8", "int16", "int32")
-_SHAPE_TABLES = {
-    "stats": Table(("left", "top", "width", "height", "area"), of_floats=False),
-    "centroids": CENTROIDS,
-    "covariances": COVARIANCES,
-}
-_INTENSITY = Table(("intensity_min", "intensity_max", "intensity_mean"))
-_SHAPES = Layout(labelled=True, **_SHAPE_TABLES)
-_SHAPES_AND_INTENSITY = Layout(labelled=True, **_SHAPE_TABLES, intensity=_INTENSITY)
-
-_MIN_ROWS = 1024
-_expected_count = 0  # a slowly fading maximum of recent counts; a guess, so it needs no lock
+_MAX_UINT16 = 2**16 - 1
 
 
 def label(
     image: Array,
     *,
+    spatial_dims: SpatialDims = None,
     connectivity: int = 8,
     by_value: bool = False,
     background: float | None = 0,
@@ -39,19 +30,21 @@ def label(
     dtype: DType = None,
     out: Array = None,
     device: Device = "auto",
-) -> tuple[Array, int]:
-    """Labels the connected components of an image.
+) -> tuple[Array, Any]:
+    """Labels the connected components of an image or a volume, or of each in a batch.
 
     By default the result is that of ``scipy.ndimage.label(image, numpy.ones((3, 3)))``.
 
     Args:
-        image: (height, width), of any real type.
-        connectivity: 8, or 4 to join only pixels that share an edge.
+        image: (height, width) or (depth, height, width), of any real type.
+        spatial_dims: 2 or 3: only so many of the last axes are space, and those before are a batch.
+        connectivity: 8 is all neighbours, and 4 those that share an edge. In a volume 6, 18 and
+            26 are those that share a face, an edge and a corner.
         by_value: Neighbours join only if they are equal.
         background: The value of the pixels that belong to no component, and get the label 0.
             For floats it may be NaN, and by value None.
         numbering: "consecutive" is 1 … count, in the raster order of the components' first pixels.
-            "first_pixel" is that pixel's ``y * width + x``, plus 1 if there is a background.
+            "first_pixel" is that pixel's index in raster order, plus 1 if there is a background.
         min_area: Smaller components become background, and are not counted.
         max_area: So do larger ones.
         method: All but "auto" are slower ones from the literature. They need connectivity 4,
@@ -61,7 +54,8 @@ def label(
         device: What computes: "auto", "cpu", "cuda", or the slow "reference".
 
     Returns:
-        The labels, and the number of components without the background.
+        The labels, and the number of components without the background. That is an int, or
+        for a batch an int32 array of the batch's shape, for which a GPU is not waited for.
     """
     return _label(locals())
 
@@ -70,6 +64,7 @@ def label_with_stats(
     image: Array,
     *,
     values: Array = None,
+    spatial_dims: SpatialDims = None,
     connectivity: int = 8,
     by_value: bool = False,
     background: float | None = 0,
@@ -78,7 +73,7 @@ def label_with_stats(
     dtype: DType = None,
     out: Array = None,
     device: Device = "auto",
-) -> tuple[Array, int, Mapping[str, Array]]:
+) -> tuple[Array, Any, Mapping[str, Array]]:
     """Labels the connected components like `label`, with the same options, and measures them.
 
     Args:
@@ -91,40 +86,47 @@ def label_with_stats(
         - ``label``, ``left``, ``top``, ``width``, ``height`` and ``area``, as int32;
         - ``centroid_x``, ``centroid_y``, ``covariance_xx``, ``covariance_xy`` and
           ``covariance_yy`` of the pixels' positions, as float64;
-        - with `values`, ``intensity_min``, ``intensity_max`` and ``intensity_mean``, as float64.
+        - with `values`, ``intensity_min``, ``intensity_max`` and ``intensity_mean``, as float64;
+        - of a volume, ``front``, ``depth``, ``centroid_z``, ``covariance_xz``, ``covariance_yz``
+          and ``covariance_zz`` too;
+        - of a batch, ``item``: the int32 index in the flattened batch, which orders the rows.
     """
     return _label_and_measure(locals())
 
 
-def _label(given: Arguments) -> tuple[Array, int]:
+def _label(given: Arguments) -> tuple[Array, Any]:
     with Call(given["image"], given["device"]) as call:
         image, options = _view_image(call, given)
         labels, view = call.output(given["out"], given["dtype"], _LABEL_TYPES)
-        return labels, _core.label(call.context, image, None, options, view)
+        if not call.batch:
+            return labels, _core.label(call.context, image, None, options, view)
+
+        # Only counts on the host let the core report an overflow. Those of empty items stay 0.
+        on_host = not call.pixels or (labels.itemsize == 2 and _may_pass_16_bits(call, options))
+        records, records_view = call.records(2, "int32", on_host=on_host)
+        _core.label(call.context, image, None, options, view, records_view)
+        counts = records[..., 0]  # each is followed by its status
+        return labels, call.library.from_host(counts) if on_host else counts
 
 
-def _label_and_measure(given: Arguments) -> tuple[Array, int, Mapping[str, Array]]:
-    global _expected_count
+def _may_pass_16_bits(call: Call, options: Arguments) -> bool:
+    """A mask has the most components as a chessboard, and an image by value one for each pixel."""
+    return (call.pixels if options["by_value"] else (call.pixels + 1) // 2) > _MAX_UINT16
+
+
+def _label_and_measure(given: Arguments) -> tuple[Array, Any, Mapping[str, Array]]:
     with Call(given["image"], given["device"]) as call:
         image, options = _view_image(call, given)
         values = _view_values(call, given["values"])
         labels, view = call.output(given["out"], given["dtype"], _LABEL_TYPES)
-
-        # The tables need a height before the count is known. Too low a guess costs a second pass.
-        rows = max(_MIN_ROWS, min(2 * _expected_count, call.size[0] * call.size[1] + 1))
-        while True:
-            tables = Tables(call, _SHAPES if values is None else _SHAPES_AND_INTENSITY, rows)
-            count = _core.label(call.context, image, values, options, view, **tables.views)
-            if count < rows:
-                break
-            rows = count + 1
-        _expected_count = max(count, _expected_count * 7 // 8)
-        return labels, count, tables.columns(range(1, count + 1))
+        measure = measure_batch if call.batch else measure_one
+        count, table = measure(call, Labelling(call.context, image, values, options, view))
+        return labels, count, table
 
 
 def _view_image(call: Call, options: Arguments) -> tuple[_core.View, Arguments]:
     """Gives an image in the core's types that has the same components, and the options for it."""
-    image, background = call.input("image", options["image"]), options["background"]
+    image, background = call.stack(options["image"], options["spatial_dims"]), options["background"]
     if isinstance(background, float | np.floating | np.bool_) and _is_small_integer(background):
         background = int(background)
         options = options | {"background": background}
@@ -134,31 +136,13 @@ def _view_image(call: Call, options: Arguments) -> tuple[_core.View, Arguments]:
     if background is not None and not isinstance(background, numbers.Real):
         raise TypeError(f"background must be a number or None, not {background!r}")
     codes = (
-        _value_codes(call, image, background)
-        if options["by_value"]
-        else _differs(image, background)
+        value_codes(call, image, background) if options["by_value"] else differs(image, background)
     )
     return call.view(codes), options | {"background": None if background is None else 0}
 
 
-def _differs(image: Array, background: Any) -> Array:
-    """Unlike ``!=``, takes NaN to equal NaN."""
-    return image == image if background != background else image != (background or 0)
-
-
 def _is_small_integer(value: Any) -> bool:
     return float(value).is_integer() and abs(float(value)) < 2**32
-
-
-def _value_codes(call: Call, image: Array, background: Any) -> Array:
-    """Gives each of the image's values an integer of its own, and the background 0."""
-    if not background and (narrow := call.narrowed(image, _CODE_TYPES)) is not None:
-        return narrow
-    foreground = True if background is None else _differs(image, background)
-    if ((image != image) & foreground).any():
-        raise ValueError("to be labelled by value, image may hold NaN only as its background")
-    _, ranks = call.library.module.unique(image, return_inverse=True)
-    return call.library.packed_copy((ranks.reshape(image.shape) + 1) * foreground, "int32")
 
 
 def _view_values(call: Call, given: Array) -> _core.View | None:

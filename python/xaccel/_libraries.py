@@ -17,7 +17,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from ._types import Array
+from ._types import Array, name_of
 
 HOST = -1  # in place of a GPU's index
 
@@ -53,6 +53,14 @@ class Library(abc.ABC):
     def packed_copy(self, array: Array, dtype: str) -> Array:
         return array.astype(dtype, order="C")
 
+    @abc.abstractmethod
+    def from_host(self, array: Array) -> Array:
+        """Copies a NumPy array to this library and device, without waiting for the stream."""
+
+    def on_device(self) -> contextlib.AbstractContextManager[object]:
+        """A scope for work that is done after its Call has ended."""
+        return self.scope or contextlib.nullcontext()
+
 
 class NumPy(Library):
     """Also takes whatever NumPy can convert."""
@@ -78,6 +86,9 @@ class NumPy(Library):
             for x in range(0, array.shape[1], _STRIP_WIDTH):
                 copy[:, x : x + _STRIP_WIDTH] = array[:, x : x + _STRIP_WIDTH]
             return copy
+
+    def from_host(self, array: Array) -> Array:
+        return array.copy()
 
     @staticmethod
     def _convert(name: str, given: Any) -> Array:
@@ -112,9 +123,13 @@ class CuPy(Library):
             raise ValueError(f"{name} must be on GPU {self.gpu}, not {given.device.id}")
         return given
 
-    def arange(self, start: int, stop: int) -> Array:
-        with self.module.cuda.Device(self.gpu):  # _Columns may call this after the Call has ended
-            return super().arange(start, stop)
+    def from_host(self, array: Array) -> Array:
+        copy = self.empty(array.shape, array.dtype)
+        copy.set(array)
+        return copy
+
+    def on_device(self) -> Any:
+        return self.module.cuda.Device(self.gpu)
 
 
 class PyTorch(Library):
@@ -145,6 +160,11 @@ class PyTorch(Library):
 
     def packed_copy(self, array: Array, dtype: str) -> Array:
         return self.empty(array.shape, dtype).copy_(array)
+
+    def from_host(self, array: Array) -> Array:
+        # CUDA has read memory that is not pinned by the time that the copy returns.
+        copy = self.empty(array.shape, name_of(array.dtype))
+        return copy.copy_(self.module.from_numpy(array), non_blocking=True)
 
 
 class _TorchMemoryErrors(contextlib.AbstractContextManager[object]):

@@ -1,45 +1,69 @@
-"""The least and the greatest value of an image, and their places."""
+"""The least and the greatest value of an image or a volume, and their places."""
 
 import numbers
-from typing import Literal, NamedTuple, overload
+from typing import Any, Literal, NamedTuple, overload
 
 from . import _core
 from ._call import Call
-from ._types import Array, Device, name_of
+from ._types import FLOATS, REALS, Arguments, Array, Device, SpatialDims, require_type
 
 _EVERY_CHANNEL = -1
+_MAX_CHANNELS = 4
+
+# Where the fields of the core's xa_minmax_result lie, for the minimum and then the maximum: the
+# values in words of 64 bits, and x, y and z in words of 32.
+_RESULT_WORDS = 8
+_FLOAT_VALUES, _INTEGER_VALUES = (0, 3), (1, 4)
+_PLACES = (4, 5, 13), (10, 11, 14)
 
 
 class MinMax(NamedTuple):
     """The extreme values, as exact ints for integers, and the (x, y) at which each first occurs.
 
-    It unpacks like the result of ``cv2.minMaxLoc``.
-    If no pixel counts, `found` is false, the values are 0 and the places (-1, -1).
+    It unpacks like the result of ``cv2.minMaxLoc``. In a volume the places are (x, y, z).
+    If no pixel counts, `found` is false, the values are 0 and the coordinates -1.
+
+    For a batch each number is an array of the batch's shape: the values are float64, int64 or, for
+    that type, uint64, and the coordinates int32.
     """
 
-    min: float
-    max: float
-    min_loc: tuple[int, int]
-    max_loc: tuple[int, int]
+    min: Any
+    max: Any
+    min_loc: tuple[Any, ...]
+    max_loc: tuple[Any, ...]
 
     @property
-    def found(self) -> bool:
+    def found(self) -> Any:
         """Whether any pixel counted."""
         return self.min_loc[0] >= 0
 
 
 @overload
 def min_max_loc(
-    image: Array, mask: Array = None, *, channel: int | None = None, device: Device = "auto"
+    image: Array,
+    mask: Array = None,
+    *,
+    spatial_dims: SpatialDims = None,
+    channel_axis: Literal[-1] | None = None,
+    channel: int | None = None,
+    device: Device = "auto",
 ) -> MinMax: ...
 @overload
 def min_max_loc(
-    image: Array, mask: Array = None, *, channel: Literal["each"], device: Device = "auto"
+    image: Array,
+    mask: Array = None,
+    *,
+    spatial_dims: SpatialDims = None,
+    channel_axis: Literal[-1] | None = None,
+    channel: Literal["each"],
+    device: Device = "auto",
 ) -> tuple[MinMax, ...]: ...
 def min_max_loc(
     image: Array,
     mask: Array = None,
     *,
+    spatial_dims: SpatialDims = None,
+    channel_axis: Literal[-1] | None = None,
     channel: int | Literal["each"] | None = None,
     device: Device = "auto",
 ) -> MinMax | tuple[MinMax, ...]:
@@ -49,7 +73,10 @@ def min_max_loc(
 
     Args:
         image: (height, width) or (height, width, channels), of any real type; up to 4 channels.
-        mask: (height, width). Only the pixels where it is not 0 count.
+        mask: Of the image's shape without the channels. Only the pixels where it is not 0 count.
+        spatial_dims: 2, or 3 for a volume: so many of the last axes are space, and those before
+            are a batch, for which a GPU is not waited for.
+        channel_axis: -1 says that channels follow the spatial axes. Needed with `spatial_dims`.
         channel: The index of the channel to search, or "each". Needed if there are several.
         device: What computes: "auto", "cpu", "cuda", or the slow "reference".
 
@@ -57,17 +84,67 @@ def min_max_loc(
         A `MinMax`, or with "each" a tuple of one for each channel.
     """
     with Call(image, device) as call:
-        image = call.input("image", image, channels=True)
-        index = _channel_index(channel, image.shape[2] if image.ndim == 3 else 1)
-        is_bfloat = name_of(image.dtype) == "bfloat16"
-        view = call.view(image, "float32") if is_bfloat else call.view_values(image)
-        results = _core.minmax(call.context, view, call.mask("mask", mask), {"channel": index})
+        image = call.library.adopt("image", image)
+        dtype = require_type("image", image.dtype, REALS)
+        channels = count_channels(image.shape, spatial_dims, channel_axis)
+        call.set_size(image.shape[:-1] if channels else image.shape, spatial_dims)
+        index = channel_index(channel, channels or 1)
+        view = call.view(image, "float32") if dtype == "bfloat16" else call.view_values(image)
+        arguments = call.context, view, call.mask("mask", mask), {"channel": index}
+        if call.batch:
+            searched = channels if channels and index == _EVERY_CHANNEL else 1
+            results = _search_batch(call, arguments, dtype, searched)
+        else:
+            results = _core.minmax(*arguments)
     if index == _EVERY_CHANNEL:
         return tuple(MinMax(*result) for result in results)
     return MinMax(*results[0])
 
 
-def _channel_index(channel: object, channels: int) -> int:
+def _search_batch(
+    call: Call,
+    arguments: tuple[_core.Context, _core.View, _core.View | None, Arguments],
+    dtype: str,
+    channels: int,
+) -> list[Any]:
+    """Gives a MinMax's fields for each channel, as views of the core's results."""
+    value_type = "float64" if dtype in FLOATS else "uint64" if dtype == "uint64" else "int64"
+    words, view = call.records(channels * _RESULT_WORDS, value_type, on_host=not call.pixels)
+    _core.minmax_of_batch(*arguments, view)
+    if not call.pixels:
+        fields = words.view("int32").reshape(-1, 2 * _RESULT_WORDS)
+        fields[:, _PLACES] = -1
+        words = call.library.from_host(words)
+    halves = words.view(call.library.module.int32)
+    values = _FLOAT_VALUES if dtype in FLOATS else _INTEGER_VALUES
+    axes = 2 + call.is_volume
+    return [
+        [words[..., start + at] for at in values]
+        + [tuple([halves[..., 2 * start + at] for at in place[:axes]]) for place in _PLACES]
+        for start in range(0, channels * _RESULT_WORDS, _RESULT_WORDS)
+    ]
+
+
+def count_channels(shape: tuple[int, ...], spatial_dims: object, axis: object) -> int | None:
+    """Gives the length of an image's axis of channels, or None if it has no such axis."""
+    if axis not in (None, -1):
+        raise ValueError(f"channel_axis must be -1 or None, not {axis!r}")
+    if axis is None and (spatial_dims is not None or len(shape) < 3):
+        return None
+    if (
+        len(shape) < 3
+        or shape[-1] not in range(1, _MAX_CHANNELS + 1)
+        or (spatial_dims is None and len(shape) > 3)
+    ):
+        raise ValueError(
+            f"image must have the shape (height, width, channels) with up to {_MAX_CHANNELS} "
+            f"channels, not {(*shape,)}"
+            + (": for a volume or a batch, pass spatial_dims" if spatial_dims is None else "")
+        )
+    return int(shape[-1])
+
+
+def channel_index(channel: object, channels: int) -> int:
     if channel is None and channels == 1:
         return 0
     if channel == "each":

@@ -106,7 +106,7 @@ def _view_regions(call: Call, labels: Array, count: int | None) -> tuple[_core.V
     if 0 in call.size:
         return view, 0
     if not count:  # the core cannot be asked for no regions
-        needed = max(int(call.extremes(view)[1]) + 1, 0)
+        needed = max(int(_core.extremes(call.context, view)[1]) + 1, 0)
         if needed and count is not None:
             raise ValueError("a label is not below count")
         count = needed

@@ -1,15 +1,18 @@
 """The core's tables, laid out in one array and given to the user as columns by name."""
 
-from collections.abc import Iterator, Mapping
-from typing import NamedTuple, NoReturn
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any, NamedTuple, NoReturn
+
+import numpy as np
 
 from . import _core
 from ._call import Call
-from ._libraries import HOST
+from ._libraries import HOST, Library
 from ._types import Array, name_of
 
 _WORD = 8  # bytes for each cell of a table, whether float64 or int32
 _WASTE_FACTOR, _NEGLIGIBLE_ROWS = 4, 1024
+_SMALL_BATCH_ROWS = 2**18  # up to this many, some 30 MB, a batch's tables may be mostly unused
 
 
 class Table(NamedTuple):
@@ -40,43 +43,86 @@ class Layout:
         self.names = ("label",) * labelled + tuple(self.places)
 
 
-class Tables:
-    """Room for `rows` rows of a layout. The core fills them through `views`."""
+def wastes_rows(rows: int, counts: Array) -> bool:
+    """Whether `rows` in all are far more than items with these counts, on the host, need."""
+    return rows > _SMALL_BATCH_ROWS and rows > _WASTE_FACTOR * int(counts.sum() + counts.size)
 
-    def __init__(self, call: Call, layout: Layout, rows: int) -> None:
-        self._library, self._layout, self._rows = call.library, layout, rows
-        self._words, view = call.new("float64", (layout.width * rows,))
+
+class Tables:
+    """Room for `rows` rows of a layout, for each of `items`. The core fills it through `views`."""
+
+    def __init__(self, call: Call, layout: Layout, rows: int, items: int = 1) -> None:
+        self._library, self._layout = call.library, layout
+        self._rows_per_item, self._rows = rows, rows * items
+        self._words, view = call.new("float64", (layout.width * self._rows,))
         self.views: dict[str, _core.View] = {}
         for name, start, width, of_floats in layout.tables:
-            self.views[name] = view.table(start * rows * _WORD, rows, width, of_floats)
+            self.views[name] = view.table(start * self._rows * _WORD, items, rows, width, of_floats)
 
     def columns(self, rows: range) -> Mapping[str, Array]:
         """Views some rows, or copies them if the views would keep far more memory alive."""
-        columns = _Columns(self, self._layout.names, rows)
+        columns = _Columns(self._layout.names, self._column, rows)
         if self._rows > _WASTE_FACTOR * max(len(rows), _NEGLIGIBLE_ROWS):
             copy = self._library.packed_copy
             return {name: copy(column, name_of(column.dtype)) for name, column in columns.items()}
         return dict(columns) if self._library.gpu == HOST else columns
 
-    def column(self, name: str, rows: range) -> Array:
+    def gathered_columns(self, counts: Array, first_item: int = 0) -> Mapping[str, Array]:
+        """Joins rows 1 … count of each item's table, under a further column "item".
+
+        `counts` is NumPy's, and must not change. The items are numbered from `first_item`.
+        """
+        rows = _RowsOfItems(self._library, counts, first_item)
+        columns = _Columns(("item", *self._layout.names), self._gathered_column, rows)
+        is_lazy = self._library.gpu != HOST and not wastes_rows(self._rows, counts)
+        return columns if is_lazy else dict(columns)
+
+    def _column(self, name: str, rows: range) -> Array:
         if name not in self._layout.places:
-            return self._library.arange(rows.start, rows.stop)
+            with self._library.on_device():
+                return self._library.arange(rows.start, rows.stop)
         start, width, of_floats, index = self._layout.places[name]
         cells = self._words if of_floats else self._words.view(self._library.module.int32)
         first = start * self._rows * _WORD // cells.itemsize + index
         return cells[first + rows.start * width : first + rows.stop * width : width]
 
+    def _gathered_column(self, name: str, rows: "_RowsOfItems") -> Array:
+        with self._library.on_device():
+            items, labels, places = rows.find(self._rows_per_item)
+            if name == "item":
+                return self._library.packed_copy(items + rows.first_item, "int32")
+            return labels if name == "label" else self._column(name, range(self._rows))[places]
+
+
+class _RowsOfItems:
+    """Where the rows of a batch's one table lie among the tables of its items."""
+
+    def __init__(self, library: Library, counts: Array, first_item: int) -> None:
+        self._library, self._counts, self.first_item = library, counts, first_item
+        self._found: tuple[Array, Array, Array] | None = None
+
+    def find(self, rows_per_item: int) -> tuple[Array, Array, Array]:
+        """Gives each row's item, label and place, computed on the device when first asked."""
+        if self._found is None:
+            starts = np.insert(np.cumsum(self._counts, dtype=np.int32), 0, 0)
+            rows = self._library.arange(0, int(starts[-1]))
+            starts = self._library.from_host(starts)
+            items = self._library.module.searchsorted(starts, rows, side="right") - 1
+            labels = rows - starts[items] + 1
+            self._found = items, labels, items * rows_per_item + labels
+        return self._found
+
 
 class _Columns(Mapping[str, Array]):
     """Columns on a GPU, each made when first read: making all takes longer than the GPU's work."""
 
-    def __init__(self, tables: Tables, names: tuple[str, ...], rows: range) -> None:
-        self._tables, self._rows = tables, rows
+    def __init__(self, names: tuple[str, ...], make: Callable[[str, Any], Array], rows: object):
+        self._make, self._rows = make, rows
         self._made: dict[str, Array] = dict.fromkeys(names)
 
     def __getitem__(self, name: str) -> Array:
         if self._made[name] is None:
-            self._made[name] = self._tables.column(name, self._rows)
+            self._made[name] = self._make(name, self._rows)
         return self._made[name]
 
     def __iter__(self) -> Iterator[str]:

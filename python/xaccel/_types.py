@@ -14,6 +14,7 @@ DType: TypeAlias = Any
 Arguments: TypeAlias = dict[str, Any]
 
 Device: TypeAlias = Literal["auto", "cpu", "cuda", "reference"]
+SpatialDims: TypeAlias = Literal[2, 3] | None
 Order: TypeAlias = Literal["rgb", "bgr"]
 
 BYTES = ("bool", "uint8")
@@ -38,3 +39,20 @@ def require_type(name: str, dtype: DType, allowed: tuple[str, ...]) -> str:
         choices = " or ".join(filter(None, (", ".join(allowed[:-1]), allowed[-1])))
         raise TypeError(f"{name} must be of type {choices}, not {given}")
     return given
+
+
+def count_spatial_axes(shape: tuple[int, ...], spatial_dims: Any) -> int:
+    """How many of the last axes of an image are space: all, unless `spatial_dims` says."""
+    if spatial_dims is None:
+        if 2 <= len(shape) <= 3:
+            return len(shape)
+        advice = ": for a batch, pass spatial_dims=2 or 3" if len(shape) > 3 else ""
+        raise ValueError(
+            f"image must have the shape (height, width) or (depth, height, width), not {shape}"
+            + advice
+        )
+    if spatial_dims not in (2, 3):
+        raise ValueError(f"spatial_dims must be 2, 3 or None, not {spatial_dims!r}")
+    if len(shape) < spatial_dims:
+        raise ValueError(f"image must have at least {spatial_dims} spatial axes, not {shape}")
+    return int(spatial_dims)

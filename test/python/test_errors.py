@@ -14,7 +14,22 @@ NOISE = np.random.default_rng(0).integers(0, 10, (30, 30))
 HUGE = np.broadcast_to(0.0, (2**16, 2**15))
 
 VALUE_ERRORS = [
-    (lambda: label(COLOUR), r"image must have the shape \(height, width\), not \(8, 9, 3\)"),
+    (lambda: label(COLOUR[None]), r"not \(1, 8, 9, 3\): for a batch, pass spatial_dims"),
+    (lambda: distance(COLOUR[None]), "pass spatial_dims"),
+    (lambda: min_max_loc(COLOUR[None]), "pass spatial_dims"),
+    (lambda: min_max_loc(COLOUR.T), "up to 4 channels.*pass spatial_dims"),
+    (lambda: min_max_loc(COLOUR, channel_axis=0), "channel_axis must be -1 or None, not 0"),
+    (lambda: min_max_loc(COLOUR, spatial_dims=3, channel_axis=-1), "at least 3 spatial axes"),
+    (lambda: min_max_loc(COLOUR, GREY, spatial_dims=2), r"mask must have the shape \(8, 9, 3\)"),
+    (lambda: label(COLOUR, spatial_dims=1), "spatial_dims must be 2, 3 or None, not 1"),
+    (lambda: label(GREY, spatial_dims=3), "at least 3 spatial axes"),
+    (lambda: label(COLOUR, connectivity=4), "connectivity must be 6, 18 or 26"),
+    (lambda: label(COLOUR, spatial_dims=2, connectivity=6), "connectivity must be 4 or 8"),
+    (lambda: label(COLOUR, out=np.empty((8, 9), "i4")), r"out must have the shape \(8, 9, 3\)"),
+    (lambda: label(np.broadcast_to(0.0, (2**11, 2**10, 2**10))), "limit of 2147483647 pixels"),
+    (lambda: distance(COLOUR, spatial_dims=2, spacing_z=2), "spacing_z needs a volume"),
+    (lambda: distance(GREY, to="other", signed=True), "no sign"),
+    (lambda: distance(GREY * np.nan, to="other"), "NaN"),
     (lambda: label([1, 0]), "image must have the shape"),
     (lambda: label(HUGE), "limit of 2147483647 pixels"),
     (lambda: label(GREY, numbering="random"), "numbering must be one of 'consecutive', 'first_"),
