@@ -88,7 +88,7 @@ def min_max_loc(
         dtype = require_type("image", image.dtype, REALS)
         channels = count_channels(image.shape, spatial_dims, channel_axis)
         call.set_size(image.shape[:-1] if channels else image.shape, spatial_dims)
-        index = channel_index(channel, channels or 1)
+        index = _channel_index(channel, channels or 1)
         view = call.view(image, "float32") if dtype == "bfloat16" else call.view_values(image)
         arguments = call.context, view, call.mask("mask", mask), {"channel": index}
         if call.batch:
@@ -144,7 +144,7 @@ def count_channels(shape: tuple[int, ...], spatial_dims: object, axis: object) -
     return int(shape[-1])
 
 
-def channel_index(channel: object, channels: int) -> int:
+def _channel_index(channel: object, channels: int) -> int:
     if channel is None and channels == 1:
         return 0
     if channel == "each":

@@ -1,7 +1,7 @@
-"""Labelling, distances and extrema of Dask arrays, for images that outgrow memory.
+"""Labelling, distances and extrema of Dask arrays, for images and volumes that outgrow memory.
 
 Each function is lazy, takes NumPy or CuPy chunks of any sizes, and gives what its namesake in
-`xaccel` gives for the whole image.
+`xaccel` gives for the whole array.
 """
 
 from ._distance import distance, distance_with_nearest

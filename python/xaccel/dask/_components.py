@@ -1,18 +1,20 @@
 """The components of one chunk, which both passes of labelling start from.
 
-A component that touches the chunk's edge may be part of a larger one, and is called a *piece*. The
-others are *inner*: they are complete, so only their number in each row has to leave the chunk.
+A component that touches a face of the chunk may be part of a larger one, and is called a *piece*.
+The others are *inner*: they are complete, so only their number in each row has to leave the chunk.
+A *row* runs along x, and a chunk's rows are numbered in raster order, through all its slices.
 Arrays with an element for each component are in the order of the chunk's own labels.
 """
 
+import math
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
 import xaccel
 
-from ._chunks import BlockInfo, Chunk, HostArray, Origin, index_in_image, origin_of, to_host
+from ._chunks import BlockInfo, Chunk, HostArray, Origin, Shape, index_in_image, origin_of, to_host
 from ._stats import Table, moved, select
 
 
@@ -38,18 +40,15 @@ class Job:
         )
 
 
-class Edges(NamedTuple):
-    top: HostArray
-    bottom: HostArray
-    left: HostArray
-    right: HostArray
+# For each axis, a chunk's first and last layer of pixels: lines in an image, planes in a volume.
+Faces: TypeAlias = list[tuple[HostArray, HostArray]]
 
 
 class Components(NamedTuple):
     origin: Origin
     labels: Chunk
-    edge_labels: Edges
-    edge_pixels: Edges
+    face_labels: Faces
+    face_pixels: Faces
     rows: HostArray  # the row of the chunk in which each component starts
     is_piece: HostArray
     is_kept_inner: HostArray
@@ -61,12 +60,13 @@ class Components(NamedTuple):
 
 
 class Survey(NamedTuple):
-    """What the first pass keeps of a chunk. Its size grows with the chunk's perimeter."""
+    """What the first pass keeps of a chunk. Its size grows with the chunk's surface."""
 
     origin: Origin
+    shape: Shape
     census: tuple[int, int, int]
-    edge_pieces: Edges  # the piece at each pixel, from 0; negative for the background
-    edge_pixels: Edges
+    face_pieces: Faces  # the piece at each pixel, from 0; negative for the background
+    face_pixels: Faces
     inner_per_row: HostArray  # how many kept inner components start in each row
     rows: HostArray  # the row of the chunk in which each piece starts
     inner_before: HostArray  # how many kept inner components start before each piece in its row
@@ -86,17 +86,19 @@ def find_components(
     else:
         labels, count = xaccel.label(image, device=job.device, **job.joining)
     if job.by_first_pixel:
-        width = block_info[0]["shape"][1]
-        table["first_pixel"] = _first_pixels(image, labels, count, job, origin, width)
+        index = _first_pixels(image, labels, count, job)
+        index = index_in_image(index, image.shape, origin, block_info[0]["shape"])
+        table["first_pixel"] = index + (job.joining["background"] is not None)
 
-    edge_labels = _edges_of(labels)
-    on_edge = np.zeros(count + 1, bool)
-    on_edge[np.concatenate(edge_labels)] = True
-    is_piece = on_edge[1:]
+    face_labels = _faces_of(labels)
+    on_face = np.zeros(count + 1, bool)
+    for first, last in face_labels:
+        on_face[first] = on_face[last] = True
+    is_piece = on_face[1:]
     is_kept_inner = ~is_piece & job.keeps(table["area"]) if job.filters else ~is_piece
     rows = _first_rows(labels)
     return Components(
-        origin, labels, edge_labels, _edges_of(image), rows, is_piece, is_kept_inner, table
+        origin, labels, face_labels, _faces_of(image), rows, is_piece, is_kept_inner, table
     )
 
 
@@ -105,10 +107,11 @@ def survey(components: Components) -> Survey:
     piece_of_label = np.cumsum(np.append(False, is_piece), dtype=np.int32) - 1
     return Survey(
         components.origin,
+        components.labels.shape,
         components.census(),
-        Edges(*(piece_of_label[labels] for labels in components.edge_labels)),
-        components.edge_pixels,
-        np.bincount(rows[is_kept_inner], minlength=len(components.labels)),
+        [(piece_of_label[first], piece_of_label[last]) for first, last in components.face_labels],
+        components.face_pixels,
+        np.bincount(rows[is_kept_inner], minlength=math.prod(components.labels.shape[:-1])),
         rows[is_piece],
         count_before_in_row(is_kept_inner, rows)[is_piece],
         select(components.table, is_piece),
@@ -123,26 +126,21 @@ def count_before_in_row(counts: HostArray, rows: HostArray) -> HostArray:
     return np.asarray(before - before[first_in_row[rows]])
 
 
-def _edges_of(chunk: Chunk) -> Edges:
+def _faces_of(chunk: Chunk) -> Faces:
     # Copies, since a view would keep the whole chunk alive.
-    return Edges(
-        *(to_host(edge.copy()) for edge in (chunk[0], chunk[-1], chunk[:, 0], chunk[:, -1]))
-    )
+    layers = (np.moveaxis(chunk, axis, 0) for axis in range(chunk.ndim))
+    return [(to_host(along[0].copy()), to_host(along[-1].copy())) for along in layers]
 
 
 def _first_rows(labels: Chunk) -> HostArray:
     # Labels are in raster order, so the highest so far is the number of components that have begun.
-    begun = np.maximum.accumulate(to_host(labels.max(axis=1)))
+    begun = np.maximum.accumulate(to_host(labels.max(axis=-1)).ravel())
     return np.repeat(np.arange(len(begun), dtype=np.int32), np.diff(begun, prepend=0))
 
 
-def _first_pixels(
-    image: Chunk, labels: Chunk, count: int, job: Job, origin: Origin, image_width: int
-) -> HostArray:
-    """Each component's label in the image under first-pixel numbering, were it complete."""
+def _first_pixels(image: Chunk, labels: Chunk, count: int, job: Job) -> HostArray:
+    """The index in the chunk of each component's first pixel."""
     names, _ = xaccel.label(image, numbering="first_pixel", device=job.device, **job.joining)
     name_of_label = np.empty_like(names, shape=count + 1)
     name_of_label[labels] = names
-    base = int(job.joining["background"] is not None)
-    index = to_host(name_of_label[1:]) - base
-    return np.asarray(index_in_image(index, image.shape[1], origin, image_width) + base)
+    return to_host(name_of_label[1:]) - int(job.joining["background"] is not None)

@@ -1,7 +1,8 @@
 """The distance transform up to a maximum.
 
 No site beyond the maximum counts, so a chunk with a halo of that width has all that it needs. The
-halo keeps the sites' raster order, so ties fall as they do in the whole image.
+halo keeps the sites' raster order, so ties fall as they do in the whole image. With `border`, the
+halo's outside counts as sites even within the image, but lies beyond the maximum there.
 """
 
 import math
@@ -16,14 +17,14 @@ import xaccel
 
 from .._types import Device, DType
 from ._chunks import (
-    RECORDS,
     BlockInfo,
     Chunk,
-    Origin,
+    Shape,
     check_image,
     index_in_image,
     integer_type_for,
     meta_like,
+    meta_of_records,
     origin_of,
     sample_of,
     without_empty_chunks,
@@ -35,10 +36,12 @@ def distance(
     image: da.Array,
     *,
     max_distance: float,
-    to: Literal["zero", "nonzero"] = "zero",
+    to: Literal["zero", "nonzero", "other"] = "zero",
     metric: Literal["euclidean", "l1", "chessboard"] = "euclidean",
     spacing_x: float = 1.0,
     spacing_y: float = 1.0,
+    spacing_z: float = 1.0,
+    border: bool = False,
     signed: bool = False,
     squared: bool = False,
     dtype: DType = None,
@@ -64,10 +67,12 @@ def distance_with_nearest(
     *,
     max_distance: float,
     naming: Literal["index", "rank", "component"] = "index",
-    to: Literal["zero", "nonzero"] = "zero",
+    to: Literal["zero", "nonzero", "other"] = "zero",
     metric: Literal["euclidean", "l1", "chessboard"] = "euclidean",
     spacing_x: float = 1.0,
     spacing_y: float = 1.0,
+    spacing_z: float = 1.0,
+    border: bool = False,
     signed: bool = False,
     squared: bool = False,
     dtype: DType = None,
@@ -83,20 +88,21 @@ def distance_with_nearest(
     sample, _ = xaccel.distance_with_nearest(sample_of(image), **options | {"device": "cpu"})
     if image.size == 0:
         return image.astype(sample.dtype), image.astype(np.int32)
+    records = meta_of_records(image)
     if options.pop("naming") == "index":
         nearest_type = integer_type_for(image.size - 1)
-        pairs = _map_windows(_distances_and_indices, image, options, RECORDS)
+        pairs = _map_windows(_distances_and_indices, image, options, records)
     else:
         names = _site_names(without_empty_chunks(image), to, naming, device)
         nearest_type = names.dtype
-        pairs = _map_windows(_distances_and_names, names, options | {"to": "nonzero"}, RECORDS)
+        pairs = _map_windows(_distances_and_names, names, options | {"to": "nonzero"}, records)
     distances = pairs.map_blocks(getitem, 0, meta=meta_like(image, sample.dtype))
     nearest = pairs.map_blocks(getitem, 1, meta=meta_like(image, nearest_type))
     return distances.rechunk(image.chunks), nearest.rechunk(image.chunks)
 
 
 def _options(arguments: dict[str, Any]) -> dict[str, Any]:
-    check_image("image", arguments["image"])
+    check_image(arguments["image"])
     if arguments["max_distance"] in (None, math.inf):
         raise ValueError("max_distance must be finite, since it bounds what each chunk needs")
     return {name: value for name, value in arguments.items() if name != "image"}
@@ -105,16 +111,23 @@ def _options(arguments: dict[str, Any]) -> dict[str, Any]:
 class _Window:
     """A chunk and its halo: `origin` is their place in the image, `chunk` the chunk's slice."""
 
-    def __init__(self, block_info: BlockInfo, halo: tuple[int, int]) -> None:
+    def __init__(self, block_info: BlockInfo, halo: Shape) -> None:
         self.image_shape = block_info[None]["shape"]
-        (top, bottom), (left, right) = block_info[None]["array-location"]
-        self.origin = y, x = Origin(max(top - halo[0], 0), max(left - halo[1], 0))
-        self.chunk = np.s_[top - y : bottom - y, left - x : right - x]
+        spans = block_info[None]["array-location"]
+        self.origin = tuple(
+            max(start - width, 0) for (start, _), width in zip(spans, halo, strict=True)
+        )
+        self.chunk = tuple(
+            slice(start - at, stop - at)
+            for (start, stop), at in zip(spans, self.origin, strict=True)
+        )
 
 
 def _map_windows(function: Any, image: da.Array, options: dict[str, Any], meta: Chunk) -> da.Array:
     # One pixel more, for a distance that only rounding brings within the maximum.
-    reach = [options["max_distance"] / options[name] + 1 for name in ("spacing_y", "spacing_x")]
+    reach = [
+        options["max_distance"] / options[f"spacing_{axis}"] + 1 for axis in "zyx"[-image.ndim :]
+    ]
     halo = tuple(int(min(pixels, side)) for pixels, side in zip(reach, image.shape, strict=True))
     image = without_empty_chunks(image)
     chunks = tuple(map(ensure_minimum_chunksize, halo, image.chunks))
@@ -125,7 +138,7 @@ def _map_windows(function: Any, image: da.Array, options: dict[str, Any], meta: 
 def _call_on_window(
     pixels: Chunk,
     function: Any,
-    halo: tuple[int, int],
+    halo: Shape,
     options: dict[str, Any],
     block_info: BlockInfo,
 ) -> Any:
@@ -140,10 +153,10 @@ def _distances_and_indices(
     pixels: Chunk, window: _Window, options: dict[str, Any]
 ) -> tuple[Chunk, Chunk]:
     distances, nearest = (a[window.chunk] for a in xaccel.distance_with_nearest(pixels, **options))
-    height, width = window.image_shape
-    indices = index_in_image(nearest, pixels.shape[1], window.origin, width)
+    indices = index_in_image(nearest, pixels.shape, window.origin, window.image_shape)
     indices[nearest < 0] = -1
-    return distances.copy(), indices.astype(integer_type_for(height * width - 1), copy=False)
+    index_type = integer_type_for(math.prod(window.image_shape) - 1)
+    return distances.copy(), indices.astype(index_type, copy=False)
 
 
 def _distances_and_names(
@@ -157,15 +170,15 @@ def _site_names(image: da.Array, to: str, naming: str, device: Device) -> da.Arr
     sites = image == 0 if to == "zero" else image != 0
     if naming == "component":
         return label(sites, device=device)[0]
-    # Sites are marked 1 or 2 like a chessboard's squares. By value and 4-connected no two of them
-    # join, so their labels are their ranks.
+    # Sites are marked 1 or 2 like a chessboard's squares. By value and without diagonal neighbours
+    # no two of them join, so their labels are their ranks.
     marks = sites.map_blocks(_chessboard_marks, meta=meta_like(sites, np.uint8))
-    return label(marks, connectivity=4, by_value=True, device=device)[0]
+    return label(marks, connectivity=2 * image.ndim, by_value=True, device=device)[0]
 
 
 def _chessboard_marks(sites: Chunk, block_info: BlockInfo) -> Chunk:
-    parity = sum(origin_of(block_info)) % 2
     marks = sites.astype(np.uint8)
-    marks[0::2, parity::2] *= 2
-    marks[1::2, 1 - parity :: 2] *= 2
+    for first in np.ndindex((2,) * sites.ndim):
+        if (sum(first) + sum(origin_of(block_info))) % 2:
+            marks[tuple(slice(at, None, 2) for at in first)] *= 2
     return marks

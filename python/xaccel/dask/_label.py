@@ -1,9 +1,10 @@
 """Connected components, in two passes over the chunks.
 
-The first pass labels each chunk, and keeps only a survey of its edges. One task merges the surveys
+The first pass labels each chunk, and keeps only a survey of its faces. One task merges the surveys
 into a plan. The second pass reads and labels each chunk again, and renumbers it by the plan.
 """
 
+import math
 import operator
 from dataclasses import replace
 from typing import Any, Literal
@@ -16,11 +17,11 @@ import xaccel
 
 from .._types import Device, DType, require_type
 from ._chunks import (
-    RECORDS,
     check_image,
     chunked_like,
     integer_type_for,
     meta_like,
+    meta_of_records,
     sample_of,
     without_empty_chunks,
 )
@@ -53,7 +54,7 @@ def label(
     Returns:
         The labels, chunked like the image, and their count as an array of no dimensions.
     """
-    check_image("image", image)
+    check_image(image)
     joining = _joining(connectivity, by_value, background)
     areas = _areas_for_checking(min_area, max_area)
     xaccel.label(sample_of(image), numbering=numbering, device="cpu", **joining, **areas)
@@ -90,7 +91,7 @@ def label_with_stats(
         The labels, their count, and a dict of columns, whose length is unknown until computed.
         Integer columns are int64 if the image has more than 2³¹ − 1 pixels.
     """
-    check_image("image", image)
+    check_image(image)
     others = [] if values is None else [chunked_like(image, "values", values)]
     joining = _joining(connectivity, by_value, background)
     areas = _areas_for_checking(min_area, max_area)
@@ -121,10 +122,10 @@ class _Passes:
     """
 
     def __init__(self, job: Job, image: da.Array, *values: da.Array) -> None:
-        self.job, self.image = job, image
+        self.job, self.image, self.records = job, image, meta_of_records(image)
         self.inputs = [without_empty_chunks(array) for array in (image, *values)]
-        components = da.map_blocks(find_components, *self.inputs, job=job, meta=RECORDS)
-        self.surveys = _grid_of(components.map_blocks(survey, meta=RECORDS))
+        components = da.map_blocks(find_components, *self.inputs, job=job, meta=self.records)
+        self.surveys = _delayed(components.map_blocks(survey, meta=self.records)).ravel().tolist()
         self.plan = delayed(merge, pure=True)(self.surveys, job)
 
     def labels(self) -> da.Array:
@@ -136,15 +137,17 @@ class _Passes:
         return da.from_delayed(self.plan.total, shape=(), dtype=np.int64)
 
     def stats(self, types: dict[str, Any], values_are_integers: bool) -> dict[str, da.Array]:
-        """The columns of statistics, each with one chunk for every band (row of image chunks).
+        """The columns of statistics, each with one chunk for every band of the image's chunks.
 
         They cannot be cut finer, since the labels of a band's chunks interleave.
         """
         joined = delayed(joined_table, pure=True)(self.surveys, self.plan, values_are_integers)
         chunks = self._second_pass(self.inputs, self.job, "stats")
-        inner = _grid_of(chunks.map_blocks(inner_table, types, meta=RECORDS))
+        inner = _delayed(chunks.map_blocks(inner_table, types, meta=self.records))
         bands = [
-            delayed(band_table, pure=True)(tables, joined, self.plan.band_starts, index)
+            delayed(band_table, pure=True)(
+                tables.ravel().tolist(), joined, self.plan.band_starts, index
+            )
             for index, tables in enumerate(inner)
         ]
         return {
@@ -154,13 +157,13 @@ class _Passes:
 
     def _second_pass(self, inputs: list[da.Array], job: Job, purpose: str) -> da.Array:
         copies = [reread(array, self.plan, purpose) for array in inputs]
-        components = da.map_blocks(find_components, *copies, job=job, meta=RECORDS)
-        return components.map_blocks(renumber, self.plan, meta=RECORDS)
+        components = da.map_blocks(find_components, *copies, job=job, meta=self.records)
+        return components.map_blocks(renumber, self.plan, meta=self.records)
 
 
-def _grid_of(records: da.Array) -> list[list[Delayed]]:
+def _delayed(records: da.Array) -> Any:
     # Optimising now would fuse away tasks that several results share.
-    return list(records.to_delayed(optimize_graph=False).tolist())
+    return records.to_delayed(optimize_graph=False)
 
 
 def _column(bands: list[Delayed], name: str, meta: Any) -> da.Array:
@@ -190,14 +193,15 @@ def _areas_for_checking(min_area: int, max_area: int | None) -> dict[str, Any]:
 
 
 def _most_components(image: da.Array, joining: dict[str, Any], min_area: int) -> int:
-    height, width = image.shape
+    # A block of two pixels a side meets one component at most, or two if corners do not join.
+    blocks = math.prod((side + 1) // 2 for side in image.shape)
     if joining["by_value"]:
-        most = height * width
-    elif joining["connectivity"] == 4:
-        most = (height * width + 1) // 2
+        most = image.size
+    elif joining["connectivity"] in (4, 6):
+        most = (image.size + 1) // 2
     else:
-        most = ((height + 1) // 2) * ((width + 1) // 2)
-    return int(min(most, height * width // max(int(min_area), 1)))
+        most = 2 * blocks if joining["connectivity"] == 18 else blocks
+    return int(min(most, image.size // max(int(min_area), 1)))
 
 
 def _label_type(dtype: DType, highest_possible: int) -> np.dtype[Any]:

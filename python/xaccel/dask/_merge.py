@@ -4,13 +4,15 @@ A component's label is 1 plus the number of kept components whose first pixels c
 Raster order runs through the *cells* of the image, a cell being one row of one chunk, and within a
 cell it is the order of the chunk's own labels. So it is enough to count the components that start
 in each cell. One made of pieces starts where its first piece does, which is called its *head*.
+The chunks that begin at one place along the first axis are a *band*, whose labels form a range.
 
-Arrays with an element for each piece run through the chunks in raster order.
+The surveys, and arrays with an element for each piece, run through the chunks in raster order.
 """
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, pairwise
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import coo_array
@@ -18,10 +20,8 @@ from scipy.sparse.csgraph import connected_components
 
 import xaccel
 
-from ._chunks import HostArray, Origin
+from ._chunks import HostArray, Origin, Shape, index_in_image
 from ._components import Job, Survey
-
-Grid: TypeAlias = Sequence[Sequence[Survey]]
 
 
 class Share(NamedTuple):
@@ -35,25 +35,43 @@ class Share(NamedTuple):
 
 class Plan(NamedTuple):
     total: np.int64
-    band_starts: HostArray  # the first label of each row of chunks, and lastly total + 1
+    band_starts: HostArray  # the first label of each band, and lastly total + 1
     shares: dict[Origin, Share]
 
 
 class _Side(NamedTuple):
-    """The line of pixels along one side of a seam, right across the image."""
+    """The layer of pixels along one side of a seam, right across the image."""
 
     pixels: HostArray
     pieces: HostArray
 
 
-def merge(grid: Grid, job: Job) -> Plan:
-    surveys = [survey for band in grid for survey in band]
-    spans = _spans(surveys)
-    cell = _first_cells(grid)
-    component = _join_pieces(grid, spans, len(cell), job)
+class _Cells:
+    """The cells as an array: the image's shape, but with one element for each chunk along x."""
+
+    def __init__(self, surveys: Sequence[Survey]) -> None:
+        lefts = sorted({survey.origin[-1] for survey in surveys})
+        self._column_at = {left: column for column, left in enumerate(lefts)}
+        self.shape = *_image_shape(surveys)[:-1], len(lefts)
+
+    def of_chunk(self, survey: Survey) -> tuple[slice | int, ...]:
+        return *_slices_of(survey)[:-1], self._column_at[survey.origin[-1]]
+
+    def of_pieces(self, survey: Survey) -> HostArray:
+        """The raster index of the cell in which each of a chunk's pieces starts."""
+        rows = index_in_image(survey.rows, survey.shape[:-1], survey.origin[:-1], self.shape[:-1])
+        return np.asarray(rows * self.shape[-1] + self._column_at[survey.origin[-1]])
+
+
+def merge(surveys: Sequence[Survey], job: Job) -> Plan:
+    spans, cells = _spans(surveys), _Cells(surveys)
+    cell = np.concatenate([cells.of_pieces(survey) for survey in surveys])
+    component = _join_pieces(surveys, spans, len(cell), job)
     heads = _kept_heads(surveys, component, cell, job)
 
-    inner = np.block([[survey.inner_per_row[:, None] for survey in band] for band in grid])
+    inner = np.empty(cells.shape, np.int64)
+    for survey in surveys:
+        inner[cells.of_chunk(survey)] = survey.inner_per_row.reshape(survey.shape[:-1])
     starts = inner + np.bincount(cell[heads], minlength=inner.size).reshape(inner.shape)
     total, before = starts.sum(), _sums_before(starts)
     if total > np.iinfo(job.dtype).max:
@@ -67,34 +85,33 @@ def merge(grid: Grid, job: Job) -> Plan:
         survey.origin: Share(
             label_of_component[component[spans[survey.origin]]],
             is_kept_head[spans[survey.origin]],
-            before[survey.origin.y :, column][: len(survey.inner_per_row)].copy(),
+            before[cells.of_chunk(survey)].flatten(),
             survey.census,
         )
-        for band in grid
-        for column, survey in enumerate(band)
+        for survey in surveys
     }
-    band_starts = 1 + np.append(before[[band[0].origin.y for band in grid], 0], total)
+    bands = sorted({survey.origin[0] for survey in surveys})
+    band_starts = 1 + np.append(before.reshape(len(before), -1)[bands, 0], total)
     return Plan(total, band_starts, shares)
 
 
-def _spans(surveys: list[Survey]) -> dict[Origin, slice]:
+def _spans(surveys: Sequence[Survey]) -> dict[Origin, slice]:
     """Where each chunk's pieces lie among all."""
     bounds = pairwise(accumulate((len(survey.rows) for survey in surveys), initial=0))
     return {survey.origin: slice(*span) for survey, span in zip(surveys, bounds, strict=True)}
 
 
-def _first_cells(grid: Grid) -> HostArray:
-    """The raster index of the cell in which each piece starts."""
-    cells = [
-        (survey.rows.astype(np.int64) + survey.origin.y) * len(band) + column
-        for band in grid
-        for column, survey in enumerate(band)
-    ]
-    return np.concatenate(cells)
+def _slices_of(survey: Survey) -> list[slice]:
+    """Where a chunk lies in the image."""
+    return [slice(at, at + side) for at, side in zip(survey.origin, survey.shape, strict=True)]
+
+
+def _image_shape(surveys: Sequence[Survey]) -> Shape:
+    return tuple(part.stop for part in _slices_of(surveys[-1]))
 
 
 def _kept_heads(
-    surveys: list[Survey], component: HostArray, cell: HostArray, job: Job
+    surveys: Sequence[Survey], component: HostArray, cell: HostArray, job: Job
 ) -> HostArray:
     """The heads of the components within the area range, in raster order."""
     in_order = np.argsort(cell, kind="stable")
@@ -107,7 +124,7 @@ def _kept_heads(
 
 
 def _head_labels(
-    surveys: list[Survey], heads: HostArray, cell: HostArray, inner: HostArray, job: Job
+    surveys: Sequence[Survey], heads: HostArray, cell: HostArray, inner: HostArray, job: Job
 ) -> HostArray:
     if job.by_first_pixel:
         return np.concatenate([survey.table["first_pixel"] for survey in surveys])[heads]
@@ -116,41 +133,53 @@ def _head_labels(
     return np.asarray(1 + np.arange(len(heads)) + in_earlier_cells + in_own_cell)
 
 
-def _join_pieces(grid: Grid, spans: dict[Origin, slice], pieces: int, job: Job) -> HostArray:
+def _join_pieces(
+    surveys: Sequence[Survey], spans: dict[Origin, slice], pieces: int, job: Job
+) -> HostArray:
     """The component that each piece belongs to, in no particular order."""
-    links = [_links(*sides, job) for sides in _seams(grid, spans)]
+    links = [_links(*sides, job) for sides in _seams(surveys, spans)]
     ends = np.hstack([np.empty((2, 0), np.int64), *links])
     graph = coo_array((np.ones(ends.shape[1], bool), ends), shape=(pieces, pieces))
     return np.asarray(connected_components(graph, directed=False)[1])
 
 
-def _seams(grid: Grid, spans: dict[Origin, slice]) -> Iterator[tuple[_Side, _Side]]:
+def _seams(surveys: Sequence[Survey], spans: dict[Origin, slice]) -> Iterator[tuple[_Side, _Side]]:
     """The two sides of each seam between chunks.
 
     A seam runs right across the image, so that it includes the diagonal neighbours at the chunks'
-    corners.
+    edges and corners.
     """
+    shape = _image_shape(surveys)
 
-    def side(surveys: Sequence[Survey], edge: str) -> _Side:
-        pixels = [getattr(survey.edge_pixels, edge) for survey in surveys]
-        pieces = [getattr(s.edge_pieces, edge) + spans[s.origin].start for s in surveys]
-        return _Side(np.concatenate(pixels), np.concatenate(pieces))
+    def side(chunks: list[Survey], axis: int, end: int) -> _Side:
+        across = shape[:axis] + shape[axis + 1 :]
+        pixels = np.empty(across, chunks[0].face_pixels[axis][end].dtype)
+        pieces = np.empty(across, np.int64)
+        for chunk in chunks:
+            where = tuple(part for i, part in enumerate(_slices_of(chunk)) if i != axis)
+            pixels[where] = chunk.face_pixels[axis][end]
+            pieces[where] = chunk.face_pieces[axis][end]
+            pieces[where] += spans[chunk.origin].start
+        return _Side(pixels, pieces)
 
-    for above, below in pairwise(grid):
-        yield side(above, "bottom"), side(below, "top")
-    for before, after in pairwise(zip(*grid, strict=True)):
-        yield side(before, "right"), side(after, "left")
+    for axis in range(len(shape)):
+        layers = defaultdict(list)  # of chunks, which raster order meets from the first to the last
+        for survey in surveys:
+            layers[survey.origin[axis]].append(survey)
+        for before, after in pairwise(layers.values()):
+            yield side(before, axis, -1), side(after, axis, 0)
 
 
 def _links(near: _Side, far: _Side, job: Job) -> HostArray:
-    """Pairs of pieces that join at a seam, found by labelling it as an image of two rows."""
+    """Pairs of pieces that join at a seam, found by labelling its two layers as one image."""
     labels, count = xaccel.label(np.stack([near.pixels, far.pixels]), device="cpu", **job.joining)
     pieces = np.stack([near.pieces, far.pieces])[labels > 0]
     labels = labels[labels > 0]
     any_piece = np.empty(count + 1, np.int64)
     any_piece[labels] = pieces
     links = np.stack([pieces, any_piece[labels]])
-    return links[:, links[0] != links[1]]
+    is_new = np.diff(links, prepend=-1).any(axis=0)  # a run of pixels repeats one link
+    return links[:, is_new & (links[0] != links[1])]
 
 
 def _sums_before(counts: HostArray) -> HostArray:

@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ._chunks import Chunk, HostArray
-from ._components import Components, count_before_in_row
-from ._merge import Grid, Plan
+from ._components import Components, Survey, count_before_in_row
+from ._merge import Plan
 from ._stats import Table, concatenate, joined, select
 
 
@@ -42,18 +42,16 @@ def inner_table(chunk: Renumbered, types: dict[str, Any]) -> Table:
     return {name: table[name][keep].astype(dtype, copy=False) for name, dtype in types.items()}
 
 
-def joined_table(grid: Grid, plan: Plan, values_are_integers: bool) -> Table:
+def joined_table(surveys: list[Survey], plan: Plan, values_are_integers: bool) -> Table:
     """The statistics of all components that are made of pieces."""
     tables = [
-        survey.table | {"label": plan.shares[survey.origin].piece_labels}
-        for band in grid
-        for survey in band
+        survey.table | {"label": plan.shares[survey.origin].piece_labels} for survey in surveys
     ]
     return joined(concatenate(tables), values_are_integers)
 
 
 def band_table(inner: list[Table], of_pieces: Table, band_starts: HostArray, band: int) -> Table:
-    """The statistics of the components that start in one row of chunks, in the labels' order."""
+    """The statistics of the components that start in one band, in the labels' order."""
     first, end = band_starts[band : band + 2]
     parts = [*inner, select(of_pieces, slice(*np.searchsorted(of_pieces["label"], [first, end])))]
     table = {name: np.empty(end - first, column.dtype) for name, column in inner[0].items()}

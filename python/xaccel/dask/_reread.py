@@ -5,17 +5,18 @@ Dask's `bind` copies an array's tasks for just this case, but overlooks what a `
 on, which breaks sliced, rechunked and delayed arrays. So such layers are copied here instead.
 """
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from typing import Any
 
 import dask.array as da
-from dask._task_spec import convert_legacy_graph
+from dask import istask
 from dask.base import clone_key
 from dask.blockwise import Blockwise
+from dask.core import ishashable
 from dask.delayed import Delayed
 from dask.graph_manipulation import bind
 from dask.highlevelgraph import HighLevelGraph, Layer, MaterializedLayer
-from dask.task_spec import DataNode, Task, TaskRef
+from dask.task_spec import Alias, Task, TaskRef
 
 
 def reread(array: da.Array, after: Delayed, purpose: str) -> da.Array:
@@ -23,22 +24,27 @@ def reread(array: da.Array, after: Delayed, purpose: str) -> da.Array:
 
     Arrays that are reread for one purpose share the tasks that they shared before.
     """
-    layers = {name: _copyable(name, layer) for name, layer in array.dask.layers.items()}
+    layers = {name: _copyable(layer) for name, layer in array.dask.layers.items()}
     graph = HighLevelGraph(layers, array.dask.dependencies)
     same = da.Array(graph, array.name, array.chunks, meta=array)
     copy: da.Array = bind(same, after, seed=(after.key, purpose))
     return copy
 
 
-def _copyable(name: Hashable, layer: Layer) -> Layer:
+def _copyable(layer: Layer) -> Layer:
     if isinstance(layer, Blockwise):
         return layer
-    kind = _SharedLayer if str(name).startswith("rechunk-p2p-") else _TaskLayer
+    has_inner_tasks = len(layer) > len(layer.get_output_keys())
+    kind = _SharedLayer if has_inner_tasks else _TaskLayer
     return kind(layer, layer.annotations)
 
 
 class _SharedLayer(MaterializedLayer):  # type: ignore[misc, unused-ignore]
-    """A peer-to-peer rechunk can run only once, so each reading takes that run's results."""
+    """A layer that runs only once, so that each reading takes that run's results.
+
+    Dask's contract for copying a layer renames only its outputs. One that has further tasks may
+    rely on their names, as a peer-to-peer rechunk does.
+    """
 
     def clone(self, keys: set[Any], seed: Hashable, bind_to: Any = None) -> tuple[Layer, bool]:
         copies = (_delayed_alias(clone_key(key, seed), key, bind_to) for key in self)
@@ -47,17 +53,44 @@ class _SharedLayer(MaterializedLayer):  # type: ignore[misc, unused-ignore]
 
 class _TaskLayer(MaterializedLayer):  # type: ignore[misc, unused-ignore]
     def clone(self, keys: set[Any], seed: Hashable, bind_to: Any = None) -> tuple[Layer, bool]:
-        nodes = convert_legacy_graph(self, keys)
+        inputs = set()
+
+        def rename(key: Any) -> Any:
+            inputs.add(key)
+            return clone_key(key, seed)
+
         copies = {}
-        for key in self:
-            node, copy = nodes.get(key), clone_key(key, seed)
-            if node is None or isinstance(node, DataNode):  # in memory anyway, so not copied
+        for key, task in self.items():
+            inputs.clear()
+            copy = clone_key(key, seed)
+            renamed = _renamed(task, keys, rename, copy)
+            if inputs - {key}:
+                copies[copy] = renamed
+            elif isinstance(task, Task):
+                copies[copy] = Task(copy, _first, task, TaskRef(bind_to))
+            elif type(task) is tuple and istask(task):
+                copies[copy] = (_first, task, bind_to)
+            else:  # data, which is in memory anyway
                 copies[copy] = _delayed_alias(copy, key, bind_to)
-            elif inputs := node.dependencies & keys:
-                copies[copy] = node.substitute({old: clone_key(old, seed) for old in inputs}, copy)
-            else:
-                copies[copy] = Task(copy, _first, node, TaskRef(bind_to))
         return MaterializedLayer(copies, self.annotations), True
+
+
+def _renamed(part: Any, keys: set[Any], rename: Callable[[Any], Any], own_key: Any = None) -> Any:
+    """A task or a part of one, with each of `keys` that it refers to renamed, under `own_key`.
+
+    Dask's graphs have two forms of task, which may be mixed: objects, and plain tuples and lists.
+    """
+    if isinstance(part, Task | Alias):
+        return part.substitute({key: rename(key) for key in part.dependencies & keys}, own_key)
+    if isinstance(part, TaskRef):
+        return TaskRef(rename(part.key)) if part.key in keys else part
+    if isinstance(part, str | tuple) and ishashable(part) and part in keys:
+        return rename(part)
+    if type(part) in (tuple, list, set):
+        return type(part)(_renamed(item, keys, rename) for item in part)
+    if type(part) is dict:
+        return {name: _renamed(item, keys, rename) for name, item in part.items()}
+    return part
 
 
 def _delayed_alias(alias: Any, key: Any, after: Any) -> Task:

@@ -4,8 +4,9 @@ The core divides exact integer sums (src/label/maths/sums.h):
 
     centroid = Σx / n        covariance = (n Σxy − Σx Σy) / n²        mean = Σv / n
 
-A double is precise enough to give those sums back by rounding, if a chunk has at most 8,192 pixels
-a side. They are then added as integers and divided as the core does, which gives the same bits.
+A double is precise enough to give those sums back by rounding, if a chunk's pixels times the square
+of its longest side are at most 2⁵². They are then added as integers and divided as the core does,
+which gives the same bits.
 """
 
 from collections.abc import Mapping, Sequence
@@ -18,7 +19,7 @@ from ._chunks import Chunk, HostArray, Origin, to_host
 
 Table: TypeAlias = dict[str, HostArray]
 
-_BOX = {"x": ("left", "width"), "y": ("top", "height")}
+_BOX = {"x": ("left", "width"), "y": ("top", "height"), "z": ("front", "depth")}
 
 
 def select(table: Table, rows: HostArray | slice) -> Table:
@@ -33,7 +34,7 @@ def moved(stats: Mapping[str, Chunk], origin: Origin) -> Table:
     """A chunk's statistics, on the host and in the image's coordinates."""
     table = {name: to_host(column) for name, column in stats.items()}
     area = table["area"].astype(np.int64)
-    for axis, offset in origin._asdict().items():
+    for axis, offset in zip(_axes_of(table), reversed(origin), strict=True):
         start, _ = _BOX[axis]
         table[start] = table[start].astype(np.int64) + offset
         table[f"centroid_{axis}"] = (_coordinate_sums(table, axis) + area * offset) / area
@@ -54,9 +55,13 @@ def joined(pieces: Table, values_are_integers: bool) -> Table:
     return table
 
 
+def _axes_of(table: Table) -> str:
+    return "xyz" if "depth" in table else "xy"
+
+
 def _joined_boxes(pieces: Table, groups: HostArray) -> Table:
     table = {}
-    for start, size in _BOX.values():
+    for start, size in (_BOX[axis] for axis in _axes_of(pieces)):
         table[start] = np.minimum.reduceat(pieces[start], groups)
         table[size] = np.maximum.reduceat(pieces[start] + pieces[size], groups) - table[start]
     return table
@@ -64,12 +69,12 @@ def _joined_boxes(pieces: Table, groups: HostArray) -> Table:
 
 def _joined_moments(pieces: Table, groups: HostArray, area: HostArray) -> Table:
     # Products of sums outgrow 64 bits, so these arrays hold Python's integers.
-    n = area.astype(object)
-    parts = {axis: _coordinate_sums(pieces, axis).astype(object) for axis in "xy"}
-    sums = {axis: np.add.reduceat(parts[axis], groups) for axis in "xy"}
+    n, axes = area.astype(object), _axes_of(pieces)
+    parts = {axis: _coordinate_sums(pieces, axis).astype(object) for axis in axes}
+    sums = {axis: np.add.reduceat(parts[axis], groups) for axis in axes}
 
-    table = {f"centroid_{axis}": sums[axis].astype(float) / area for axis in "xy"}
-    for a, b in combinations_with_replacement("xy", 2):
+    table = {f"centroid_{axis}": sums[axis].astype(float) / area for axis in axes}
+    for a, b in combinations_with_replacement(axes, 2):
         name = f"covariance_{a}{b}"
         products = _product_sums(pieces[name], pieces["area"], parts[a] * parts[b])
         numerator = n * np.add.reduceat(products, groups) - sums[a] * sums[b]

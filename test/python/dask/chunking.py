@@ -1,4 +1,4 @@
-"""Random images, cut into chunks in awkward ways."""
+"""Random images and volumes, cut into chunks in awkward ways."""
 
 import dask
 import dask.array as da
@@ -6,25 +6,31 @@ import numpy as np
 from scipy import ndimage
 
 
-def random_sizes(rng, side):
+def random_sizes(rng, side, most=6):
     """Uneven chunks, among them empty ones and ones of a single pixel."""
-    cuts = rng.integers(0, side + 1, rng.integers(0, 6))
+    cuts = rng.integers(0, side + 1, rng.integers(0, most))
     return tuple(np.diff([0, *np.sort(cuts), side]).tolist())
 
 
-def random_shape(rng):
-    return tuple(rng.choice([1, 2, 5, 13, 24, 37], 2).tolist())
+def random_shape(rng, axes=2):
+    sides = [1, 2, 5, 13, 24, 37] if axes == 2 else [1, 2, 7, 10, 13]
+    return tuple(rng.choice(sides, axes).tolist())
 
 
-def random_image(rng, values=2):
+def random_image(rng, values=2, axes=2):
     """Noise of any density, or blobs, which wind through several chunks."""
-    noise = ndimage.gaussian_filter(rng.random(random_shape(rng)), rng.choice([0, 0, 0.7, 1.5]))
+    noise = rng.random(random_shape(rng, axes))
+    noise = ndimage.gaussian_filter(noise, rng.choice([0, 0, 0.7, 1.5]))
     is_set = noise >= np.quantile(noise, rng.choice([0, 0.1, 0.4, 0.5, 0.6, 0.9]))
     return (is_set * rng.integers(1, values, noise.shape)).astype(np.uint8)
 
 
 def cut_at_random(rng, xp, array):
-    return cut(xp, array, tuple(random_sizes(rng, side) for side in array.shape))
+    return cut(
+        xp,
+        array,
+        tuple(random_sizes(rng, side, 6 if array.ndim == 2 else 4) for side in array.shape),
+    )
 
 
 def cut(xp, array, chunks):

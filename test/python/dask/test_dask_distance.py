@@ -10,9 +10,9 @@ import xaccel.dask
 MAXIMA = [0, 1, 2**0.5, 3, 7.5, 1e9]
 
 
-def test_distances_equal_scipy(xp):
+def test_distances_equal_scipy(xp, axes):
     rng = np.random.default_rng(1)
-    image = rng.random((40, 50)) > 0.01
+    image = rng.random((40, 50) if axes == 2 else (11, 13, 15)) > 0.01
     exact = ndimage.distance_transform_edt(image).astype(np.float32)
     for maximum in MAXIMA:
         lazy = xaccel.dask.distance(cut_at_random(rng, xp, image), max_distance=maximum)
@@ -27,15 +27,21 @@ def test_distances_equal_scipy(xp):
         {"metric": "chessboard", "signed": True},
         {"squared": True},
         {"signed": True, "spacing_x": 0.3, "spacing_y": 1.7},
+        {"to": "other"},
+        {"to": "other", "border": True, "metric": "chessboard"},
+        {"border": True, "signed": True, "spacing_x": 0.3},
         {"naming": "rank"},
+        {"naming": "rank", "border": True, "to": "nonzero"},
         {"naming": "component", "to": "nonzero"},
     ],
     ids=str,
 )
-def test_options_equal_the_whole_image(xp, options):
+def test_options_equal_the_whole_image(xp, axes, options):
     rng = np.random.default_rng(2)
-    for maximum in MAXIMA * 2:
-        image = random_image(rng)
+    if axes == 3 and "spacing_x" in options:
+        options = options | {"spacing_z": 0.45}
+    for maximum in MAXIMA * (2 if axes == 2 else 1):
+        image = random_image(rng, values=3, axes=axes)
         chunked = cut_at_random(rng, xp, image)
         lazy = xaccel.dask.distance_with_nearest(chunked, max_distance=maximum, **options)
         expected = xaccel.distance_with_nearest(image, max_distance=maximum, **options)
@@ -45,6 +51,21 @@ def test_options_equal_the_whole_image(xp, options):
         assert all(array.chunks == chunked.chunks for array in lazy)
         for actual, wanted in zip(computed(xp, *lazy), expected, strict=True):
             assert_same(actual, wanted, f"{chunked.chunks} {maximum}")
+
+
+@pytest.mark.parametrize("maximum", [1, 2, 2.9])
+def test_the_border_is_the_image_s_and_not_a_chunk_s(xp, axes, maximum):
+    image, options = np.ones((12,) * axes, bool), {"border": True, "max_distance": maximum}
+    lazy = xaccel.dask.distance(cut(xp, image, 4), **options)
+    assert_same(*computed(xp, lazy), xaccel.distance(image, **options))
+
+
+def test_the_halo_follows_each_axis_s_spacing(xp):
+    image = np.ones((16, 4, 4), bool)
+    image[0, 0, 0] = False
+    options = {"spacing_z": 0.125, "spacing_y": 2, "max_distance": 1.5}
+    lazy = xaccel.dask.distance(cut(xp, image, 2), **options)
+    assert_same(*computed(xp, lazy), xaccel.distance(image, **options))
 
 
 def test_a_site_that_only_rounding_brings_within_the_maximum(xp):

@@ -1,8 +1,10 @@
 """What the graphs refuse, accept, hold in memory and send."""
 
 import pickle
+import re
 from collections import Counter
 from functools import partial
+from pathlib import Path
 
 import dask
 import dask.array as da
@@ -10,7 +12,9 @@ import numpy as np
 import pytest
 from chunking import assert_same
 from dask.callbacks import Callback
+from dask.highlevelgraph import HighLevelGraph
 from dask.sizeof import sizeof
+from dask.task_spec import Task, TaskRef
 
 import xaccel
 import xaccel.dask
@@ -46,7 +50,7 @@ def test_unfit_images_are_refused(operation):
     with pytest.raises(ValueError, match=r"image must have the shape \(height, width\)"):
         operation(image[0])
     with pytest.raises(ValueError, match="shape|channel"):
-        operation(da.stack([image, image], axis=2))
+        operation(image[None, None])
     with pytest.raises(TypeError, match="image"):
         operation(image.astype(complex))
 
@@ -55,6 +59,8 @@ def test_unfit_images_are_refused(operation):
     ("operation", "options", "message"),
     [
         (xaccel.dask.label, {"connectivity": 6}, "connectivity"),
+        (xaccel.dask.min_max_loc, {"spatial_dims": 3}, "spatial_dims must be 2"),
+        (xaccel.dask.distance, {"max_distance": 1, "spacing_z": 2}, "spacing_z needs a volume"),
         (xaccel.dask.label, {"min_area": 5, "max_area": 4}, "min_area"),
         (xaccel.dask.label, {"min_area": 2**33, "max_area": 2**32}, "min_area"),
         (xaccel.dask.label, {"max_area": np.inf}, "integer"),
@@ -86,7 +92,26 @@ def test_an_area_range_past_32_bits_is_accepted():
     assert_same(labels.compute(), xaccel.label(MASK, min_area=2)[0])
 
 
+def written_by_hand(image):
+    """A graph of tuples and lists, which also holds a task object, an alias and data."""
+    rows = [[(image.name, i, j) for j in range(4)] for i in range(3)]
+    graph = {
+        "whole": (np.block, rows),
+        "alias": "whole",
+        "shift": 2,
+        "stripes": (np.tri, 24, 30, 0, np.dtype(bool)),
+        ("by-hand", 0, 0): (
+            np.logical_xor,
+            "stripes",
+            (np.roll, Task(None, np.invert, TaskRef("alias")), "shift"),
+        ),
+    }
+    layers = HighLevelGraph.from_collections("by-hand", graph, [image])
+    return da.Array(layers, "by-hand", ((24,), (30,)), meta=MASK)
+
+
 SOURCES = {
+    "written by hand": written_by_hand,
     "sliced": lambda image: (~image)[::-1, 3:],
     "rechunked": lambda image: image.rechunk((5, 11)).T,
     "delayed": lambda image: da.from_delayed(dask.delayed(np.copy)(MASK), MASK.shape, bool),
@@ -139,6 +164,28 @@ def test_neither_the_image_nor_its_labels_are_held(with_stats):
     assert 0 < memory.peak < image.nbytes / 5
 
 
+@pytest.mark.parametrize(
+    "source", [lambda image: image, lambda image: image.map_overlap(np.copy, depth=1)]
+)
+def test_a_volume_is_read_anew_through_any_layer(source):
+    reads = Counter()
+
+    def read(i):
+        reads[i] += 1
+        return np.ones((2, 3, 4), bool)
+
+    graph = {("slabs", i, 0, 0): (np.copy, (read, i)) for i in range(3)}
+    volume = da.Array(graph, "slabs", ((2,) * 3, (3,), (4,)), meta=np.empty((0, 0, 0), bool))
+    xaccel.dask.label(source(volume))[0].compute()
+    assert reads == {0: 2, 1: 2, 2: 2}
+
+
+def test_nothing_private_is_imported_from_dask():
+    sources = "".join(file.read_text() for file in Path(xaccel.dask.__file__).parent.glob("*.py"))
+    imports = re.findall(r"^ *(?:from|import) (?:dask|distributed)\b.*", sources, re.MULTILINE)
+    assert imports and not [line for line in imports if re.search(r"\b_", line)]
+
+
 def test_each_chunk_is_read_once_for_each_pass():
     reads = Counter()
 
@@ -158,9 +205,9 @@ def test_each_chunk_is_read_once_for_each_pass():
 def test_only_edges_reach_the_merge(monkeypatch):
     sent = []
 
-    def measuring_merge(grid, job):
-        plan = xaccel.dask._merge.merge(grid, job)
-        sent.append(len(pickle.dumps((grid, plan))))
+    def measuring_merge(surveys, job):
+        plan = xaccel.dask._merge.merge(surveys, job)
+        sent.append(len(pickle.dumps((surveys, plan))))
         return plan
 
     monkeypatch.setattr(xaccel.dask._label, "merge", measuring_merge)

@@ -19,12 +19,14 @@ def assert_labels_as_whole(xp, image, chunked, **options):
     assert count == expected_count
 
 
-@pytest.mark.parametrize("connectivity", [4, 8])
-def test_masks_equal_scipy(xp, connectivity):
+@pytest.mark.parametrize(
+    ("axes", "connectivity", "rank"), [(2, 4, 1), (2, 8, 2), (3, 6, 1), (3, 18, 2), (3, 26, 3)]
+)
+def test_masks_equal_scipy(xp, axes, connectivity, rank):
     rng = np.random.default_rng(connectivity)
-    structure = ndimage.generate_binary_structure(2, connectivity // 4)
-    for _ in range(40):
-        mask = random_image(rng) > 0
+    structure = ndimage.generate_binary_structure(axes, rank)
+    for _ in range(30):
+        mask = random_image(rng, axes=axes) > 0
         chunked = cut_at_random(rng, xp, mask)
         labels, count = computed(xp, *xaccel.dask.label(chunked, connectivity=connectivity))
         expected, expected_count = ndimage.label(mask, structure)
@@ -47,12 +49,13 @@ def test_masks_equal_scipy(xp, connectivity):
     ],
     ids=str,
 )
-def test_options_equal_the_whole_image(xp, options):
+def test_options_equal_the_whole_image(xp, axes, options):
     rng = np.random.default_rng(1)
-    for _ in range(16):
-        image = random_image(rng, values=4).astype(rng.choice(["u1", "i2", "i8", "f4"]))
+    for _ in range(12):
+        image = random_image(rng, values=4, axes=axes).astype(rng.choice(["u1", "i2", "i8", "f4"]))
         chunked = cut_at_random(rng, xp, image)
-        assert_labels_as_whole(xp, image, chunked, connectivity=int(rng.choice([4, 8])), **options)
+        connectivity = int(rng.choice([4, 8] if axes == 2 else [6, 18, 26]))
+        assert_labels_as_whole(xp, image, chunked, connectivity=connectivity, **options)
 
 
 def test_wide_values_are_compared_exactly_across_seams(xp):
@@ -73,6 +76,18 @@ def test_contact_at_the_corners_of_chunks(xp, diagonal, connectivity, expected):
     assert count.compute() == expected
 
 
+@pytest.mark.parametrize(
+    "step", [(1, 1, 1), (1, -1, 1), (1, 1, -1), (0, 1, -1), (1, 0, 1), (1, -1, 0)]
+)
+@pytest.mark.parametrize(("connectivity", "most_axes"), [(6, 1), (18, 2), (26, 3)])
+def test_contact_at_the_edges_and_corners_of_cubes(xp, step, connectivity, most_axes):
+    volume = np.zeros((4, 4, 4), bool)
+    first = np.where(np.less(step, 0), 2, 1)
+    volume[tuple(first)] = volume[tuple(first + step)] = True
+    _, count = xaccel.dask.label(cut(xp, volume, 2), connectivity=connectivity)
+    assert count.compute() == (1 if np.count_nonzero(step) <= most_axes else 2)
+
+
 def test_a_serpentine_through_every_chunk(xp):
     mask = np.zeros((21, 21), bool)
     mask[:, ::2] = mask[0, 1::4] = mask[-1, 3::4] = True
@@ -81,7 +96,7 @@ def test_a_serpentine_through_every_chunk(xp):
     assert count == 1
 
 
-@pytest.mark.parametrize("shape", [(0, 0), (0, 5), (5, 0)])
+@pytest.mark.parametrize("shape", [(0, 0), (0, 5), (5, 0), (0, 3, 4)])
 def test_an_image_without_pixels(xp, shape):
     image = np.zeros(shape, bool)
     assert_labels_as_whole(xp, image, cut(xp, image, 2))
@@ -95,6 +110,11 @@ def test_an_image_without_pixels(xp, shape):
         ((2**17, 2**16 - 1), {"min_area": 4}, np.int32),
         ((2, 2**31 - 1), {"connectivity": 4}, np.int32),
         ((2, 2**31), {"connectivity": 4}, np.int64),
+        ((2**12, 2**11, 2**11 - 2), {}, np.int32),
+        ((2**12, 2**11, 2**11), {}, np.int64),
+        ((2**11, 2**11, 2**11 - 2), {"connectivity": 18}, np.int32),
+        ((2**11, 2**11, 2**11), {"connectivity": 18}, np.int64),
+        ((2**10, 2**11, 2**11), {"connectivity": 6}, np.int64),
         ((1, 2**31 - 1), {"by_value": True}, np.int32),
         ((1, 2**31), {"by_value": True}, np.int64),
         ((1, 2**31), {"numbering": "first_pixel"}, np.int64),

@@ -15,13 +15,14 @@ FEW_VALUES = {
 
 
 @pytest.mark.parametrize("dtype", FEW_VALUES)
-def test_ties_and_masks_equal_the_whole_image(xp, dtype):
+def test_ties_and_masks_equal_the_whole_image(xp, axes, dtype):
     rng = np.random.default_rng(1)
-    for share in [1, 0.5, 0.05, 0] * 4:
-        image = rng.choice(np.array(FEW_VALUES[dtype], dtype), random_shape(rng))
+    for share in [1, 0.5, 0.05, 0] * 3:
+        image = rng.choice(np.array(FEW_VALUES[dtype], dtype), random_shape(rng, axes))
         mask = rng.random(image.shape) < share
-        lazy = xaccel.dask.min_max_loc(cut_at_random(rng, xp, image), cut_at_random(rng, xp, mask))
-        assert repr(lazy.compute()) == repr(xaccel.min_max_loc(image, mask))
+        chunked = cut_at_random(rng, xp, image), cut_at_random(rng, xp, mask)
+        lazy = xaccel.dask.min_max_loc(*chunked, spatial_dims=axes)
+        assert repr(lazy.compute()) == repr(xaccel.min_max_loc(image, mask, spatial_dims=axes))
 
 
 def test_the_first_in_raster_order_may_lie_in_a_later_chunk(xp):
@@ -38,6 +39,13 @@ def test_channels(xp, channel):
     image, mask = rng.integers(0, 50, (9, 11, 3)), rng.random((9, 11)) < 0.5
     lazy = xaccel.dask.min_max_loc(cut(xp, image, (4, 5, 1)), cut(xp, mask, 3), channel=channel)
     assert lazy.compute() == xaccel.min_max_loc(image, mask, channel=channel)
+
+
+def test_a_volume_with_channels(xp):
+    image = np.random.default_rng(3).integers(0, 200, (5, 6, 7, 2))
+    options = {"spatial_dims": 3, "channel_axis": -1, "channel": "each"}
+    lazy = xaccel.dask.min_max_loc(cut(xp, image, (2, 4, 3, 1)), **options)
+    assert lazy.compute() == xaccel.min_max_loc(image, **options)
 
 
 @pytest.mark.parametrize("shape", [(4, 4), (0, 4)])

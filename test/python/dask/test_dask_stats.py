@@ -24,15 +24,16 @@ def assert_same_tables(actual, expected):
     "options",
     [
         {},
-        {"connectivity": 4, "min_area": 3, "max_area": 40},
+        {"by_value": True, "min_area": 3, "max_area": 40},
         {"by_value": True, "background": None},
     ],
     ids=str,
 )
-def test_statistics_have_the_whole_image_s_bits(xp, options):
+def test_statistics_have_the_whole_image_s_bits(xp, axes, options):
     rng = np.random.default_rng(1)
-    for _ in range(16):
-        image = random_image(rng, values=3)
+    options = options | {"connectivity": 2 * axes if options else 8}
+    for _ in range(12):
+        image = random_image(rng, values=3, axes=axes)
         values = rng.integers(-(2**31), 2**31, image.shape).astype(rng.choice(["u1", "i2", "i4"]))
         chunked, chunked_values = cut_at_random(rng, xp, image), cut_at_random(rng, xp, values)
         labels, count, stats = measured(xp, chunked, values=chunked_values, **options)
@@ -77,7 +78,7 @@ def test_float_intensities_with_nan_and_infinities(xp):
         assert_same_tables(stats, expected)
 
 
-@pytest.mark.parametrize("shape", [(6, 6), (0, 6)])
+@pytest.mark.parametrize("shape", [(6, 6), (0, 6), (5, 5, 5), (0, 5, 5)])
 def test_nothing_to_measure(xp, shape):
     image = np.zeros(shape, bool)
     _, count, stats = measured(xp, cut(xp, image, 4))
