@@ -38,8 +38,7 @@ xa_label_options label_options(const Keywords& keywords)
     return options;
 }
 
-// A batch needs `counts`, with an xa_count for each item. Gives the largest count, or 0 if the
-// counts stay on a GPU.
+// Gives the count, except for a batch, which needs `counts` with an xa_count for each item.
 int32_t label(Context& context, const View& image, const View* values, const nb::dict& keywords,
               const View& labels, const View* counts, const View* stats, const View* centroids,
               const View* covariances, const View* intensity)
@@ -53,14 +52,22 @@ int32_t label(Context& context, const View& image, const View* values, const nb:
     outputs.centroids = output(centroids);
     outputs.covariances = output(covariances);
     outputs.intensity = output(intensity);
-    if (image.is_empty)
-        return 0;
-    context.call(xa_label, &image.image, optional(values), &options, &outputs);
-    if (outputs.count.memory != XA_MEMORY_HOST)
-        return 0;
-    const auto* first = static_cast<const xa_count*>(outputs.count.data);
-    const auto is_less = [](xa_count a, xa_count b) { return a.count < b.count; };
-    return std::max_element(first, first + xa_items(&image.image), is_less)->count;
+    if (!image.is_empty)
+        context.call(xa_label, &image.image, optional(values), &options, &outputs);
+    return count.count;
+}
+
+// Gives the largest and the sum of a batch's counts on the host.
+nb::tuple tally(const View& counts)
+{
+    const auto* records = static_cast<const xa_count*>(counts.image.data);
+    int32_t largest = 0;
+    int64_t sum = 0;
+    for (int32_t item = 0; item < counts.image.count; item++) {
+        largest = std::max(largest, records[item].count);
+        sum += records[item].count;
+    }
+    return nb::make_tuple(largest, sum);
 }
 
 xa_distance_options distance_options(const Keywords& keywords)
@@ -232,6 +239,7 @@ void bind_operations(nb::module_& module)
     module.def("label", label, "context"_a, "image"_a, "values"_a.none(), "options"_a, "labels"_a,
                "counts"_a = none, "stats"_a = none, "centroids"_a = none, "covariances"_a = none,
                "intensity"_a = none);
+    module.def("tally", tally, "counts"_a);
     module.def("distance", distance, "context"_a, "image"_a, "options"_a, "distances"_a,
                "nearest"_a = none);
     module.def("extremes", extremes, "context"_a, "image"_a);

@@ -31,6 +31,7 @@ def label(
     covariances: View | None = None,
     intensity: View | None = None,
 ) -> int: ...
+def tally(counts: View) -> tuple[int, int]: ...
 def distance(
     context: Context,
     image: View,

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from . import _core
 from ._call import Call
-from ._tables import CENTROIDS, COVARIANCES, Layout, Table, Tables, wastes_rows
+from ._tables import CENTROIDS, COVARIANCES, Layout, Table, Tables
 from ._types import Arguments, Array
 
 _IMAGE_TABLES = {
@@ -27,9 +27,11 @@ _MORE_IN_VOLUMES = {
 _INTENSITY = Table(("intensity_min", "intensity_max", "intensity_mean"))
 
 _MIN_ROWS, _MIN_ROWS_PER_ITEM = 1024, 4
-_expected_rows = (
-    0  # a slowly fading maximum of what recent calls needed; a guess, so it has no lock
-)
+_HEADROOM = 2  # a guess is this many times what was needed
+_WASTE_FACTOR = 4
+_NEGLIGIBLE_BATCH_ROWS = 2**18  # some 30 MB
+# A slowly fading maximum of what recent calls needed. It is only a guess, so it has no lock.
+_expected_rows = 0
 
 
 class Labelling(NamedTuple):
@@ -40,6 +42,10 @@ class Labelling(NamedTuple):
     values: _core.View | None
     options: Arguments
     labels: _core.View
+
+    def run(self, counts: _core.View | None, tables: Tables) -> int:
+        context, image, values, options, labels = self
+        return _core.label(context, image, values, options, labels, counts, **tables.views)
 
     def of_items(self, first: int, count: int) -> "Labelling":
         return self._replace(
@@ -53,10 +59,10 @@ def measure_one(call: Call, labelling: Labelling) -> tuple[int, Mapping[str, Arr
     """Labels an image or a volume, and gives its count and its table."""
     global _expected_rows
     layout = _layout(call.is_volume, labelling.values is not None)
-    rows = max(_MIN_ROWS, min(2 * _expected_rows, call.pixels + 1))
+    rows = max(_MIN_ROWS, min(_HEADROOM * _expected_rows, call.pixels + 1))
     while True:
         tables = Tables(call, layout, rows)
-        count = _core.label(*labelling, None, **tables.views)
+        count = labelling.run(None, tables)
         if count < rows:
             break
         rows = count + 1
@@ -69,49 +75,58 @@ def measure_batch(call: Call, labelling: Labelling) -> tuple[Array, Mapping[str,
     global _expected_rows
     layout = _layout(call.is_volume, labelling.values is not None)
     items = max(math.prod(call.batch), 1)
-    rows = max(_MIN_ROWS, 2 * _expected_rows) // items
+    rows = max(_MIN_ROWS, _HEADROOM * _expected_rows) // items
     rows = min(max(rows, _MIN_ROWS_PER_ITEM), call.pixels + 1)
     records, records_view = call.records(2, "int32", on_host=True)
     counts = records[..., 0]
     tables = Tables(call, layout, rows, items)
-    largest = _core.label(*labelling, records_view, **tables.views)
-    needed = items * (largest + 1)
+    labelling.run(records_view, tables)
+    largest, total = _core.tally(records_view)
+
+    # An item's table has a row for the background too.
+    affordable = max(_WASTE_FACTOR * (total + items), _NEGLIGIBLE_BATCH_ROWS)
     if largest < rows:
-        columns = tables.gathered_columns(counts)
+        columns = tables.gathered_columns(counts, at_once=rows * items > _HEADROOM * affordable)
     else:
         del tables
-        columns = _measure_again(call, labelling, layout, counts.flatten(), records_view)
-    if wastes_rows(needed, counts):
-        needed = 0  # one crowded item must not make later calls ask for that much
-    _expected_rows = max(needed, _expected_rows * 7 // 8)
+        parts = list(_parts(counts.flatten(), 0, affordable))
+        columns = _measure_again(call, labelling, layout, parts, records_view)
+    # One crowded item must not make later calls ask for as much room in every item.
+    needed = items * (largest + 1)
+    _expected_rows = max(needed if needed <= affordable else total, _expected_rows * 7 // 8)
     return call.library.from_host(counts), columns
 
 
-def _measure_again(
-    call: Call, labelling: Labelling, layout: Layout, counts: Array, records: _core.View
-) -> Mapping[str, Array]:
-    """Measures a batch whose counts are known, in parts if they are very unequal."""
-    parts = []
-    for first, stop in _even_parts(counts, 0, len(counts)):
-        items, own_counts = stop - first, counts[first:stop]
-        tables = Tables(call, layout, int(own_counts.max()) + 1, items)
-        _core.label(*labelling.of_items(first, items), records.items(first, items), **tables.views)
-        columns = tables.gathered_columns(own_counts, first)
-        if items == len(counts):
-            return columns
-        parts.append(dict(columns))  # which lets go of this part's tables
-    join = call.library.module.concatenate
-    return {name: join([part.pop(name) for part in parts]) for name in list(parts[0])}
-
-
-def _even_parts(counts: Array, first: int, stop: int) -> Iterator[tuple[int, int]]:
-    """Halves a range of items until each part's tables are in proportion to the whole result."""
-    if wastes_rows((stop - first) * (int(counts[first:stop].max()) + 1), counts):
-        middle = (first + stop) // 2
-        yield from _even_parts(counts, first, middle)
-        yield from _even_parts(counts, middle, stop)
+def _parts(counts: Array, first: int, most_rows: int) -> Iterator[tuple[int, Array]]:
+    """Halves a batch until the tables of each part fit. Gives each one's first item and counts."""
+    if len(counts) * (int(counts.max()) + 1) <= most_rows:
+        yield first, counts
     else:
-        yield first, stop
+        half = len(counts) // 2
+        yield from _parts(counts[:half], first, most_rows)
+        yield from _parts(counts[half:], first + half, most_rows)
+
+
+def _measure_again(
+    call: Call,
+    labelling: Labelling,
+    layout: Layout,
+    parts: list[tuple[int, Array]],
+    records: _core.View,
+) -> Mapping[str, Array]:
+    """Measures the parts of a batch in turn, each with the room that its counts call for."""
+
+    def measure(first: int, counts: Array) -> Mapping[str, Array]:
+        items = len(counts)
+        tables = Tables(call, layout, int(counts.max()) + 1, items)
+        labelling.of_items(first, items).run(records.items(first, items), tables)
+        return tables.gathered_columns(counts, first, at_once=len(parts) > 1)
+
+    first, *others = (measure(*part) for part in parts)
+    if not others:
+        return first
+    join = call.library.module.concatenate
+    return {name: join([table[name] for table in (first, *others)]) for name in first}
 
 
 @functools.cache

@@ -17,7 +17,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from ._types import Array, name_of
+from ._types import MAX_CHANNELS, Array, name_of
 
 HOST = -1  # in place of a GPU's index
 
@@ -28,6 +28,7 @@ Place: TypeAlias = tuple[Any, ...]
 _DLPACK_HOST_DEVICES = (1, 3)  # plain and pinned memory
 _DLPACK_NO_SYNCHRONISATION = -1
 _STRIP_WIDTH = 128
+_SLAB_BYTES = 2**18  # within a core's own cache
 
 
 class Library(abc.ABC):
@@ -78,14 +79,9 @@ class NumPy(Library):
 
     def packed_copy(self, array: Array, dtype: str) -> Array:
         with np.errstate(invalid="ignore"):
-            if array.ndim < 2 or abs(array.strides[1]) <= abs(array.strides[0]):
+            if array.ndim < 2 or array.size <= _STRIP_WIDTH**2:
                 return super().packed_copy(array, dtype)
-            # Copy a transposed image in strips. For a whole row at a time, NumPy would read more
-            # cache lines than the cache holds.
-            copy = self.empty(array.shape, dtype)
-            for x in range(0, array.shape[1], _STRIP_WIDTH):
-                copy[:, x : x + _STRIP_WIDTH] = array[:, x : x + _STRIP_WIDTH]
-            return copy
+            return _copy_in_blocks(array, self.empty(array.shape, dtype))
 
     def from_host(self, array: Array) -> Array:
         return array.copy()
@@ -105,6 +101,30 @@ class NumPy(Library):
             if not hasattr(given, "__array__"):
                 return np.from_dlpack(given)
         return np.asarray(given)
+
+
+def _copy_in_blocks(array: Array, copy: Array) -> Array:
+    """Copies in an order that suits the cache.
+
+    NumPy writes row after row. Where the source's neighbours in memory lie along another axis, it
+    would read more cache lines for each row than the cache holds.
+    """
+    has_channels = array.ndim > 2 and array.shape[-1] <= MAX_CHANNELS
+    x = array.ndim - 1 - has_channels
+    axes = [axis for axis in range(x + 1) if array.shape[axis] > 1 and array.strides[axis]]
+    finest = min(axes, key=lambda axis: abs(array.strides[axis]), default=x)
+    if finest == x:
+        copy[...] = array
+    elif finest == x - 1:  # transposed images: strips of columns
+        for start in range(0, array.shape[x], _STRIP_WIDTH):
+            strip = (slice(None),) * x + (slice(start, start + _STRIP_WIDTH),)
+            copy[strip] = array[strip]
+    else:  # Fortran order: a few rows of every slice, first packed as they lie
+        rows = max(_SLAB_BYTES * array.shape[x - 1] // array.nbytes, 1)
+        for start in range(0, array.shape[x - 1], rows):
+            slab = (slice(None),) * (x - 1) + (slice(start, start + rows),)
+            copy[slab] = array[slab].copy(order="K")
+    return copy
 
 
 class CuPy(Library):

@@ -5,10 +5,9 @@ from typing import Any, Literal, NamedTuple, overload
 
 from . import _core
 from ._call import Call
-from ._types import FLOATS, REALS, Arguments, Array, Device, SpatialDims, require_type
+from ._types import FLOATS, MAX_CHANNELS, REALS, Arguments, Array, Device, SpatialDims, require_type
 
 _EVERY_CHANNEL = -1
-_MAX_CHANNELS = 4
 
 # Where the fields of the core's xa_minmax_result lie, for the minimum and then the maximum: the
 # values in words of 64 bits, and x, y and z in words of 32.
@@ -133,11 +132,11 @@ def count_channels(shape: tuple[int, ...], spatial_dims: object, axis: object) -
         return None
     if (
         len(shape) < 3
-        or shape[-1] not in range(1, _MAX_CHANNELS + 1)
+        or shape[-1] not in range(1, MAX_CHANNELS + 1)
         or (spatial_dims is None and len(shape) > 3)
     ):
         raise ValueError(
-            f"image must have the shape (height, width, channels) with up to {_MAX_CHANNELS} "
+            f"image must have the shape (height, width, channels) with up to {MAX_CHANNELS} "
             f"channels, not {(*shape,)}"
             + (": for a volume or a batch, pass spatial_dims" if spatial_dims is None else "")
         )

@@ -12,7 +12,6 @@ from ._types import Array, name_of
 
 _WORD = 8  # bytes for each cell of a table, whether float64 or int32
 _WASTE_FACTOR, _NEGLIGIBLE_ROWS = 4, 1024
-_SMALL_BATCH_ROWS = 2**18  # up to this many, some 30 MB, a batch's tables may be mostly unused
 
 
 class Table(NamedTuple):
@@ -43,11 +42,6 @@ class Layout:
         self.names = ("label",) * labelled + tuple(self.places)
 
 
-def wastes_rows(rows: int, counts: Array) -> bool:
-    """Whether `rows` in all are far more than items with these counts, on the host, need."""
-    return rows > _SMALL_BATCH_ROWS and rows > _WASTE_FACTOR * int(counts.sum() + counts.size)
-
-
 class Tables:
     """Room for `rows` rows of a layout, for each of `items`. The core fills it through `views`."""
 
@@ -67,15 +61,17 @@ class Tables:
             return {name: copy(column, name_of(column.dtype)) for name, column in columns.items()}
         return dict(columns) if self._library.gpu == HOST else columns
 
-    def gathered_columns(self, counts: Array, first_item: int = 0) -> Mapping[str, Array]:
+    def gathered_columns(
+        self, counts: Array, first_item: int = 0, *, at_once: bool
+    ) -> Mapping[str, Array]:
         """Joins rows 1 … count of each item's table, under a further column "item".
 
         `counts` is NumPy's, and must not change. The items are numbered from `first_item`.
+        Columns that are made `at_once` do not keep these tables alive.
         """
         rows = _RowsOfItems(self._library, counts, first_item)
         columns = _Columns(("item", *self._layout.names), self._gathered_column, rows)
-        is_lazy = self._library.gpu != HOST and not wastes_rows(self._rows, counts)
-        return columns if is_lazy else dict(columns)
+        return dict(columns) if at_once or self._library.gpu == HOST else columns
 
     def _column(self, name: str, rows: range) -> Array:
         if name not in self._layout.places:

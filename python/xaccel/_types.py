@@ -17,6 +17,8 @@ Device: TypeAlias = Literal["auto", "cpu", "cuda", "reference"]
 SpatialDims: TypeAlias = Literal[2, 3] | None
 Order: TypeAlias = Literal["rgb", "bgr"]
 
+MAX_CHANNELS = 4
+
 BYTES = ("bool", "uint8")
 NARROW_INTEGERS = (*BYTES, "int8", "uint16", "int16", "uint32", "int32")
 INTEGERS = (*NARROW_INTEGERS, "uint64", "int64")

@@ -1,5 +1,6 @@
 """Streams, graphs and memory on a GPU."""
 
+import functools
 import pickle
 
 import numpy as np
@@ -40,6 +41,10 @@ def is_idle(stream):
         lambda image: xaccel.label(image)[0],
         lambda image: xaccel.label_with_stats(image, values=image)[2]["intensity_mean"],
         lambda image: xaccel.label_with_stats(image)[2]["label"],
+        lambda image: xaccel.label(image[:, None], spatial_dims=2)[1],
+        lambda image: xaccel.label_with_stats(image[:, None], spatial_dims=2)[1],
+        lambda image: xaccel.label_with_stats(image[:, None], spatial_dims=2)[2]["left"],
+        lambda image: xaccel.min_max_loc(image[:, None], spatial_dims=2).max_loc[0],
         lambda image: xaccel.distance(image.T * 1.0),
         lambda image: image * xaccel.min_max_loc(image).max,
         lambda image: xaccel.superpixels(image)[0],
@@ -97,6 +102,78 @@ def test_distance_replays_from_a_graph(kind, mask):
     assert_array_equal(kind.get(result), xaccel.distance(~mask))
 
 
+def flat_extremes(images, spatial_dims):
+    result = xaccel.min_max_loc(images, spatial_dims=spatial_dims)
+    return result.min, result.max, *result.min_loc, *result.max_loc
+
+
+WITHOUT_A_WAIT = {
+    "label": xaccel.label,
+    "16-bit labels": functools.partial(xaccel.label, by_value=True, dtype="uint16"),
+    "distance": functools.partial(xaccel.distance_with_nearest, to="other"),
+    "min_max_loc": flat_extremes,
+}
+
+
+@pytest.fixture(params=[2, 3], ids=["images", "volumes"])
+def spatial_dims(request):
+    return request.param
+
+
+@pytest.fixture
+def batches(rng):
+    return rng.integers(0, 4, (2, 6, 5, 20, 30), np.uint8)
+
+
+@pytest.mark.parametrize("operation", WITHOUT_A_WAIT.values(), ids=WITHOUT_A_WAIT)
+def test_a_batch_does_not_wait(gpu_kind, batches, spatial_dims, operation):
+    images = gpu_kind.put(batches[0])
+    stream, current = new_stream(gpu_kind)
+    with current:
+        operation(images, spatial_dims=spatial_dims)
+        keep_busy(gpu_kind)
+        results = operation(images, spatial_dims=spatial_dims)
+    assert not is_idle(stream)
+    stream.synchronize()
+    expected = operation(batches[0], spatial_dims=spatial_dims)
+    np.testing.assert_equal(tuple(map(gpu_kind.get, results)), expected)
+
+
+def captured(kind, work):
+    """Gives the results of `work` in a CUDA graph, and a function that replays it and waits."""
+    stream, current = new_stream(kind)
+    with current:
+        work()
+        stream.synchronize()
+        if kind.name == "cupy":
+            stream.begin_capture()
+            results = work()
+            graph = stream.end_capture()
+            return results, lambda: (graph.launch(stream), stream.synchronize())
+    graph = kind.module.cuda.CUDAGraph()
+    with kind.module.cuda.graph(graph, stream=stream):
+        results = work()
+    return results, lambda: (graph.replay(), kind.module.cuda.synchronize())
+
+
+@pytest.mark.parametrize("operation", WITHOUT_A_WAIT.values(), ids=WITHOUT_A_WAIT)
+def test_a_batch_replays_from_a_graph(gpu_kind, batches, spatial_dims, operation):
+    images = gpu_kind.put(batches[0])
+    results, replay = captured(gpu_kind, lambda: operation(images, spatial_dims=spatial_dims))
+    images[...] = gpu_kind.put(batches[1])
+    assert_array_equal(gpu_kind.get(images), batches[1])  # which waits for the assignment
+    replay()
+    expected = operation(batches[1], spatial_dims=spatial_dims)
+    np.testing.assert_equal(tuple(map(gpu_kind.get, results)), expected)
+
+
+def test_a_batch_s_table_outlives_changes_to_its_counts(gpu_kind, batches):
+    _, counts, table = xaccel.label_with_stats(gpu_kind.put(batches[0]), spatial_dims=2)
+    counts[...] = 0
+    expected = xaccel.label_with_stats(batches[0], spatial_dims=2)[2]
+    np.testing.assert_equal(gpu_kind.get_all(table), expected)
+
+
 @pytest.mark.parametrize("kind", ["cupy"], indirect=True)
 def test_an_input_is_not_copied(kind):
     image = kind.module.ones((1000, 1000), bool)[::2, 10:]
@@ -128,10 +205,10 @@ def test_columns_behave_as_a_mapping(gpu_kind, mask):
         pd.DataFrame(stats)
 
 
-def test_host_arrays_on_the_gpu(gpu_kind, mask):
-    np.testing.assert_equal(
-        xaccel.label_with_stats(mask, device="cuda"), xaccel.label_with_stats(mask, device="cpu")
-    )
+def test_host_arrays_on_the_gpu(gpu_kind, mask, batches):
+    for image, axes in (mask, 2), (batches[0], 2), (batches[0], 3):
+        measure = functools.partial(xaccel.label_with_stats, image, spatial_dims=axes)
+        np.testing.assert_equal(measure(device="cuda"), measure(device="cpu"))
 
 
 def test_arrays_in_different_places_are_refused(gpu_kind, mask):

@@ -1,5 +1,7 @@
 """Volumes, and distances to other values and to the border, against other libraries."""
 
+import itertools
+
 import cc3d
 import edt
 import numpy as np
@@ -171,11 +173,10 @@ def test_slices_that_overlap(kind_named, mask):
     assert_results_equal_scipy(kind_named("numpy"), windows, windows.copy())
 
 
-def test_a_large_volume_in_fortran_order(rng):
-    image = np.asfortranarray(rng.random((70, 37, 150)).astype(np.float32))
-    result = xaccel.min_max_loc(image, spatial_dims=3)
-    assert result.max_loc[::-1] == np.unravel_index(image.argmax(), image.shape)
-    assert_array_equal(xaccel.label(image < 0.2, connectivity=6)[0], ndimage.label(image < 0.2)[0])
+@pytest.mark.parametrize("order", [*itertools.permutations(range(3))], ids=str)
+def test_a_volume_of_many_cache_blocks_in_any_order(rng, order):
+    image = rng.integers(0, 2, (20, 131, 140), np.int32).transpose(order)
+    assert_array_equal(xaccel.label(image, connectivity=6)[0], ndimage.label(image)[0])
 
 
 @pytest.mark.parametrize("shape", [(0, 3, 4), (2, 0, 4), (2, 3, 0)])

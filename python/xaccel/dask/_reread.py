@@ -16,7 +16,7 @@ from dask.core import ishashable
 from dask.delayed import Delayed
 from dask.graph_manipulation import bind
 from dask.highlevelgraph import HighLevelGraph, Layer, MaterializedLayer
-from dask.task_spec import Alias, Task, TaskRef
+from dask.task_spec import GraphNode, Task, TaskRef
 
 
 def reread(array: da.Array, after: Delayed, purpose: str) -> da.Array:
@@ -80,7 +80,7 @@ def _renamed(part: Any, keys: set[Any], rename: Callable[[Any], Any], own_key: A
 
     Dask's graphs have two forms of task, which may be mixed: objects, and plain tuples and lists.
     """
-    if isinstance(part, Task | Alias):
+    if isinstance(part, GraphNode):
         return part.substitute({key: rename(key) for key in part.dependencies & keys}, own_key)
     if isinstance(part, TaskRef):
         return TaskRef(rename(part.key)) if part.key in keys else part
