@@ -36,11 +36,17 @@ int checkedType(int dtype)
 void run(InputArray image, OutputArray distances, OutputArray nearest, int type,
          const xa_distance_options& options, const StreamRef& stream)
 {
-    Call call("image", image, stream);
-    xa_distance_outputs outputs = {};
-    outputs.distance = call.output("distances", distances, call.size(), type);
-    outputs.nearest = call.output("nearest", nearest, call.size(), CV_32S);
-    call.finish(xa_distance(call.context(), &call.image(), &options, &outputs));
+    Call call("image", image, stream, Call::Takes::stacks);
+    const Items& distanceItems = call.outputItems("distances", distances, call.shape(), type);
+    const Items& nearestItems = call.outputItems("nearest", nearest, call.shape(), CV_32S);
+    call.run([&](Part part) {
+        const xa_image pixels = call.image(part);
+        xa_distance_outputs outputs = {};
+        outputs.distance = distanceItems.image(part);
+        outputs.nearest = nearestItems.image(part);
+        return xa_distance(call.context(), &pixels, &options, &outputs);
+    });
+    call.finish();
 }
 
 } // namespace

@@ -34,66 +34,99 @@ struct TableShape {
 
 struct WantedTable : TableShape {
     _OutputArray array;
+    Items items; // where the core writes it
 };
 
 // A call with all but its count and its tables.
 struct Labelling {
-    Labelling(InputArray image, OutputArray labels, InputArray measured, const LabelOptions& chosen,
+    Labelling(InputArray image, OutputArray result, InputArray measured, const LabelOptions& chosen,
               const StreamRef& stream)
-        : options(coreOptions(chosen)), call("image", image, stream), values(call.input(measured))
+        : options(coreOptions(chosen)), call("image", image, stream, Call::Takes::stacks),
+          values(call.inputItems("values", measured)),
+          labels(call.outputItems("labels", result, call.shape(),
+                                  oneOfTypes("dtype", chosen.dtype, {CV_32S, CV_16U})))
     {
-        const int type = oneOfTypes("dtype", chosen.dtype, {CV_32S, CV_16U});
-        outputs.labels = call.output("labels", labels, call.size(), type);
     }
 
     // Python asks for every output, so without values `intensity` only becomes empty.
-    std::vector<WantedTable> tablesAmong(OutputArray stats, OutputArray centroids,
-                                         OutputArray covariances, OutputArray intensity)
+    void wantTables(OutputArray stats, OutputArray centroids, OutputArray covariances,
+                    OutputArray intensity)
     {
-        std::vector<WantedTable> wanted;
         const auto add = [&](const TableShape& shape, OutputArray array) {
             if (array.needed())
-                wanted.push_back({shape, array});
+                wanted.push_back({shape, array, {}});
         };
-        add({"stats", &xa_label_outputs::stats, XA_STAT_COLUMNS, CV_32S}, stats);
-        add({"centroids", &xa_label_outputs::centroids, 2, CV_64F}, centroids);
-        add({"covariances", &xa_label_outputs::covariances, 3, CV_64F}, covariances);
-        if (values.data)
-            add({"intensity", &xa_label_outputs::intensity, 3, CV_64F}, intensity);
+        const int axes = call.shape().depth ? 3 : 2;
+        const int statColumns = axes == 3 ? int{XA_VOLUME_STAT_COLUMNS} : XA_STAT_COLUMNS;
+        add({"stats", &xa_label_outputs::stats, statColumns, CV_32S}, stats);
+        add({"centroids", &xa_label_outputs::centroids, axes, CV_64F}, centroids);
+        add({"covariances", &xa_label_outputs::covariances, axes * (axes + 1) / 2, CV_64F},
+            covariances);
+        if (values.isAbsent())
+            call.outputItems("intensity", intensity, {}, CV_64F);
         else
-            call.output("intensity", intensity, {}, CV_64F);
-        return wanted;
+            add({"intensity", &xa_label_outputs::intensity, 3, CV_64F}, intensity);
     }
 
-    void run() const
+    // `counts` is absent, or has an xa_count for each item.
+    void run(const xa_image& counts)
     {
-        call.check(xa_label(call.context(), &call.image(), &values, &options, &outputs));
+        const auto labelPart = [&](Part part) {
+            const xa_image pixels = call.image(part), measured = values.image(part);
+            xa_label_outputs outputs = {};
+            outputs.labels = labels.image(part);
+            outputs.count = placeOf(counts, part);
+            for (const WantedTable& table : wanted)
+                outputs.*table.view = table.items.image(part);
+            return xa_label(call.context(), &pixels, &measured, &options, &outputs);
+        };
+        // The core offers these only for a single item.
+        const bool oneByOne =
+            options.method != XA_LABEL_AUTO || (labels.image().type == XA_U16 && !counts.data);
+        call.run(labelPart, oneByOne);
     }
 
-    int count()
+    // Runs, and returns the count of each item.
+    std::vector<xa_count> count()
     {
-        outputs.count = xa_on_host(&found);
-        run();
-        return found.count;
+        std::vector<xa_count> found(call.items());
+        run(xa_packed_image(found.data(), 2, call.items(), XA_I32, 1, XA_MEMORY_HOST));
+        return found;
     }
 
     xa_label_options options;
     Call call;
-    xa_image values;
-    xa_label_outputs outputs = {};
-    xa_count found = {};
+    const Items &values, &labels;
+    std::vector<WantedTable> wanted;
 };
 
-// The room that the tables already have. Or else enough for noise at half density, which
-// 4-connected has a component in every 15 pixels.
-int firstCapacity(const std::vector<Table>& tables, Size size)
+int totalOf(const std::vector<xa_count>& counts)
 {
-    constexpr int64 pixelsPerRow = 12, fewestRows = 1024, mostRows = 1 << 23;
+    int64 total = 0;
+    for (const xa_count& each : counts)
+        total += each.count;
+    return saturate_cast<int>(total);
+}
+
+// OpenCV's functions count the background of each item too.
+int withBackgrounds(int components, InputArray image)
+{
+    return saturate_cast<int>(int64{components} + itemCount(image));
+}
+
+// The room that the tables already have. Or else enough for noise at half density, which has a
+// 4-connected component in every 15 pixels, and a 6-connected one in every 110 voxels.
+int firstCapacity(const std::vector<Table>& tables, Shape shape, int items)
+{
+    constexpr double pixelsPerRow = 12, voxelsPerRow = 88, fewestRows = 1024, mostRows = 1 << 23;
     int room = INT_MAX;
     for (const Table& table : tables)
         room = std::min(room, table.room());
-    const int64 guess = static_cast<int64>(size.width) * size.height / pixelsPerRow + fewestRows;
-    return room > 0 ? room : static_cast<int>(std::min(guess, mostRows));
+    const double pixels = static_cast<double>(shape.size.width) * shape.size.height;
+    const double perItem =
+        shape.depth ? pixels * shape.depth / voxelsPerRow : pixels / pixelsPerRow;
+    const double inAll = std::min(perItem * items + fewestRows, mostRows);
+    return room > 0 ? room : cvCeil(inAll / items);
 }
 
 } // namespace
@@ -120,7 +153,7 @@ int label(InputArray image, OutputArray labels, const LabelOptions& options,
           const StreamRef& stream)
 {
     Labelling labelling(image, labels, noArray(), options, stream);
-    const int count = labelling.count();
+    const int count = totalOf(labelling.count());
     labelling.call.finish();
     return count;
 }
@@ -130,29 +163,34 @@ int labelWithStats(InputArray image, OutputArray labels, OutputArray stats, Outp
                    const LabelOptions& options, const StreamRef& stream)
 {
     Labelling labelling(image, labels, values, options, stream);
-    const auto wanted = labelling.tablesAmong(stats, centroids, covariances, intensity);
+    labelling.wantTables(stats, centroids, covariances, intensity);
+    Call& call = labelling.call;
     std::vector<Table> tables;
-    for (const WantedTable& table : wanted) {
-        labelling.call.claim(table.name, table.array, table.type);
-        tables.emplace_back(table.array, table.columns, table.type);
+    for (const WantedTable& table : labelling.wanted) {
+        call.claim(table.name, table.array, table.type);
+        tables.emplace_back(table.array, table.columns, table.type, call.items());
     }
     const auto countWithCapacity = [&](int rows) {
         for (size_t i = 0; i < tables.size(); i++)
-            labelling.outputs.*wanted[i].view = tables[i].reserve(rows);
+            labelling.wanted[i].items = tables[i].reserve(rows);
         return labelling.count();
     };
 
-    const int capacity = firstCapacity(tables, labelling.call.size());
-    const int count = countWithCapacity(capacity);
-    if (count == INT_MAX)
+    const int capacity = firstCapacity(tables, call.shape(), call.items());
+    const std::vector<xa_count> counts = countWithCapacity(capacity);
+    int most = 0;
+    for (const xa_count& each : counts)
+        most = std::max(most, each.count);
+    if (most == INT_MAX)
         CV_Error(Error::StsOutOfRange, "the tables are past the limit of 2147483647 rows");
     // With a quarter to spare, the next image of a video is likely to need only one pass.
-    if (count >= capacity)
-        countWithCapacity(saturate_cast<int>(std::min<double>(1.25 * count + 1, INT_MAX)));
-    labelling.call.finish();
+    if (most >= capacity)
+        countWithCapacity(saturate_cast<int>(std::min<double>(1.25 * most + 1, INT_MAX)));
+    call.finish();
     for (const Table& table : tables)
-        table.deliver(count + 1);
-    return count;
+        for (int item = 0; item < call.items(); item++)
+            table.deliver(counts[item].count + 1, item);
+    return totalOf(counts);
 }
 
 void labelAsync(InputArray image, OutputArray labels, OutputArray count,
@@ -171,18 +209,19 @@ void labelWithStatsAsync(InputArray image, OutputArray labels, OutputArray count
         CV_Error_(Error::StsBadArg, ("capacity must be at least 1, not %d", capacity));
     Labelling labelling(image, labels, values, options, stream);
     Call& call = labelling.call;
-    labelling.outputs.count = call.count(count);
-    for (const WantedTable& table : labelling.tablesAmong(stats, centroids, covariances, intensity))
-        labelling.outputs.*table.view =
-            call.output(table.name, table.array, {table.columns, capacity}, table.type);
-    labelling.run();
+    const xa_image counts = call.records("count", count, 2, CV_32S);
+    labelling.wantTables(stats, centroids, covariances, intensity);
+    for (WantedTable& table : labelling.wanted)
+        table.items =
+            call.outputItems(table.name, table.array, {{table.columns, capacity}}, table.type);
+    labelling.run(counts);
     call.finish();
 }
 
 int connectedComponents(InputArray image, OutputArray labels, int connectivity, int ltype,
                         const StreamRef& stream)
 {
-    return 1 + label(image, labels, maskOptions(connectivity, ltype), stream);
+    return withBackgrounds(label(image, labels, maskOptions(connectivity, ltype), stream), image);
 }
 
 int connectedComponents(InputArray image, OutputArray labels, int connectivity, int ltype,
@@ -195,8 +234,9 @@ int connectedComponentsWithStats(InputArray image, OutputArray labels, OutputArr
                                  OutputArray centroids, int connectivity, int ltype,
                                  const StreamRef& stream)
 {
-    return 1 + labelWithStats(image, labels, stats, centroids, noArray(), noArray(), noArray(),
-                              maskOptions(connectivity, ltype), stream);
+    const int components = labelWithStats(image, labels, stats, centroids, noArray(), noArray(),
+                                          noArray(), maskOptions(connectivity, ltype), stream);
+    return withBackgrounds(components, image);
 }
 
 int connectedComponentsWithStats(InputArray image, OutputArray labels, OutputArray stats,

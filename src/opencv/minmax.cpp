@@ -5,7 +5,6 @@
 #include "opencv/bridge/options.hpp"
 #include "opencv/bridge/umat.hpp"
 
-#include <array>
 #include <climits>
 #include <utility>
 
@@ -13,33 +12,50 @@ namespace cv {
 namespace xaccel {
 namespace {
 
-constexpr int maxChannels = 4;
-constexpr xa_minmax_result nothingFound = {{0, {0}, -1, -1}, {0, {0}, -1, -1}, 0, {}};
-
 // A call with all but its results.
 struct Search {
-    Search(InputArray image, InputArray selected, const StreamRef& stream)
-        : call("image", image, stream, Call::UMats::inOpenCl), pixels(call.image()),
-          mask(call.input(selected))
+    Search(InputArray image, InputArray selected, const StreamRef& stream, Call::Takes takes)
+        : call("image", image, stream, takes, Call::UMats::inOpenCl),
+          mask(call.inputItems("mask", selected))
     {
     }
 
-    void run(const MinmaxOptions& options, xa_place results) const
+    // `results` has a row for each item.
+    void run(const MinmaxOptions& options, const xa_image& results)
     {
         xa_minmax_options core = xa_minmax_defaults();
         XA_MINMAX_OPTIONS(XA_OPTION_TO_CORE);
-        xa_minmax_outputs outputs = {};
-        outputs.results = results;
-        call.finish(xa_minmax(call.context(), &pixels, &mask, &core, &outputs));
+        call.run([&](Part part) {
+            xa_image pixels = call.image(part);
+            if (joinsChannels)
+                pixels.width *= std::exchange(pixels.channels, 1);
+            const xa_image selected = mask.image(part);
+            xa_minmax_outputs outputs = {};
+            outputs.results = placeOf(results, part);
+            return xa_minmax(call.context(), &pixels, &selected, &core, &outputs);
+        });
+        call.finish();
     }
 
-    int resultCount(const MinmaxOptions& options) const
+    void run(const MinmaxOptions& options, xa_minmax_result* results)
     {
-        return options.channel == XA_EVERY_CHANNEL ? pixels.channels : 1;
+        run(options, xa_packed_image(results, bytesPerItem(options), call.items(), XA_U8, 1,
+                                     XA_MEMORY_HOST));
+    }
+
+    int resultsPerItem(const MinmaxOptions& options) const
+    {
+        return options.channel == XA_EVERY_CHANNEL && !joinsChannels ? call.image().channels : 1;
+    }
+
+    int bytesPerItem(const MinmaxOptions& options) const
+    {
+        return resultsPerItem(options) * static_cast<int>(sizeof(xa_minmax_result));
     }
 
     Call call;
-    xa_image pixels, mask;
+    const Items& mask;
+    bool joinsChannels = false; // searches all channels together, as one wider image
 };
 
 void limitValues(size_t values)
@@ -54,14 +70,14 @@ xa_minmax_result searchTogether(InputArray src, InputArray mask, bool wantsPlace
     if (src.channels() > 1 && (wantsPlaces || !mask.empty()))
         CV_Error(Error::StsBadArg, "src must have one channel if there is a mask or a place is "
                                    "wanted; use cv::xaccel::minmax");
-    xa_minmax_result result = nothingFound;
+    xa_minmax_result result = {};
+    result.min.x = result.min.y = result.max.x = result.max.y = -1;
     if (src.empty())
         return result;
-    Search search(src, mask, stream);
-    xa_image& pixels = search.pixels;
-    limitValues(static_cast<size_t>(pixels.width) * pixels.channels);
-    pixels.width *= std::exchange(pixels.channels, 1);
-    search.run({}, xa_on_host(&result));
+    Search search(src, mask, stream, Call::Takes::images);
+    limitValues(static_cast<size_t>(search.call.size().width) * src.channels());
+    search.joinsChannels = true;
+    search.run({}, &result);
     return result;
 }
 
@@ -128,14 +144,17 @@ MinmaxOptions::MinmaxOptions() : reserved()
 std::vector<Extrema> minmax(InputArray image, InputArray mask, const MinmaxOptions& options,
                             const StreamRef& stream)
 {
-    const Search search(image, mask, stream);
-    std::array<xa_minmax_result, maxChannels> results = {};
-    search.run(options, xa_on_host(results.data()));
-    std::vector<Extrema> extrema(search.resultCount(options));
-    for (size_t c = 0; c < extrema.size(); c++) {
-        extrema[c].found = results[c].found;
-        give(results[c].min, &extrema[c].minVal, &extrema[c].minLoc);
-        give(results[c].max, &extrema[c].maxVal, &extrema[c].maxLoc);
+    Search search(image, mask, stream, Call::Takes::stacks);
+    std::vector<xa_minmax_result> results(static_cast<size_t>(search.call.items()) *
+                                          search.resultsPerItem(options));
+    search.run(options, results.data());
+    std::vector<Extrema> extrema(results.size());
+    for (size_t i = 0; i < extrema.size(); i++) {
+        extrema[i].found = results[i].found;
+        give(results[i].min, &extrema[i].minVal, &extrema[i].minLoc);
+        give(results[i].max, &extrema[i].maxVal, &extrema[i].maxLoc);
+        extrema[i].minZ = results[i].min_z;
+        extrema[i].maxZ = results[i].max_z;
     }
     return extrema;
 }
@@ -144,9 +163,9 @@ void minmaxAsync(InputArray image, OutputArray results, InputArray mask,
                  const MinmaxOptions& options, const StreamRef& stream)
 {
     const bool mustWait = borrowsFromHost(image) || borrowsFromHost(mask);
-    Search search(image, mask, stream);
-    const Size size(search.resultCount(options) * static_cast<int>(sizeof(xa_minmax_result)), 1);
-    search.run(options, placeOf(search.call.output("results", results, size, CV_8U)));
+    Search search(image, mask, stream, Call::Takes::stacks);
+    search.run(options,
+               search.call.records("results", results, search.bytesPerItem(options), CV_8U));
     if (mustWait)
         search.call.wait();
 }

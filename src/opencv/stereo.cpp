@@ -49,7 +49,7 @@ void stereoWithConfidence(InputArray left, InputArray right, OutputArray dispari
     const int type = oneOfTypes(isTyped ? "disparity" : "dtype",
                                 isTyped ? disparity.type() : options.dtype, {CV_16S, CV_32F});
     Call call("left", left, stream);
-    const xa_image rightView = call.input(right);
+    const xa_image rightView = call.input("right", right);
     xa_stereo_outputs outputs = {};
     outputs.disparity = call.output("disparity", disparity, call.size(), type);
     outputs.confidence = call.output("confidence", confidence, call.size(), CV_8U);

@@ -30,10 +30,11 @@ void followSuperpixels(InputArray image, InputArray previous, OutputArray labels
 {
     const xa_superpixels_options core = coreOptions(options);
     Call call("image", image, stream);
-    const xa_image maskView = call.input(mask), previousView = call.input(previous);
+    const xa_image maskView = call.input("mask", mask);
+    const xa_image previousView = call.input("previous", previous);
     xa_superpixels_outputs outputs = {};
     outputs.labels = call.output("labels", labels, call.size(), CV_32S);
-    outputs.count = call.count(count);
+    outputs.count = placeOf(call.records("count", count, 2, CV_32S));
     outputs.origins = call.output("origins", origins, {1, sizeOf(previousView).area()}, CV_32S);
     call.finish(
         xa_superpixels(call.context(), &call.image(), &maskView, &previousView, &core, &outputs));

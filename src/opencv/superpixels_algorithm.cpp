@@ -73,7 +73,7 @@ struct Frame {
 struct Survey {
     explicit Survey(const Frame& frame, InputArray measured = noArray())
         : regions(frame.regions()), call("labels", frame.labels.toRead(), frame.stream),
-          image(call.input(measured))
+          image(call.input("image", measured))
     {
     }
 
@@ -148,7 +148,7 @@ public:
         if (last_.origins.toRead().empty())
             View::of(Mat(regions, 1, CV_32S, Scalar(-1))).copyTo(origins);
         else
-            last_.origins.view().firstRows(regions).copyTo(origins);
+            last_.origins.view().part({0, regions}).copyTo(origins);
     }
 
     void getLabelContourMask(OutputArray image, bool thick_line) const override
@@ -188,7 +188,7 @@ public:
         survey.call.claim("edges", edges, CV_32S);
         Table table(edges, 3, CV_32S);
         survey.wanted.edges =
-            table.reserve(saturate_cast<int>(int64{edgesPerRegion} * survey.regions));
+            table.reserve(saturate_cast<int>(int64{edgesPerRegion} * survey.regions)).image();
         table.deliver(survey.runAndCountEdges());
     }
 

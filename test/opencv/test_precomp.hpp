@@ -55,9 +55,13 @@ struct Reference {
         context.reset(xa_context_create(&options));
     }
 
+    // Of a continuous image or volume.
     static xa_image view(const Mat& mat, xa_type type)
     {
-        return xa_packed_image(mat.data, mat.cols, mat.rows, type, mat.channels(), XA_MEMORY_HOST);
+        xa_image image = xa_packed_image(mat.data, mat.size[mat.dims - 1], mat.size[mat.dims - 2],
+                                         type, mat.channels(), XA_MEMORY_HOST);
+        image.depth = mat.dims == 3 ? mat.size[0] : 0;
+        return image;
     }
 
     std::unique_ptr<xa_context, void (*)(xa_context*)> context{nullptr, xa_context_destroy};
@@ -65,6 +69,13 @@ struct Reference {
 
 inline testing::AssertionResult sameBits(const Mat& actual, const Mat& expected)
 {
+    if (actual.dims == 3 || expected.dims == 3) {
+        if (actual.size != expected.size)
+            return testing::AssertionFailure() << actual.size << " is not " << expected.size;
+        const int asImage[] = {actual.size[0] * actual.size[1], actual.size[2]};
+        return sameBits(actual.clone().reshape(0, 2, asImage),
+                        expected.clone().reshape(0, 2, asImage));
+    }
     if (actual.size() != expected.size() || actual.type() != expected.type())
         return testing::AssertionFailure()
                << actual.size() << typeToString(actual.type()) << " is not " << expected.size()

@@ -19,16 +19,16 @@ enum Sites {
 
 /** How distance is measured. */
 enum Metric {
-    METRIC_EUCLIDEAN = 0, //!< √(dx² + dy²)
-    METRIC_L1 = 1,        //!< |dx| + |dy|
-    METRIC_CHESSBOARD = 2 //!< the larger of |dx| and |dy|
+    METRIC_EUCLIDEAN = 0, //!< √(dx² + dy² + dz²)
+    METRIC_L1 = 1,        //!< |dx| + |dy| + |dz|
+    METRIC_CHESSBOARD = 2 //!< the largest of |dx|, |dy| and |dz|
 };
 
 /** How distanceWithNearest() names a site. */
 enum SiteNaming {
-    SITE_INDEX = 0,    //!< `y * cols + x`; -1 for none
+    SITE_INDEX = 0,    //!< `(z * height + y) * width + x`; -1 for none
     SITE_RANK = 1,     //!< its place among the sites in raster order, from 1; 0 for none
-    SITE_COMPONENT = 2 //!< the label of its 8-connected group of sites, from 1; 0 for none
+    SITE_COMPONENT = 2 //!< the label of its 8- or 26-connected group of sites, from 1; 0 for none
 };
 
 /** Both methods give the same result. */
@@ -64,7 +64,8 @@ struct CV_EXPORTS_W_SIMPLE DistanceOptions {
 
 /** @brief Finds each pixel's exact distance to the nearest site.
 
-@param image one channel of 8-, 16- or 32-bit integers; at most 2³¹ − 1 pixels, and 2³⁰ a side.
+@param image one channel of 8-, 16- or 32-bit integers: an image or a volume of at most 2³¹ − 1
+pixels and 2³⁰ a side, or a batch of them.
 @param distances the result, of the image's size.
 @param options the sites, the metric and the form of the results.
 @param stream for a cuda::GpuMat.
@@ -77,7 +78,8 @@ CV_EXPORTS_W void distance(InputArray image, OutputArray distances,
 
 @param image, distances, options, stream as for distance().
 @param nearest `CV_32S`. Of equally near sites it names the first in raster order; under the
-chessboard metric, the first of those among them that are nearest by L1.
+chessboard metric, the first of those among them that are nearest by L1. In a volume, each
+slice puts forward one site by that rule, and the same rule chooses among those.
 */
 CV_EXPORTS_W void distanceWithNearest(InputArray image, OutputArray distances, OutputArray nearest,
                                       const DistanceOptions& options = DistanceOptions(),
@@ -87,7 +89,7 @@ CV_EXPORTS_W void distanceWithNearest(InputArray image, OutputArray distances, O
 
 The Euclidean distance is exact whatever the mask size, and infinite if no pixel is zero.
 
-@param src one channel of 8-, 16- or 32-bit integers.
+@param src one channel of 8-, 16- or 32-bit integers, also a volume or a batch.
 @param dst each pixel's distance to the nearest zero pixel.
 @param distanceType cv::DIST_L2, cv::DIST_L1 or cv::DIST_C.
 @param maskSize cv::DIST_MASK_3, cv::DIST_MASK_5 or cv::DIST_MASK_PRECISE; it changes nothing.

@@ -12,11 +12,11 @@ namespace xaccel {
 /** What a component's label is. */
 enum Numbering {
     NUMBERING_CONSECUTIVE = 0, //!< 1 … count in raster order; the background is 0
-    NUMBERING_FIRST_PIXEL = 1  //!< the smallest `y * cols + x`, plus 1 if there is a background
+    NUMBERING_FIRST_PIXEL = 1 //!< its first pixel's place in raster order; plus 1 with a background
 };
 
 /** The named methods are those of Oliveira and Lotufo (2010), for comparison. They need
-LabelOptions::forMethod(), give no statistics, and may wait for the device. */
+LabelOptions::forMethod(), take no volume, give no statistics, and may wait for the device. */
 enum LabelMethod {
     LABEL_AUTO = 0,      //!< the fast one
     LABEL_GOLD = 1,      //!< serial union-find on the host
@@ -34,7 +34,8 @@ struct CV_EXPORTS_W_SIMPLE LabelOptions {
     /** @brief The named methods' convention: 4-connected, by value, no background, first pixel. */
     CV_WRAP static LabelOptions forMethod(int method);
 
-    CV_PROP_RW int connectivity;   //!< 8 (default) or 4
+    /** 8 (default) or 4. In a volume 26, 18 or 6, where 8 also stands for all neighbours. */
+    CV_PROP_RW int connectivity;
     CV_PROP_RW bool byValue;       //!< neighbours join only if equal; default false
     CV_PROP_RW bool hasBackground; //!< default true; can be false only by value
     CV_PROP_RW int64 background;   //!< the value of pixels that belong to no component; default 0
@@ -49,11 +50,13 @@ struct CV_EXPORTS_W_SIMPLE LabelOptions {
 
 /** @brief Labels the connected components of a mask, or of an image of values.
 
-@param image one channel of 8-, 16- or 32-bit integers; at most 2³¹ − 1 pixels.
+@param image one channel of 8-, 16- or 32-bit integers: an image or a volume of at most 2³¹ − 1
+pixels, or a batch of them.
 @param labels the result, of the image's size.
 @param options what joins, and how components are numbered.
 @param stream for a cuda::GpuMat. The call waits for it.
-@return the number of components, without the background.
+@return the number of components, without the background. For a batch, their sum over the items, up
+to `INT_MAX`; labelAsync() gives each item's count, on the host too.
 */
 CV_EXPORTS_W int label(InputArray image, OutputArray labels,
                        const LabelOptions& options = LabelOptions(),
@@ -62,14 +65,16 @@ CV_EXPORTS_W int label(InputArray image, OutputArray labels,
 /** @brief label() with tables of count + 1 rows, in which row i describes label i.
 
 Any table may be noArray(). Where the background is empty, its integers are 0 and its floats NaN.
+A batch gets a vector of tables, each with the count + 1 rows of its item.
 
 @param image, labels, options, stream as for label(). The numbering must be consecutive.
-@param stats `CV_32S`: left, top, width, height, area.
-@param centroids `CV_64F`: the mean of x and of y.
-@param covariances `CV_64F`: the variance of x, the covariance, the variance of y.
+@param stats `CV_32S`: left, top, width, height, area. Of a volume, then front and depth.
+@param centroids `CV_64F`: the mean of x and of y, and in a volume of z.
+@param covariances `CV_64F`: xx, xy and yy, where xx is the variance of x. Of a volume, then xz, yz
+and zz.
 @param intensity `CV_64F`: the minimum, maximum and mean of `values`; empty without them.
 @param values one channel of integers or of `CV_32F`, of the image's size.
-@return the number of components, without the background.
+@return as label() does.
 */
 CV_EXPORTS_W int labelWithStats(InputArray image, OutputArray labels, OutputArray stats,
                                 OutputArray centroids, OutputArray covariances = noArray(),
@@ -80,8 +85,8 @@ CV_EXPORTS_W int labelWithStats(InputArray image, OutputArray labels, OutputArra
 /** @brief label() that only enqueues, if every array is a cuda::GpuMat.
 
 @param image, labels, options, stream as for label().
-@param count one row of two `CV_32S`: the count, and a status that is not 0 if 16-bit labels
-overflowed; or noArray().
+@param count a row of two `CV_32S` for each item: the count, and a status that is not 0 if 16-bit
+labels overflowed; or noArray(). It is also reallocated if its rows have gaps.
 */
 CV_EXPORTS void labelAsync(InputArray image, OutputArray labels, OutputArray count,
                            const LabelOptions& options = LabelOptions(),
@@ -90,8 +95,8 @@ CV_EXPORTS void labelAsync(InputArray image, OutputArray labels, OutputArray cou
 /** @brief labelWithStats() that only enqueues, if every array is a cuda::GpuMat.
 
 @param image, labels, count, options, stream as for labelAsync().
-@param capacity the tables' rows. Labels past them are counted but not described; rows past the
-count are unspecified.
+@param capacity the rows of each table. Labels past them are counted but not described; rows past
+the count are unspecified.
 @param stats, centroids, covariances, intensity, values as for labelWithStats().
 */
 CV_EXPORTS void labelWithStatsAsync(InputArray image, OutputArray labels, OutputArray count,
@@ -106,12 +111,13 @@ CV_EXPORTS void labelWithStatsAsync(InputArray image, OutputArray labels, Output
 
 Labels are in the raster order of the components' first pixels, as with cv::CCL_WU.
 
-@param image one channel of 8-, 16- or 32-bit integers; zero is the background.
+@param image one channel of 8-, 16- or 32-bit integers, also a volume or a batch; zero is the
+background.
 @param labels the result: 0 for the background, and 1 … N − 1.
-@param connectivity 8 or 4.
+@param connectivity 8 or 4; in a volume 26, 18 or 6, where 8 stands for 26.
 @param ltype `CV_32S` or `CV_16U`. More than 65,535 components in 16 bits throw.
 @param stream for a cuda::GpuMat. The call waits for it.
-@return N, the number of labels with the background's.
+@return N, the number of labels with the background's. For a batch, its sum over the items.
 */
 CV_EXPORTS_W int connectedComponents(InputArray image, OutputArray labels, int connectivity = 8,
                                      int ltype = CV_32S, const StreamRef& stream = StreamRef());
@@ -124,10 +130,12 @@ int connectedComponents(InputArray image, OutputArray labels, int connectivity, 
 
 /** @brief Takes the place of cv::connectedComponentsWithStats.
 
+The tables of a volume or a batch are as for labelWithStats().
+
 @param image, labels, connectivity, ltype, stream as for connectedComponents().
 @param stats N rows of `CV_32S`, in the columns of cv::ConnectedComponentsTypes; or noArray().
 @param centroids N rows of `CV_64F`: the mean of x and of y; or noArray().
-@return N, the number of labels with the background's.
+@return N, the number of labels with the background's. For a batch, its sum over the items.
 */
 CV_EXPORTS_W int connectedComponentsWithStats(InputArray image, OutputArray labels,
                                               OutputArray stats, OutputArray centroids,

@@ -21,27 +21,31 @@ struct CV_EXPORTS_W_SIMPLE MinmaxOptions {
     int64 reserved[8];      //!< room for later options
 };
 
-/** @brief What minmax() finds in one channel. */
+/** @brief What minmax() finds in one channel of one item. */
 struct CV_EXPORTS_W_SIMPLE Extrema {
     CV_PROP bool found;    //!< if not, the values are 0 and the places (−1, −1)
     CV_PROP double minVal; //!< the least value
     CV_PROP double maxVal; //!< the greatest value
     CV_PROP Point minLoc;  //!< where the least first occurs
     CV_PROP Point maxLoc;  //!< where the greatest first occurs
-    int64 reserved[4];     //!< room for later results
+    CV_PROP int minZ;      //!< in a volume the slice of `minLoc`, or −1 if not found; else 0
+    CV_PROP int maxZ;      //!< likewise that of `maxLoc`
+    int64 reserved[3];     //!< room for later results
 };
 
 /** @brief Finds each channel's least and greatest value, and where they first occur, in one pass.
 
 The first occurrence in raster order wins on every device. A type's limits and the infinities are
 ordinary values, −0 equals +0, and NaN is skipped. A UMat is reduced where it lies, on OpenCV's
-queue.
+queue, but a vector of them is mapped to the host.
 
-@param image one to four channels of any depth; at most 2³¹ − 1 pixels.
-@param mask empty, or of the image's size, 8-bit, and not 0 where a pixel counts.
+@param image one to four channels of any depth: an image or a volume of at most 2³¹ − 1 pixels, or a
+batch of them.
+@param mask empty, or of the image's size, 8-bit, and not 0 where a pixel counts. A batch has a
+mask for each item, which may all be the same array.
 @param options the channels to search.
 @param stream for a cuda::GpuMat. The call waits for it.
-@return one result for each channel searched.
+@return one result for each channel searched; for a batch, those of each item in turn.
 */
 CV_EXPORTS_W std::vector<Extrema> minmax(InputArray image, InputArray mask = noArray(),
                                          const MinmaxOptions& options = MinmaxOptions(),
@@ -50,7 +54,8 @@ CV_EXPORTS_W std::vector<Extrema> minmax(InputArray image, InputArray mask = noA
 /** @brief minmax() that only enqueues, if every array is a cuda::GpuMat, or every one a UMat.
 
 @param image, mask, options, stream as for minmax().
-@param results one row of `CV_8U`, which holds an #xa_minmax_result for each channel searched.
+@param results a row of `CV_8U` for each item, which holds an #xa_minmax_result for each channel
+searched. It is also reallocated if its rows have gaps.
 */
 CV_EXPORTS void minmaxAsync(InputArray image, OutputArray results, InputArray mask = noArray(),
                             const MinmaxOptions& options = MinmaxOptions(),

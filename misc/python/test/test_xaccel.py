@@ -99,6 +99,27 @@ def test_minmax_searches_each_channel(place):
     assert (blue.maxVal, blue.maxLoc, red.minVal, red.minLoc) == (200, (EDGE, 0), 30, (EDGE, 0))
 
 
+def test_a_volume_is_a_mat_without_channels():
+    corners = np.zeros((2, 3, 8), np.uint8)
+    corners[0, 0, 0] = corners[1, 1, 1] = 1
+    volume = cv2.Mat(corners, wrap_channels=False)
+    count, labels = cv2.xaccel.label(volume)
+    assert count == 1
+    np.testing.assert_array_equal(labels, corners)
+    np.testing.assert_array_equal(cv2.xaccel.distance(volume), corners)
+    volume[1, 2, 5] = 9
+    (found,) = cv2.xaccel.minmax(volume)
+    assert (found.maxLoc, found.maxZ) == ((5, 2), 1)
+    with pytest.raises(cv2.error, match="wrap_channels=False"):
+        cv2.xaccel.label(corners)
+
+
+def test_a_last_axis_of_one_is_still_a_channel():
+    np.testing.assert_array_equal(
+        cv2.xaccel.label(mask()[..., None])[1], cv2.xaccel.label(mask())[1], strict=True
+    )
+
+
 def test_superpixels_keep_to_an_edge(place):
     count, labels = cv2.xaccel.superpixels(place(halves()))
     labels = fetch(labels)

@@ -32,98 +32,218 @@ Error::Code errorCode(xa_status status)
     }
 }
 
-bool hasShape(InputArray array, Size size, int type)
+bool hasShape(InputArray array, Shape shape, int type)
 {
-    return !array.empty() && array.dims() <= 2 && array.size() == size && array.type() == type;
+    return !array.empty() && shapeOf(array) == shape && array.type() == type;
 }
 
-void requireRoom(const char* name, OutputArray array, Size size)
+bool canBecome(OutputArray array, Shape shape)
 {
-    const bool isVector = array.kind() == _InputArray::STD_VECTOR;
-    if ((array.fixedSize() && array.size() != size) ||
-        (isVector && size.width > 1 && size.height > 1))
+    if (array.fixedSize())
+        return shapeOf(array) == shape;
+    if (shape.depth)
+        return array.isMat() || array.isUMat() || isGpuMatND(array);
+    return array.kind() != _InputArray::STD_VECTOR || shape.size.width <= 1 ||
+           shape.size.height <= 1;
+}
+
+bool itemsCanBecome(OutputArray array, Shape shape)
+{
+    if (!isBatch(array))
+        return canBecome(array, shape);
+    if (array.fixedSize())
+        return areAlike(array, itemCount(array)) && canBecome(itemOf(array, 0), shape);
+    return !shape.depth || !isGpuMatVector(array);
+}
+
+void requireRoom(const char* name, OutputArray array, Shape shape)
+{
+    if (!itemsCanBecome(array, shape))
         CV_Error_(Error::StsBadArg,
-                  ("%s must be an array that can become %dx%d", name, size.width, size.height));
+                  ("%s must be an array that can become %dx%d%s", name, shape.size.width,
+                   shape.size.height, shape.depth ? format("x%d", shape.depth).c_str() : ""));
+}
+
+void refuseBatch(const char* name, InputArray array)
+{
+    if (isBatch(array))
+        CV_Error_(Error::StsBadArg, ("%s must be a single array, not a vector of them", name));
+}
+
+bool canTakeType(OutputArray array, int type)
+{
+    if (isBatch(array) && (!array.fixedSize() || itemCount(array) == 0)) // may be a vector of Mat_
+        return !array.fixedType() || CV_MAT_TYPE(array.getFlags()) == type;
+    const _OutputArray first = itemOf(array, 0);
+    return !first.fixedType() || first.type() == type;
+}
+
+const Items& absent()
+{
+    static const Items none;
+    return none;
 }
 
 } // namespace
 
-Call::Call(const char* name, InputArray image, const StreamRef& stream, UMats umats)
-    : inOpenCl_(umats == UMats::inOpenCl && liesInOpenCl(image)), image_(input(image))
+Call::Call(const char* name, InputArray image, const StreamRef& stream, Takes takes, UMats umats)
+    : takes_(takes), inOpenCl_(umats == UMats::inOpenCl && liesInOpenCl(image)),
+      isBatch_(takes == Takes::stacks && isBatch(image)), items_(itemCount(image))
 {
-    if (!image_.data)
+    const xa_image& view = inputItems(name, image).image();
+    if (!view.data)
         CV_Error_(Error::StsBadArg, ("%s must not be empty", name));
-    const void* onGpu = image_.memory == XA_MEMORY_CUDA ? image_.data : nullptr;
+    // cv2 takes the last axis of a 3-D NumPy array for channels.
+    if (takes == Takes::stacks && view.channels > 4)
+        CV_Error_(Error::StsBadArg, ("%s must not have %d channels; in cv2, pass a volume as "
+                                     "cv2.Mat(array, wrap_channels=False)",
+                                     name, view.channels));
+    const void* onGpu = view.memory == XA_MEMORY_CUDA ? view.data : nullptr;
     context_ = inOpenCl_ ? xa_thread_context(nullptr, ocl::Queue::getDefault().ptr(), nullptr)
                          : xa_thread_context(stream.handle(), nullptr, onGpu);
 }
 
-View Call::viewOf(InputArray array, AccessFlag access) const
+Items Call::itemsOf(InputArray array, AccessFlag access) const
 {
-    return inOpenCl_ && liesInOpenCl(array) ? View::inOpenCl(array.getUMat(), access)
-                                            : View::of(array);
+    if (isBatch(array))
+        return Items::of(array, items_);
+    return Items(inOpenCl_ && liesInOpenCl(array) ? View::inOpenCl(array.getUMat(), access)
+                                                  : View::of(array));
 }
 
-xa_image Call::input(InputArray array)
+void Call::requireBatchLikeImage(const char* name, InputArray array, bool canResize) const
 {
-    return inputs_.emplace_back(viewOf(array, ACCESS_READ)).image();
+    if (!isBatch_)
+        refuseBatch(name, array);
+    else if (!isBatch(array) || (!canResize && itemCount(array) != items_))
+        CV_Error_(Error::StsBadArg,
+                  ("%s must be a vector with an array for each of the %d items", name, items_));
 }
 
-bool Call::isInput(const View& view) const
+const Items& Call::inputItems(const char* name, InputArray array)
 {
-    return std::any_of(inputs_.begin(), inputs_.end(), [&](const View& input) {
-        return input.image().data == view.image().data &&
-               input.image().offset == view.image().offset;
+    if (isBatch(array) ? itemCount(array) == 0 : array.empty())
+        return absent();
+    requireBatchLikeImage(name, array, false);
+    if (isBatch_ && !areAlike(array, items_))
+        CV_Error_(Error::StsBadArg, ("the items of %s must all have one size and type", name));
+    const Items& items = inputs_.emplace_back(Input{name, itemsOf(array, ACCESS_READ)}).items;
+    if (takes_ == Takes::images && items.image().depth)
+        CV_Error_(Error::StsBadArg, ("%s must have two dimensions, not 3", name));
+    return items;
+}
+
+bool Call::isInput(const Items& items) const
+{
+    return std::any_of(inputs_.begin(), inputs_.end(), [&](const Input& input) {
+        return input.items.image().data == items.image().data &&
+               input.items.image().offset == items.image().offset;
     });
+}
+
+void Call::claimOnce(const char* name, OutputArray array, int type)
+{
+    if (std::count(claimed_.begin(), claimed_.end(), array.getObj()))
+        CV_Error_(Error::StsBadArg, ("%s must not be the same array as another output", name));
+    if (!canTakeType(array, type))
+        CV_Error_(Error::StsBadArg,
+                  ("%s must be an array that can become %s", name, typeToString(type).c_str()));
+    claimed_.push_back(array.getObj());
 }
 
 void Call::claim(const char* name, OutputArray array, int type)
 {
     if (!array.needed())
         return;
-    if (std::count(claimed_.begin(), claimed_.end(), array.getObj()))
-        CV_Error_(Error::StsBadArg, ("%s must not be the same array as another output", name));
-    if (array.fixedType() && array.type() != type)
-        CV_Error_(Error::StsBadArg,
-                  ("%s must be an array that can become %s", name, typeToString(type).c_str()));
-    claimed_.push_back(array.getObj());
+    requireBatchLikeImage(name, array,
+                          !array.fixedSize() && array.kind() != _InputArray::STD_ARRAY_MAT);
+    claimOnce(name, array, type);
 }
 
 // Allocates a draft. If that fails, `check` throws the exception later, once the core has seen the
 // call: for an image past the core's limits, its error says more than "out of memory" would.
-View Call::draftFor(OutputArray array, Size size, int type)
+Items Call::draftFor(OutputArray array, Shape shape, int type, View::Rows rows)
 try {
+    if (isBatch(array))
+        return Items::allocateFor(array, shape, type, items_);
     if (inOpenCl_ && array.isUMat()) {
-        const UMat buffer(size, type);
+        const UMat buffer(shape.size, type);
         if (liesInOpenCl(buffer))
-            return View::inOpenCl(buffer, ACCESS_WRITE);
+            return Items(View::inOpenCl(buffer, ACCESS_WRITE));
     }
-    return View::allocateFor(array, size, type);
+    return Items(View::allocateFor(array, shape, type, rows));
 } catch (const std::exception&) {
     failedAllocation_ = std::current_exception();
     return {};
 }
 
-xa_image Call::output(const char* name, OutputArray array, Size size, int type)
+const Items& Call::addOutput(const char* name, OutputArray array, Shape shape, int type, bool fits,
+                             View::Rows rows)
+{
+    requireRoom(name, array, shape);
+    Output& output = outputs_.emplace_back(Output{name, array, {}, {}});
+    if (fits) {
+        output.own = itemsOf(array, ACCESS_WRITE);
+        if (!isInput(output.own) || inOpenCl_)
+            return output.own;
+    }
+    if (!shape.size.empty())
+        output.draft = draftFor(array, shape, type, rows);
+    return output.draft;
+}
+
+const Items& Call::outputItems(const char* name, OutputArray array, Shape shape, int type)
+{
+    if (!array.needed())
+        return absent();
+    claim(name, array, type);
+    const bool fits = itemCount(array) >= items_ && hasShape(itemOf(array, 0), shape, type) &&
+                      (!isBatch_ || areAlike(array, items_));
+    return addOutput(name, array, shape, type, fits, View::Rows::mayBePadded);
+}
+
+xa_image Call::records(const char* name, OutputArray array, int columns, int type)
 {
     if (!array.needed())
         return {};
-    claim(name, array, type);
-    requireRoom(name, array, size);
-    Output& output = outputs_.emplace_back(Output{array, {}, {}});
-    if (hasShape(array, size, type)) {
-        output.own = viewOf(array, ACCESS_WRITE);
-        if (!isInput(output.own) || inOpenCl_)
-            return output.own.image();
-    }
-    if (!size.empty())
-        output.draft = draftFor(array, size, type);
-    return output.draft.image();
+    refuseBatch(name, array);
+    claimOnce(name, array, type);
+    const Shape shape = {{columns, items_}};
+    const bool hasGaps = items_ > 1 && !array.empty() && !array.isContinuous();
+    if (hasGaps && array.fixedSize())
+        CV_Error_(Error::StsBadArg, ("%s must be continuous", name));
+    const bool fits = hasShape(array, shape, type) && !hasGaps;
+    return addOutput(name, array, shape, type, fits, View::Rows::continuous).image();
 }
 
-xa_place Call::count(OutputArray array)
+std::vector<Argument> Call::arguments() const
 {
-    return placeOf(output("count", array, {2, 1}, CV_32S));
+    std::vector<Argument> all;
+    for (const auto& [name, items] : inputs_)
+        if (!items.isAbsent())
+            all.push_back({name, &items, false});
+    for (const auto& [name, array, own, draft] : outputs_)
+        if (!own.isAbsent() && draft.isAbsent()) // a draft is new, and so even and apart
+            all.push_back({name, &own, true});
+    return all;
+}
+
+// Returns whether the core can take all the items in one call.
+bool Call::arrangeItems()
+{
+    if (items_ == 1)
+        return true;
+    const std::vector<Argument> all = arguments();
+    if (lieEvenlyAndApart(all))
+        return true;
+    refuseOverlaps(all);
+    const auto isScatteredOutput = [](const Argument& argument) {
+        return argument.isOutput && !argument.items->liesEvenly();
+    };
+    if (std::none_of(all.begin(), all.end(), isScatteredOutput))
+        for (Input& input : inputs_)
+            input.items.gatherIfSmall();
+    return lieEvenlyAndApart(all);
 }
 
 void Call::check(xa_status status) const
@@ -143,14 +263,16 @@ void Call::wait() const
 void Call::finish(xa_status status) const
 {
     check(status);
-    for (const auto& [array, own, draft] : outputs_) {
-        if (!own.image().data) {
+    for (const auto& [name, array, own, draft] : outputs_) {
+        if (own.isAbsent()) {
             draft.giveTo(array);
-        } else if (draft.image().data) {
+            continue;
+        }
+        resizeBatch(array, items_);
+        if (!draft.isAbsent()) { // the output is also an input
             wait();
-            // The output is also an input. If it is a UMat it is still mapped, so copy into the
-            // mapping.
-            draft.copyTo(array.isGpuMat() ? array : _OutputArray(array.getMat()));
+            for (int i = 0; i < draft.count(); i++)
+                draft.item(i).overwrite(itemOf(array, i));
         }
     }
 }

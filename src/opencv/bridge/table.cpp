@@ -1,49 +1,73 @@
 // Tables whose height is known only after the call; see table.hpp.
 #include "opencv/bridge/table.hpp"
 
+#include <algorithm>
+
 namespace cv {
 namespace xaccel {
 namespace {
 
-// Undoes an earlier deliver(): extends a table to the rows that were cut off below it. Only if no
-// other GpuMat shares the memory, since those rows could be in use there.
-cuda::GpuMat withSpareRows(const cuda::GpuMat& table)
+bool isOnGpu(OutputArray array)
 {
-    const bool isAlone = table.refcount && *table.refcount == 1;
+    return array.isGpuMat() || isGpuMatVector(array);
+}
+
+// If another GpuMat shares the tables' memory, their spare rows could be in use there.
+bool haveMemoryToThemselves(const cuda::GpuMat* tables, int count)
+{
+    const int* sharers = tables[0].refcount;
+    return sharers && *sharers == count &&
+           std::all_of(tables, tables + count,
+                       [&](const cuda::GpuMat& table) { return table.refcount == sharers; });
+}
+
+// Undoes an earlier deliver(): extends the first table to all the rows that were cut off below it.
+cuda::GpuMat withSpareRows(cuda::GpuMat table)
+{
     Size whole;
     Point corner;
     table.locateROI(whole, corner);
-    cuda::GpuMat all = table;
-    return isAlone ? all.adjustROI(0, whole.height - corner.y - table.rows, 0, 0) : all;
+    return table.adjustROI(0, whole.height - corner.y - table.rows, 0, 0);
 }
 
 } // namespace
 
-// On a GPU an allocation costs more than the labelling, so a GpuMat of the right width and type is
+// On a GPU an allocation costs more than the labelling, so GpuMats of the right width and type are
 // reused as the draft.
-Table::Table(OutputArray array, int columns, int type)
-    : array_(array), columns_(columns), type_(type)
+Table::Table(OutputArray array, int columns, int type, int items)
+    : array_(array), columns_(columns), type_(type), items_(items)
 {
-    if (array.isGpuMat() && !array.empty() && array.cols() == columns && array.type() == type)
-        draft_ = View::of(withSpareRows(gpuMatOf(array)));
+    if (!isOnGpu(array) || itemCount(array) == 0)
+        return;
+    const auto& first = heldBy<cuda::GpuMat>(itemOf(array, 0));
+    if (first.empty() || first.cols != columns || first.type() != type)
+        return;
+    if (haveMemoryToThemselves(&first, itemCount(array)))
+        draft_ = Items::cutFrom(View::of(withSpareRows(first)), items);
+    else if (items == 1)
+        draft_ = Items(View::of(first));
 }
 
-xa_image Table::reserve(int rows)
+Items Table::reserve(int rows)
 {
     if (!array_.needed())
         return {};
     if (rows > room())
-        draft_ =
-            View::allocateFor(array_.isGpuMat() ? array_ : _OutputArray(), {columns_, rows}, type_);
-    return draft_.firstRows(rows).image();
+        draft_ = Items::allocateFor(isOnGpu(array_) ? array_ : _OutputArray(), {{columns_, rows}},
+                                    type_, items_);
+    return draft_.firstRows(rows);
 }
 
-void Table::deliver(int rows) const
+void Table::deliver(int rows, int item) const
 {
-    if (array_.isGpuMat() && !array_.fixedSize())
-        draft_.firstRows(rows).giveTo(array_);
-    else if (array_.needed())
-        draft_.firstRows(rows).copyTo(array_);
+    if (!array_.needed())
+        return;
+    resizeBatch(array_, items_);
+    const View used = draft_.item(item).part({0, rows});
+    if (isOnGpu(array_) && !array_.fixedSize())
+        used.giveTo(itemOf(array_, item));
+    else
+        used.copyTo(itemOf(array_, item));
 }
 
 } // namespace xaccel

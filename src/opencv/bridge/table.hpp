@@ -1,9 +1,10 @@
 // An output whose number of rows is known only after the call. The core writes to a draft with rows
-// to spare, from reserve(), and deliver() gives the array just the rows that were used.
+// to spare, from reserve(), and deliver() gives the array just the rows that were used. A batch has
+// a table for each item.
 #ifndef XA_OPENCV_BRIDGE_TABLE_HPP
 #define XA_OPENCV_BRIDGE_TABLE_HPP
 
-#include "opencv/bridge/view.hpp"
+#include "opencv/bridge/items.hpp"
 
 namespace cv {
 namespace xaccel {
@@ -11,17 +12,17 @@ namespace xaccel {
 class Table {
 public:
     // The array may be noArray().
-    Table(OutputArray array, int columns, int type);
+    Table(OutputArray array, int columns, int type, int items = 1);
 
     // The rows that reserve() can give without allocating.
     int room() const { return draft_.image().height; }
-    xa_image reserve(int rows);
-    void deliver(int rows) const;
+    Items reserve(int rows);
+    void deliver(int rows, int item = 0) const;
 
 private:
     _OutputArray array_;
-    int columns_, type_;
-    View draft_;
+    int columns_, type_, items_;
+    Items draft_;
 };
 
 } // namespace xaccel

@@ -1,6 +1,8 @@
 // Views of OpenCV's arrays, and allocating and delivering their pixels.
 #include "opencv/bridge/view.hpp"
 
+#include <opencv2/xaccel/xa_label.h>
+
 #include <climits>
 
 namespace cv {
@@ -30,32 +32,61 @@ xa_type coreType(int depth)
     // clang-format on
 }
 
-template <typename Matrix>
-xa_image imageOf(const Matrix& matrix, void* data, size_t step, xa_memory memory)
+xa_image imageOf(Shape shape, int type, void* data, size_t stride, xa_memory memory)
 {
-    if (matrix.empty())
-        return {};
-    xa_image image = xa_packed_image(data, matrix.cols, matrix.rows, coreType(matrix.depth()),
-                                     matrix.channels(), memory);
-    image.stride = static_cast<ptrdiff_t>(step);
+    xa_image image = xa_packed_image(data, shape.size.width, shape.size.height,
+                                     coreType(CV_MAT_DEPTH(type)), CV_MAT_CN(type), memory);
+    image.depth = shape.depth;
+    if (image.height > 1)
+        image.stride = static_cast<ptrdiff_t>(stride);
     return image;
 }
 
-void requireImage(int dims)
+// Of a Mat, a UMat or a GpuMatND. OpenCV 5 has arrays of fewer than two dimensions, which are rows.
+template <typename Matrix>
+Shape shapeOfMatrix(const Matrix& matrix)
 {
-    if (dims > 2)
-        CV_Error_(Error::StsBadArg, ("an image must have two dimensions, not %d", dims));
+    const int dims = matrix.dims;
+    const auto side = [&](int fromLast) {
+        return fromLast < dims ? matrix.size[dims - 1 - fromLast] : 1;
+    };
+    return {{side(0), side(1)}, dims < 3 ? 0 : dims == 3 ? side(2) : -1};
 }
 
-cuda::GpuMat allocateOnGpu(const cuda::GpuMat& destination, Size size, int type)
+template <typename Matrix>
+xa_image imageOfMatrix(const Matrix& matrix, void* data, xa_memory memory)
+{
+    if (matrix.empty())
+        return {};
+    if (matrix.dims > 3)
+        CV_Error_(Error::StsBadArg, ("an array must have two dimensions, or three for a volume, "
+                                     "not %d",
+                                     matrix.dims));
+    const bool isVolume = matrix.dims == 3;
+    xa_image image =
+        imageOf(shapeOfMatrix(matrix), matrix.type(), data, matrix.step[isVolume ? 1 : 0], memory);
+    image.slice_stride = isVolume ? static_cast<ptrdiff_t>(matrix.step[0]) : 0;
+    return image;
+}
+
+cuda::GpuMat sliceOf(const xa_image& volume, int type, int z)
+{
+    return {sizeOf(volume), type, static_cast<char*>(volume.data) + z * volume.slice_stride,
+            static_cast<size_t>(volume.stride)};
+}
+
+cuda::GpuMat allocateOnGpu(const cuda::GpuMat& destination, Size size, int type, View::Rows rows)
 {
     // A BufferPool must be freed in the reverse order of allocation. The destination's old pixels
     // are freed after these are allocated, so its allocator is safe to use only if it has none.
     cuda::GpuMat pixels(destination.empty() ? destination.allocator
                                             : cuda::GpuMat::defaultAllocator());
     // CUDA would pad each row of a table to hundreds of bytes.
-    constexpr int widestTable = 5;
-    if (size.width <= widestTable && size.height <= INT_MAX / widestTable)
+    constexpr int widestTable = XA_VOLUME_STAT_COLUMNS;
+    const bool canBeOneRow = size.height <= INT_MAX / size.width;
+    if (rows == View::Rows::continuous && !canBeOneRow)
+        CV_Error(Error::StsOutOfRange, "the results are past the limit of 2147483647 values");
+    if (rows == View::Rows::continuous || (size.width <= widestTable && canBeOneRow))
         cuda::createContinuous(size.height, size.width, type, pixels);
     else
         pixels.create(size, type);
@@ -64,54 +95,88 @@ cuda::GpuMat allocateOnGpu(const cuda::GpuMat& destination, Size size, int type)
 
 } // namespace
 
-View View::of(InputArray array)
+Shape shapeOf(InputArray array)
+{
+    if (isGpuMatND(array))
+        return shapeOfMatrix(heldBy<cuda::GpuMatND>(array));
+    if (array.dims() <= 2)
+        return {array.size()};
+    return array.isUMat() ? shapeOfMatrix(heldBy<UMat>(array)) : shapeOfMatrix(heldBy<Mat>(array));
+}
+
+View View::ofGpuMatND(const cuda::GpuMatND& array)
 {
     View view;
+    view.deviceND_ = makePtr<cuda::GpuMatND>(array);
+    view.image_ = imageOfMatrix(array, array.getDevicePtr(), XA_MEMORY_CUDA);
+    return view;
+}
+
+View View::of(InputArray array)
+{
+    if (isGpuMatND(array))
+        return ofGpuMatND(heldBy<cuda::GpuMatND>(array));
+    View view;
     if (array.isGpuMat()) {
-        view.device_ = gpuMatOf(array);
-        view.image_ = imageOf(view.device_, view.device_.data, view.device_.step, XA_MEMORY_CUDA);
+        const cuda::GpuMat& matrix = view.device_ = heldBy<cuda::GpuMat>(array);
+        if (!matrix.empty())
+            view.image_ =
+                imageOf({matrix.size()}, matrix.type(), matrix.data, matrix.step, XA_MEMORY_CUDA);
         return view;
     }
     if (array.isUMat())
         view.umat_ = array.getUMat();
     view.host_ = array.getMat();
-    requireImage(view.host_.dims);
-    view.image_ = imageOf(view.host_, view.host_.data, view.host_.step[0], XA_MEMORY_HOST);
+    view.image_ = imageOfMatrix(view.host_, view.host_.data, XA_MEMORY_HOST);
     return view;
 }
 
 View View::inOpenCl(const UMat& array, AccessFlag access)
 {
-    requireImage(array.dims);
     View view;
     view.umat_ = array;
-    view.image_ = imageOf(array, array.handle(access), array.step[0], XA_MEMORY_OPENCL);
+    view.image_ = imageOfMatrix(array, array.handle(access), XA_MEMORY_OPENCL);
     view.image_.offset = array.offset;
     return view;
 }
 
-View View::allocateFor(OutputArray destination, Size size, int type)
+View View::allocateFor(OutputArray destination, Shape shape, int type, Rows rows)
 {
     if (destination.isGpuMat())
-        return of(allocateOnGpu(gpuMatOf(destination), size, type));
+        return of(allocateOnGpu(heldBy<cuda::GpuMat>(destination), shape.size, type, rows));
+    const auto [width, height] = shape.size;
+    if (isGpuMatND(destination)) {
+        using Sides = decltype(cuda::GpuMatND::size);
+        const Sides sides = shape.depth ? Sides{shape.depth, height, width} : Sides{height, width};
+        return ofGpuMatND(cuda::GpuMatND(sides, type));
+    }
     Mat pixels;
     if (destination.isMat())
         pixels.allocator = destination.getMatRef().allocator; // under cv2, this makes a NumPy array
-    pixels.create(size, type);
+    const int sides[] = {shape.depth, height, width};
+    if (shape.depth)
+        pixels.create(3, sides, type);
+    else
+        pixels.create(shape.size, type);
     return of(pixels);
 }
 
-View View::firstRows(int rows) const
+View View::part(Range range) const
 {
-    if (rows == 0)
+    if (range.empty())
         return {};
-    return device_.empty() ? of(host_.rowRange(0, rows)) : of(device_.rowRange(0, rows));
+    return device_.empty() ? of(host_.rowRange(range)) : of(device_.rowRange(range));
 }
 
 void View::copyTo(OutputArray destination) const
 {
     if (!image_.data) {
         destination.release();
+    } else if (isGpuMatND(destination)) {
+        Mat pixels = host_;
+        if (!device_.empty())
+            device_.download(pixels);
+        heldBy<cuda::GpuMatND>(destination).upload(pixels);
     } else if (device_.empty() && destination.isGpuMat()) {
         destination.getGpuMatRef().upload(host_);
     } else if (device_.empty()) {
@@ -121,13 +186,28 @@ void View::copyTo(OutputArray destination) const
     } else {
         device_.download(destination);
     }
-    if (image_.data && destination.isGpuMat())
+    if (image_.data && (destination.isGpuMat() || isGpuMatND(destination)))
         cuda::Stream::Null().waitForCompletion();
+}
+
+void View::overwrite(OutputArray destination) const
+{
+    if (!deviceND_) {
+        // A UMat is still mapped, so copy into the mapping.
+        copyTo(destination.isGpuMat() ? destination : _OutputArray(destination.getMat()));
+        return;
+    }
+    const xa_image theirs = of(destination).image();
+    for (int z = 0; z < std::max(image_.depth, 1); z++)
+        sliceOf(image_, deviceND_->type(), z).copyTo(sliceOf(theirs, deviceND_->type(), z));
+    cuda::Stream::Null().waitForCompletion();
 }
 
 void View::giveTo(OutputArray destination) const
 {
-    if (image_.memory == XA_MEMORY_CUDA && destination.isGpuMat())
+    if (deviceND_)
+        heldBy<cuda::GpuMatND>(destination) = *deviceND_;
+    else if (image_.memory == XA_MEMORY_CUDA && destination.isGpuMat())
         destination.getGpuMatRef() = device_;
     else if (image_.memory == XA_MEMORY_OPENCL)
         destination.assign(umat_);
