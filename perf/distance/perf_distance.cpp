@@ -49,5 +49,48 @@ PERF_TEST_P(Xaccel_DistanceCvArr, xaDistTransform, testing::ValuesIn(hostRoutes(
     SANITY_CHECK_NOTHING();
 }
 
+// The route, whether it is a volume, the sites, and whether the voxels are those of a CT scan.
+using Xaccel_DistanceOptions = perf::TestBaseWithParam<tuple<Route, bool, int, bool>>;
+
+PERF_TEST_P(Xaccel_DistanceOptions, distance,
+            testing::Combine(testing::ValuesIn(allRoutes()), testing::Bool(),
+                             testing::Values(int{xaccel::SITES_ZERO}, int{xaccel::SITES_OTHER}),
+                             testing::Bool()))
+{
+    const auto [route, isVolume, to, isSpaced] = GetParam();
+    route.select();
+    xaccel::DistanceOptions options;
+    options.to = to;
+    if (isSpaced) {
+        options.spacingX = options.spacingY = 0.976562;
+        (isVolume ? options.spacingZ : options.spacingY) = 2;
+    }
+    Mat image;
+    resize(noiseOfShape({32, 32}, 20), image, {1024, 1024}, 0, 0, INTER_NEAREST);
+    Array flat(route, image), flatDistances(route, Mat());
+    Volume volume(route, isVolume ? blockyVolume(20) : Mat()), distances(route);
+    TEST_CYCLE()
+    {
+        xaccel::distance(isVolume ? volume.get() : flat.get(),
+                         isVolume ? distances.get() : flatDistances.get(), options);
+        route.wait();
+    }
+    SANITY_CHECK_NOTHING();
+}
+
+using Xaccel_DistanceBatch = BatchTest;
+
+PERF_TEST_P(Xaccel_DistanceBatch, distance, everyBatch())
+{
+    const Route route = get<0>(GetParam());
+    Batch images = smallImages(GetParam(), 100), distances(route);
+    TEST_CYCLE()
+    {
+        xaccel::distance(images.get(), distances.get());
+        route.wait();
+    }
+    SANITY_CHECK_NOTHING();
+}
+
 } // namespace
 } // namespace opencv_test

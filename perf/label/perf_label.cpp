@@ -50,5 +50,43 @@ PERF_TEST_P(Xaccel_LabelCvArr, xaConnectedComponents, testing::ValuesIn(hostRout
     SANITY_CHECK_NOTHING();
 }
 
+// The route, the connectivity, and whether it is a segmentation with statistics or a noisy mask.
+using Xaccel_LabelVolume = perf::TestBaseWithParam<tuple<Route, int, bool>>;
+
+PERF_TEST_P(Xaccel_LabelVolume, labelWithStats,
+            testing::Combine(testing::ValuesIn(allRoutes()), testing::Values(6, 26),
+                             testing::Bool()))
+{
+    const auto [route, connectivity, byValue] = GetParam();
+    route.select();
+    xaccel::LabelOptions options;
+    options.connectivity = connectivity;
+    options.byValue = byValue;
+    Volume image(route, byValue ? blockyVolume(256) : noiseOfShape({64, 128, 128}, 2));
+    Volume labels(route);
+    Array stats(route, Mat());
+    TEST_CYCLE()
+    {
+        xaccel::labelWithStats(image.get(), labels.get(), byValue ? stats.get() : noArray(),
+                               noArray(), noArray(), noArray(), noArray(), options);
+    }
+    SANITY_CHECK_NOTHING();
+}
+
+using Xaccel_LabelBatch = BatchTest;
+
+PERF_TEST_P(Xaccel_LabelBatch, labelAsync, everyBatch())
+{
+    const Route route = get<0>(GetParam());
+    Batch images = smallImages(GetParam(), 2), labels(route);
+    Array counts(route, Mat());
+    TEST_CYCLE()
+    {
+        xaccel::labelAsync(images.get(), labels.get(), counts.get());
+        route.wait();
+    }
+    SANITY_CHECK_NOTHING();
+}
+
 } // namespace
 } // namespace opencv_test

@@ -43,5 +43,31 @@ PERF_TEST_P(Xaccel_MinmaxCvArr, xaMinMaxLoc, testing::ValuesIn(hostRoutes(true))
     SANITY_CHECK_NOTHING();
 }
 
+using Xaccel_MinmaxVolume = perf::TestBaseWithParam<Route>;
+
+PERF_TEST_P(Xaccel_MinmaxVolume, minmax, testing::ValuesIn(allRoutes(true)))
+{
+    GetParam().select();
+    Mat1b voxels = blockyVolume(250);
+    voxels(40, 50, 60) = 255;
+    Volume volume(GetParam(), voxels);
+    std::vector<xaccel::Extrema> found = xaccel::minmax(volume.get());
+
+    TEST_CYCLE() found = xaccel::minmax(volume.get());
+
+    EXPECT_EQ(found[0].maxZ, 40);
+    SANITY_CHECK_NOTHING();
+}
+
+using Xaccel_MinmaxBatch = BatchTest;
+
+PERF_TEST_P(Xaccel_MinmaxBatch, minmax, everyBatch(true))
+{
+    Batch images = smallImages(GetParam(), 256);
+    xaccel::minmax(images.get());
+    TEST_CYCLE() xaccel::minmax(images.get());
+    SANITY_CHECK_NOTHING();
+}
+
 } // namespace
 } // namespace opencv_test
