@@ -32,13 +32,14 @@ void execute(const Arguments& given, Run& run)
     if (resultFormat(run.output) != Format::tiff)
         throw FileError(run.output,
                         "distances are floats, which need a .tif; --preview writes a PNG");
-    const cv::Mat mask = readMask(run.input);
+    const bool byValue = given.options.to == xaccel::SITES_OTHER;
+    const cv::Mat image = byValue ? asIds(run.input, readValues(run.input)) : readMask(run.input);
     cv::Mat distances, nearest;
     run.compute([&] {
         if (given.nearest.empty())
-            xaccel::distance(mask, distances, given.options);
+            xaccel::distance(image, distances, given.options);
         else
-            xaccel::distanceWithNearest(mask, distances, nearest, given.options);
+            xaccel::distanceWithNearest(image, distances, nearest, given.options);
     });
     run.saveImage(run.output, [&] { return distances; });
     run.saveLabels(given.nearest, nearest);
@@ -70,7 +71,7 @@ void addDistance(CLI::App& app)
     const auto given = std::make_shared<Arguments>();
     Subcommand distance(app, "distance", "Find each pixel's exact distance to the nearest site",
                         [given](Run& run) { execute(*given, run); });
-    distance.addInput("IN", "A mask");
+    distance.addInput("IN", "A mask or, with --to other, an image of values");
     distance.addResult("The distances: a .tif of floats");
     distance.addOutput("--nearest", given->nearest,
                        "A .tif of each pixel's nearest site, by default as y * width + x or -1");

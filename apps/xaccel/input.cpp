@@ -2,6 +2,7 @@
 
 #include <opencv2/imgcodecs.hpp>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstring>
 #include <filesystem>
@@ -72,6 +73,26 @@ cv::Mat whereSet(const cv::Mat& image)
     return mask;
 }
 
+// An 8-bit colour becomes the one value 0xRRGGBB.
+cv::Mat packed(const cv::Mat_<cv::Vec3b>& image)
+{
+    cv::Mat_<int> values(image.size());
+    std::transform(image.begin(), image.end(), values.begin(),
+                   [](cv::Vec3b bgr) { return bgr[2] << 16 | bgr[1] << 8 | bgr[0]; });
+    return std::move(values);
+}
+
+// Many programs save masks and labels as floats.
+cv::Mat asIntegers(const std::string& path, const cv::Mat& floats)
+{
+    cv::Mat integers;
+    floats.convertTo(integers, CV_32S);
+    if (cv::countNonZero(cv::Mat_<double>(integers) == cv::Mat_<double>(floats)) !=
+        floats.size().area())
+        throw FileError(path, "to be read by value, floats must be whole numbers of 32 bits");
+    return integers;
+}
+
 } // namespace
 
 cv::Mat readImage(const std::string& path)
@@ -88,6 +109,13 @@ cv::Mat readImage(const std::string& path)
 cv::Mat readValues(const std::string& path)
 {
     return blaming(path, [&] { return greyIfEqual(readImage(path)); });
+}
+
+cv::Mat asIds(const std::string& path, const cv::Mat& image)
+{
+    if (image.type() == CV_8UC3)
+        return packed(image);
+    return image.type() == CV_32FC1 || image.type() == CV_64FC1 ? asIntegers(path, image) : image;
 }
 
 cv::Mat readMask(const std::string& path)

@@ -12,6 +12,9 @@ cv::Mat readImage(const std::string& path);
 // As readImage, but a colour image whose channels are all equal becomes grey.
 cv::Mat readValues(const std::string& path);
 
+// For an operation that goes by value: one integer for each pixel of what readValues(path) gave.
+cv::Mat asIds(const std::string& path, const cv::Mat& image);
+
 // CV_8UC1: 255 where a colour channel is not zero.
 cv::Mat readMask(const std::string& path);
 

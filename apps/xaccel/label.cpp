@@ -15,26 +15,6 @@ struct Arguments {
     const CLI::App* flags = nullptr; // knows which were given
 };
 
-// An 8-bit colour becomes the one value 0xRRGGBB.
-cv::Mat packed(const cv::Mat_<cv::Vec3b>& image)
-{
-    cv::Mat_<int> values(image.size());
-    std::transform(image.begin(), image.end(), values.begin(),
-                   [](cv::Vec3b bgr) { return bgr[2] << 16 | bgr[1] << 8 | bgr[0]; });
-    return std::move(values);
-}
-
-// Many programs save masks and labels as floats.
-cv::Mat asIntegers(const std::string& path, const cv::Mat& floats)
-{
-    cv::Mat integers;
-    floats.convertTo(integers, CV_32S);
-    if (cv::countNonZero(cv::Mat_<double>(integers) == cv::Mat_<double>(floats)) !=
-        floats.size().area())
-        throw FileError(path, "to be labelled by value, floats must be whole numbers of 32 bits");
-    return integers;
-}
-
 // Puts the background in the terms of the image that it returns, be that grey or in colour.
 cv::Mat readInput(const std::string& path, Arguments& given)
 {
@@ -44,12 +24,9 @@ cv::Mat readInput(const std::string& path, Arguments& given)
     cv::Mat image = readValues(path);
     if (image.type() == CV_8UC1 && given.backgroundIsColour)
         cv::merge(std::vector(3, image), image);
-    if (image.type() == CV_8UC3) {
-        if (!given.backgroundIsColour && background <= UINT8_MAX)
-            background *= 0x010101;
-        return packed(image);
-    }
-    return image.type() == CV_32FC1 || image.type() == CV_64FC1 ? asIntegers(path, image) : image;
+    if (image.type() == CV_8UC3 && !given.backgroundIsColour && background <= UINT8_MAX)
+        background *= 0x010101;
+    return asIds(path, image);
 }
 
 cv::Mat readIntensity(const std::string& path)

@@ -58,6 +58,36 @@ def test_max_distance(xaccel, mask):
     assert np.array_equal(distances(xaccel, "--max-distance", 5), expected)
 
 
+def test_border_is_a_frame_of_sites(xaccel, mask, device):
+    expected = edt(np.pad(mask, 1))[1:-1, 1:-1]
+    assert not np.array_equal(expected, edt(mask))
+    assert np.array_equal(distances(xaccel, "--device", device, "--border"), expected)
+
+
+# Black, and three colours that touch. Two of them would be the same grey.
+COLOURS = np.array([(0, 0, 0), (0, 0, 1), (1, 0, 0), (200, 9, 9)], np.uint8)
+
+
+@pytest.mark.parametrize(
+    "palette",
+    [np.uint8([0, 1, 2, 3]), np.uint16([0, 256, 257, 65535]), np.float32([0, -1, 1, 7]), COLOURS],
+    ids=["uint8", "uint16", "float32", "colour"],
+)
+def test_to_other_reads_by_value(xaccel, device, palette):
+    ids = np.random.default_rng(2).integers(0, 4, (5, 7)).repeat(6, 0).repeat(5, 1)
+    tifffile.imwrite(xaccel.folder / "ids.tif", palette[ids])
+    for frame, flags in enumerate([[], ["--border"]]):
+        xaccel("distance", "ids.tif", "-o", "out.tif", "--device", device, "--to", "other", *flags)
+        expected = sum(edt(np.pad(ids == each, frame)) for each in (1, 2, 3))
+        found = tifffile.imread(xaccel.folder / "out.tif")
+        assert np.array_equal(np.pad(found, frame), expected)
+
+
+def test_to_other_refuses_fractions(xaccel):
+    tifffile.imwrite(xaccel.folder / "ids.tif", np.full((5, 7), 0.5, np.float32))
+    assert "whole numbers" in xaccel.fails("distance", "ids.tif", "-o", "out.tif", "--to", "other")
+
+
 def test_nearest_is_the_first_of_the_nearest(xaccel, mask):
     distances(xaccel, "--nearest", "nearest.tif")
     ys, xs = np.nonzero(~mask)
