@@ -10,6 +10,7 @@
 #include <opencv2/xaccel/xaccel_c.h>
 
 #include <cstdlib>
+#include <type_traits>
 
 namespace opencv_test {
 
@@ -79,10 +80,20 @@ inline std::vector<Route> allRoutes(bool withOpenCl = false)
     return routes;
 }
 
-// A Mat, a UMat or a GpuMat, as the route asks.
-class Array {
+template <typename OnGpu>
+cv::_InputOutputArray asArgument(OnGpu& matrix)
+{
+    if constexpr (std::is_convertible_v<OnGpu&, cv::_InputOutputArray>)
+        return cv::_InputOutputArray(matrix);
+    else
+        skip("this OpenCV's InputArray takes no GpuMatND");
+}
+
+// A Mat, a UMat or a matrix on the GPU, as the route asks.
+template <typename OnGpu, typename Part>
+class ArrayOf {
 public:
-    Array(const Route& route, const cv::Mat& content) : kind_(route.kind)
+    ArrayOf(const Route& route, const cv::Mat& content = {}) : kind_(route.kind)
     {
         if (content.empty())
             return;
@@ -93,9 +104,9 @@ public:
     }
 
     // A view of a part.
-    Array operator()(cv::Rect part) const
+    ArrayOf operator()(const Part& part) const
     {
-        Array view = *this;
+        ArrayOf view = *this;
         if (kind_ == Route::mat)
             view.mat_ = mat_(part);
         else if (kind_ == Route::umat)
@@ -117,7 +128,9 @@ public:
     cv::_InputOutputArray get()
     {
         using Any = cv::_InputOutputArray;
-        return kind_ == Route::mat ? Any(mat_) : kind_ == Route::umat ? Any(umat_) : Any(gpuMat_);
+        return kind_ == Route::mat    ? Any(mat_)
+               : kind_ == Route::umat ? Any(umat_)
+                                      : asArgument(gpuMat_);
     }
 
     cv::Mat download()
@@ -136,8 +149,10 @@ private:
     Route::Kind kind_;
     cv::Mat mat_;
     cv::UMat umat_;
-    cv::cuda::GpuMat gpuMat_;
+    OnGpu gpuMat_;
 };
+
+using Array = ArrayOf<cv::cuda::GpuMat, cv::Rect>;
 
 } // namespace opencv_test
 

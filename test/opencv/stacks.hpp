@@ -22,65 +22,7 @@ inline std::vector<cv::Mat> noisyItems(int count, const std::vector<int>& shape,
     return items;
 }
 
-// A Mat, a UMat or a GpuMatND, as the route asks.
-class Volume {
-public:
-    explicit Volume(const Route& route, const cv::Mat& content = {}) : kind_(route.kind)
-    {
-        if (content.empty())
-            return;
-        if (kind_ == Route::gpuMat)
-            gpuMat_.upload(content);
-        else
-            content.copyTo(get());
-    }
-
-    Volume operator()(const std::vector<cv::Range>& part) const
-    {
-        Volume view = *this;
-        if (kind_ == Route::gpuMat)
-            view.gpuMat_ = gpuMat_(part);
-        else if (kind_ == Route::umat)
-            view.umat_ = umat_(part);
-        else
-            view.mat_ = mat_(part);
-        return view;
-    }
-
-    cv::_InputOutputArray get()
-    {
-        using Any = cv::_InputOutputArray;
-        return kind_ == Route::mat ? Any(mat_) : kind_ == Route::umat ? Any(umat_) : wrap(gpuMat_);
-    }
-
-    cv::Mat download()
-    {
-        cv::Mat host;
-        if (kind_ == Route::gpuMat)
-            gpuMat_.download(host);
-        else
-            get().getMat().copyTo(host);
-        return host;
-    }
-
-private:
-    template <typename Any = cv::_InputOutputArray>
-    static auto wrap(cv::cuda::GpuMatND& volume) -> decltype(Any::CUDA_GPU_MATND, Any())
-    {
-        return Any(volume);
-    }
-
-    template <typename... None>
-    static cv::_InputOutputArray wrap(cv::cuda::GpuMatND&, None...)
-    {
-        skip("this OpenCV's InputArray takes no GpuMatND");
-    }
-
-    Route::Kind kind_;
-    cv::Mat mat_;
-    cv::UMat umat_;
-    cv::cuda::GpuMatND gpuMat_;
-};
+using Volume = ArrayOf<cv::cuda::GpuMatND, std::vector<cv::Range>>;
 
 // How the items of a batch lie: as parts of one array, or each in an allocation of its own.
 enum Layout { stacked, sideBySide, reversed, separate };
