@@ -15,7 +15,7 @@ wheels=$root/build/wheels
 rm -rf "$wheels"
 CUDACXX=$cuda_toolkit/bin/nvcc CUDAARCHS=$tested_architectures "$python" -m pip wheel --quiet \
     --no-deps --wheel-dir "$wheels" --config-settings cmake.define.XACCEL_WERROR=ON "$root"
-pip_install "$(echo "$wheels"/*.whl)[dask]" pytest pandas distributed zarr
+pip_install "$(echo "$wheels"/*.whl)[dask]" pytest "${python_peers[@]}" distributed zarr
 ((!has_gpu)) || pip_install cupy-cuda13x torch
 "$python" -m xaccel
 XACCEL_CUDA=ON with_cuda python_tests "$python" python-wheel "$root/test/python"

@@ -7,6 +7,7 @@ XACCEL_BIN=$quick_build/bin python_tests /usr/bin/python3 command "$root/test/co
 
 say "Python"
 new_environment quick
-XACCEL_CUDA=OFF pip_install --config-settings cmake.define.XACCEL_WERROR=ON "$root" pytest scipy
+XACCEL_CUDA=OFF pip_install --config-settings cmake.define.XACCEL_WERROR=ON "$root" pytest \
+    "${python_peers[@]}"
 XACCEL_BIN=$quick_build/bin XACCEL_CUDA=OFF python_tests "$python" python-quick \
     "$root"/test/python/test_*.py "$root/test/sources"

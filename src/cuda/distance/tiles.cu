@@ -332,8 +332,10 @@ private:
     Cost floor = 0, bound = 0;        // of the tile's costs
 };
 
+// The rare halves must not cost the other tiles their occupancy.
 template <typename Metric, bool with_nearest>
-__global__ void __launch_bounds__(tiles_per_block* warp_size)
+__global__ void __launch_bounds__(tiles_per_block* warp_size,
+                                  sizeof(typename Metric::Cost) > 4 && !with_nearest ? 5 : 0)
     solve(const Metric metric, const xa_distance_job job, const xa_plan plan, bool in_doubles)
 {
     __shared__ Workspace<with_nearest> workspaces[tiles_per_block];
