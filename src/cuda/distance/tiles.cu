@@ -95,6 +95,8 @@ class Tile {
 public:
     using Cost = typename Metric::Cost;
     static constexpr bool is_wide = sizeof(Cost) > sizeof(uint32_t);
+    // A tile in the middle of a ring tries thousands of columns while the GPU is otherwise idle.
+    static constexpr int columns_together = with_nearest || is_wide ? 2 : 4;
 
     __device__ Tile(const Metric& metric, const xa_distance_job& job, const xa_plan& plan,
                     Workspace<with_nearest>& shared, TilePlace place)
@@ -234,7 +236,7 @@ private:
                 const int batch = min(count - done, warp_size);
                 tabulate(shared.listed[done + min(int(lane), batch - 1)], entry_for);
                 __syncwarp();
-#pragma unroll 2
+#pragma unroll columns_together
                 for (int k = 0; k < batch; k++)
                     visit(shared.listed[done + k], k);
                 __syncwarp();

@@ -84,7 +84,9 @@ __global__ void __launch_bounds__(threads)
     rank_roots(const xa_label_job job, const Tiles tiles, unsigned* finished)
 {
     __shared__ Scan::TempStorage storage;
-    await_previous_kernel();
+    // If the tiles of write.cu started early, they would crowd onto the multiprocessors that this
+    // small kernel leaves empty: up to 15% slower on images that do not fill an H100.
+    await_previous_kernel(job.tables.rows ? NextKernel::starts_early : NextKernel::starts_after);
     const unsigned first = blockIdx.x * words_per_chunk + threadIdx.x * words_per_thread;
     unsigned roots[words_per_thread], before = 0, total = 0;
 #pragma unroll

@@ -31,7 +31,7 @@ __device__ void for_each_label(const xa_label_tables& tables, const Tiles& tiles
 __global__ void __launch_bounds__(threads)
     clear_rows(const xa_label_tables tables, const Tiles tiles)
 {
-    await_previous_kernel();
+    await_previous_kernel(NextKernel::starts_after); // as in rank_roots
     for_each_label(tables, tiles, [&](int, int, unsigned row) {
         tiles.shapes[row] = xa_no_shape();
         if (tiles.depths)

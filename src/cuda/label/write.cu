@@ -58,6 +58,7 @@ __device__ void expand(const xa_image& out, const Tile& tile, const Cell* cells,
     };
     constexpr int threads_in_cell = 32 / count;
     const int column = threadIdx.x % threads_in_cell * count;
+#pragma unroll 1
     for (int slot = threadIdx.x / threads_in_cell; slot < tile_threads;
          slot += tile_threads / threads_in_cell) {
         xa_voxel at = tile.cell_in_slot(slot);
