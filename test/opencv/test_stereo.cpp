@@ -17,6 +17,18 @@ double wrongShare(const Mat& sixteenths, const Mat& truth)
     return countNonZero(abs(pixels - truth) > 1) / static_cast<double>(truth.total());
 }
 
+// The pixels that must be right: all but those that one camera may not see, which lie within half
+// the range of an outline or of the image's side, and those that the median mixes with another
+// board.
+Mat certain(const Mat& truth)
+{
+    Mat spread;
+    const Mat window = Mat::ones(9, range + 1, CV_8U);
+    morphologyEx(truth, spread, MORPH_GRADIENT, window);
+    spread.colRange(0, range / 2) = 1;
+    return spread == 0;
+}
+
 Mat reference(const StereoPair& pair, const xa_stereo_options& options, Mat* confidence = nullptr)
 {
     const auto view = Reference::view;
@@ -115,7 +127,8 @@ TEST_P(Xaccel_Stereo, stands_in_for_sgbm)
     ours->compute(array(pair.left).get(), array(pair.right).get(), disparity.get());
     sgbm->compute(pair.left, pair.right, theirs);
     EXPECT_EQ(theirs.type(), disparity.download().type());
-    EXPECT_LT(wrongShare(disparity.download(), pair.truth), 0.02);
+    EXPECT_LE(cv::norm(Mat1f(disparity.download()), 16 * pair.truth, NORM_INF, certain(pair.truth)),
+              16);
     const Rect bothAnswer(48, 0, size.width - 48, size.height);
     EXPECT_LT(wrongShare(disparity.download()(bothAnswer), pair.truth(bothAnswer)),
               wrongShare(theirs(bothAnswer), pair.truth(bothAnswer)));
@@ -138,7 +151,9 @@ TEST(Xaccel_StereoMatcher, marked_pixels_are_missing_values_in_3d)
     extractChannel(points, depth, 2);
     EXPECT_GT(countNonZero(disparity == -1), size.height);
     EXPECT_TRUE(sameBits(depth == 10000, disparity == -1));
-    EXPECT_GT(countNonZero(abs(depth.mul(pair.truth) - 100) < 5), 0.9 * size.area());
+    const Mat measured = certain(pair.truth) & (disparity != -1);
+    EXPECT_GT(countNonZero(measured), size.area() / 2);
+    EXPECT_LE(cv::norm(100 / depth, pair.truth, NORM_INF, measured), 1);
 }
 
 TEST(Xaccel_StereoMatcher, runs_on_two_streams_at_once)

@@ -35,7 +35,7 @@ protected:
     const Mat texture = whiteNoise();
 };
 
-// The wall is exact but for the margins that core/support/stereo_scenes.h explains. There it may be
+// The wall is exact but for the margins that test/stereo/scenes.h explains. There it may be
 // off by a pixel, since in white noise the median finds no neighbours of like colour to mend it.
 TEST_P(Xaccel_StereoPitfalls, odd_negative_and_wide_ranges)
 {

@@ -51,11 +51,18 @@ def test_mask(kind, photo):
     assert_array_equal(kind.get(labels) >= 0, mask)
 
 
+def assert_origins_overlap(origins, labels, previous, reach=0):
+    """Borders move between frames, but each region stays on its origin, or within `reach` of it."""
+    for label, origin in enumerate(origins):
+        near = ndimage.maximum_filter(labels == label, 2 * reach + 1)
+        assert origin in previous[near], label
+
+
 def test_origins_name_the_previous_regions(kind, photo, labels):
     frame, previous = kind.put(photo), kind.put(labels.astype(np.int64))
     new, count, origins = xaccel.superpixels_with_origins(frame, previous=previous, count=60)
     assert origins.shape == (count,)
-    assert (kind.get(origins)[kind.get(new)] == labels).mean() > 0.8
+    assert_origins_overlap(kind.get(origins), kind.get(new), labels)
     same, _ = xaccel.superpixels(frame, previous=previous, count=60)
     assert_array_equal(kind.get(same), kind.get(new))
 
@@ -66,7 +73,7 @@ def test_origins_of_tiny_regions(kind, photo):
         kind.put(photo), previous=kind.put(previous), count=1500
     )
     assert len(origins) == count > previous.size / 16
-    assert (kind.get(origins)[kind.get(labels)] == previous).mean() > 0.5
+    assert_origins_overlap(kind.get(origins), kind.get(labels), previous, reach=3)
 
 
 @pytest.mark.parametrize("count", [None, 60])

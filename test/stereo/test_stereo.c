@@ -107,7 +107,7 @@ static void marks_and_distrusts_what_is_hidden(void** state)
 
     options.check = XA_STEREO_CHECK_MARK;
     const xa_stereo_outputs marked = match_pair(f, pair, &options, XA_F32);
-    assert_true(share_near(marked.disparity, hidden, -3, 0) > 0.9);
+    assert_near(marked.disparity, hidden, -3, 0);
     assert_true(share_near(marked.disparity, open_wall, -3, 0) == 0);
     for (int i = 0; i < WIDTH * HEIGHT; i++) {
         const float disparity = ((float*)marked.disparity.data)[i];
@@ -144,7 +144,7 @@ static void finds_fractions_in_both_formats(void** state)
         const stereo_pair pair = plane_pair(f, quarters / 4.0, 0);
         const xa_image pixels = match_pair(f, pair, &options, XA_F32).disparity;
         const xa_image sixteenths = match_pair(f, pair, &options, XA_I16).disparity;
-        assert_true(share_near(pixels, seen, quarters / 4.0, 0.125) > 0.9);
+        assert_near(pixels, seen, quarters / 4.0, 0.125);
         for (int i = 0; i < WIDTH * HEIGHT; i++)
             assert_true(((int16_t*)sixteenths.data)[i] == 16 * ((float*)pixels.data)[i]);
     }
@@ -157,7 +157,7 @@ static void follows_a_slope_out_of_the_right_view(void** state)
     fixture* f = begin_test(state);
     const xa_stereo_options options = stereo_range(0, 32);
     const xa_image map = match_pair(f, plane_pair(f, 24, -0.1), &options, XA_F32).disparity;
-    assert_true(share_near(map, (stereo_box){0, 0, 1, HEIGHT}, 24, 1) > 0.8);
+    assert_near(map, (stereo_box){0, 0, 1, HEIGHT}, 24, 0.5);
 }
 
 static void matches_16_bits_as_their_top_8(void** state)
