@@ -157,15 +157,6 @@ void compareOnGpu(const Task& task, std::vector<DeviceInput>& inputs)
     }
 }
 
-// CV-CUDA 0.19 is not linked here. Its times are from Python on an H100, for the first of `inputs`.
-void compareWithCvCuda(const Task& task, std::vector<DeviceInput>& inputs,
-                       const std::vector<double>& recordedMs)
-{
-    Table table("Labels on the GPU, against CV-CUDA: " + task.title, recorded("CV-CUDA"));
-    for (size_t i = 0; i < recordedMs.size(); i++)
-        table.add(inputs[i].name, timeOurs(task, inputs[i]), recordedMs[i], inputs[i].floorMs);
-}
-
 void compareWithFineNoise(const Task& task, DeviceInput& fineNoise)
 {
     const double usual = timeOurs(task, fineNoise);
@@ -215,9 +206,6 @@ void labelGpu()
     firstPixel.numbering = xaccel::NUMBERING_FIRST_PIXEL;
     const Task byValue = {"by value, 4-connected, first-pixel labels",
                           xaccel::LabelOptions::forMethod(xaccel::LABEL_AUTO), false, false};
-    Task byValueWithStats = {"by value, 4-connected, consecutive, with statistics", byValue.options,
-                             true, true};
-    byValueWithStats.options.numbering = xaccel::NUMBERING_CONSECUTIVE;
     const Task tasks[] = {{"mask, 8-connected, first-pixel labels", firstPixel, false, false},
                           {"mask, 8-connected, consecutive, with the count", {}, true, false},
                           {"mask, 8-connected, consecutive, with statistics", {}, true, true},
@@ -228,9 +216,6 @@ void labelGpu()
         compareOnGpu(task, inputs);
     for (const Task& task : tasks)
         compareWithFineNoise(task, inputs.front());
-    // 3840×2160 noise in cells of 1, 4 and 16 pixels.
-    compareWithCvCuda(byValue, inputs, {0.20, 0.20, 0.22});
-    compareWithCvCuda(byValueWithStats, inputs, {0.57, 0.56, 1.27});
 }
 
 void labelCpu()
