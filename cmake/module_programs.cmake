@@ -29,7 +29,7 @@ include(${CMAKE_CURRENT_LIST_DIR}/programs.cmake)
 
 if(HAVE_opencv_cudaimgproc AND HAVE_opencv_cudastereo AND HAVE_opencv_ximgproc
    AND NOT ENABLE_CUDA_FIRST_CLASS_LANGUAGE)
-  xaccel_glob(benchmark perf/benchmark/*.cpp perf/benchmark.cpp)
+  xaccel_glob(benchmark perf/benchmark/*.cpp perf/benchmark.cpp) # the latter in each operation's folder
   xaccel_glob(benchmark_kernels perf/*.cu)
   ocv_include_modules(opencv_core)
   ocv_cuda_compile(benchmark_objects ${benchmark_kernels})

@@ -105,7 +105,13 @@ void addOptions(Subcommand& command, Arguments& given)
 {
     xaccel::LabelOptions& options = given.options;
     XA_LABEL_OPTIONS(XA_ADD_FLAG);
-    command.flag("--connectivity")->check(CLI::IsMember({4, 8}));
+    command.drop("--connectivity"); // the command reads no volumes
+    command.app.add_option("--connectivity", options.connectivity, "A pixel's neighbours")
+        ->check(CLI::IsMember({8, 4}))
+        ->capture_default_str();
+    command.flag("--method")
+        ->description("The algorithm; a named one is 4-connected, by value, with no background, by "
+                      "first pixel");
     command.drop("--no-has-background");
     command.drop("--background");
     command.app

@@ -63,9 +63,10 @@ void execute(const Arguments& given, Run& run)
 void addOptions(Subcommand& command, xaccel::MinmaxOptions& options)
 {
     XA_MINMAX_OPTIONS(XA_ADD_FLAG);
-    command.flag("--channel")
-        ->description("Search only blue (0), green (1) or red (2)")
-        ->check(CLI::Range(-1, 2));
+    command.drop("--channel"); // the command reads no alpha
+    command.addOption({"channel", XA_EVERY_CHANNEL, XA_NUMBER(-1, 2),
+                       "Search only blue (0), green (1) or red (2)"},
+                      options.channel);
 }
 
 } // namespace

@@ -80,7 +80,7 @@ typedef struct xa_kept {
     void (*release)(void* state);
 } xa_kept;
 
-enum { XA_MAILBOX_SIZE = 1024 };
+enum { XA_MAILBOX_SIZE = 16 << 10 }; // the counts of 2,048 items
 
 struct xa_engine {
     const xa_backend* backend; // null until opened

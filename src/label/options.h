@@ -24,7 +24,7 @@
            "Drop larger components")                                                               \
     OPTION(method, method, XA_LABEL_AUTO,                                                          \
            XA_CHOICE("auto", "gold", "uf", "uf_hybrid", "lequiv", "naive_prop"),                   \
-           "A named one is 4-connected, by value, with no background, by first pixel")
+           "The algorithm: the fast one, or one of Oliveira and Lotufo's")
 // clang-format on
 
 #endif

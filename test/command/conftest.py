@@ -56,7 +56,7 @@ class Programs:
     def require(self, device):
         found = self.describe(device)
         if not found["available"]:
-            (self.no_gpu if device == "cuda" else pytest.skip)(found["reason"])
+            self.no_gpu(found["reason"])
         return device
 
 

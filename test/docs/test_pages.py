@@ -18,7 +18,7 @@ from markdown_it import MarkdownIt
 from PIL import Image
 
 ROOT = Path(__file__).parents[2]
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("doc/*.md"))]
+PAGES = [*sorted(ROOT.glob("*.md")), *sorted(ROOT.glob("doc/*.md"))]
 OPTIONAL_IMPORT = re.compile(r"^import (cupy|torch|cv2)\b", re.MULTILINE)
 
 

@@ -4,6 +4,11 @@ extern "C" {
 #include "support/request.h"
 }
 #include "core/image.h"
+#include "distance/options.h"
+#include "label/options.h"
+#include "minmax/options.h"
+#include "stereo/options.h"
+#include "superpixels/options.h"
 
 #include <fuzzer/FuzzedDataProvider.h>
 
@@ -83,19 +88,28 @@ void spoil_view(FuzzedDataProvider& data, xa_image& view)
 // A bool that is neither 0 nor 1 would be the caller's undefined behaviour.
 std::vector<bool*> flags_of(request& r)
 {
-    auto& options = r.options;
-    switch (r.function) {
-    case LABEL:
-        return {&options.label.by_value, &options.label.has_background};
-    case DISTANCE:
-        return {&options.distance.is_signed, &options.distance.border};
-    case STEREO:
-        return {&options.stereo.local_minima, &options.stereo.subpixel};
-    case SUPERPIXELS:
-        return {&options.superpixels.split_and_merge};
-    default:
-        return {};
+    std::vector<bool*> flags;
+    const auto add = [&](auto& field) {
+        if constexpr (std::is_same_v<decltype(field), bool&>)
+            flags.push_back(&field);
+    };
+#define ADD(field, ...) add(options.field);
+    if (auto& options = r.options.label; r.function == LABEL) {
+        XA_LABEL_OPTIONS(ADD);
     }
+    if (auto& options = r.options.distance; r.function == DISTANCE) {
+        XA_DISTANCE_OPTIONS(ADD);
+    }
+    if (auto& options = r.options.minmax; r.function == MINMAX) {
+        XA_MINMAX_OPTIONS(ADD);
+    }
+    if (auto& options = r.options.stereo; r.function == STEREO) {
+        XA_STEREO_OPTIONS(ADD);
+    }
+    if (auto& options = r.options.superpixels; r.function == SUPERPIXELS) {
+        XA_SUPERPIXELS_OPTIONS(ADD);
+    }
+    return flags;
 }
 
 void spoil_options(FuzzedDataProvider& data, request& r)

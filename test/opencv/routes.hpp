@@ -16,17 +16,14 @@ namespace opencv_test {
 
 namespace xaccel = cv::xaccel;
 
-// Skips the test, or fails it under the environment's XACCEL_REQUIRE_GPU=1. An OpenCV built without
-// CUDA always skips. HAVE_CUDA is OpenCV's, so a module that has lost its CUDA back end fails too.
+// Skips the test, or fails it under the environment's XACCEL_REQUIRE_GPU=1.
 [[noreturn]] inline void noGpu(const std::string& reason)
 {
-#ifdef HAVE_CUDA
     const char* setting = std::getenv("XACCEL_REQUIRE_GPU");
     if (setting && std::string(setting) == "1") {
         ADD_FAILURE() << "XACCEL_REQUIRE_GPU is set: " << reason;
         endTest(reason);
     }
-#endif
     skip(reason);
 }
 
@@ -38,13 +35,10 @@ struct Route {
     void select() const
     {
         const int needed = kind == gpuMat ? xaccel::DEVICE_CUDA : device;
-        if (!xaccel::haveDevice(needed)) {
-            if (needed == xaccel::DEVICE_CUDA)
-                noGpu(xaccel::describeDevice(needed));
-            skip(xaccel::describeDevice(needed));
-        }
-        if (kind == gpuMat && cv::cuda::getCudaEnabledDeviceCount() < 1)
-            noGpu("this OpenCV cannot allocate a GpuMat");
+        if (!xaccel::haveDevice(needed))
+            noGpu(xaccel::describeDevice(needed));
+        if (kind == gpuMat && cv::cuda::getCudaEnabledDeviceCount() == 0)
+            skip("this OpenCV is built without CUDA, and cannot allocate a GpuMat");
         xaccel::setDevice(device);
     }
 

@@ -194,7 +194,7 @@ protected:
     void SetUp() override
     {
         if (!cv::ocl::useOpenCL())
-            skip("OpenCV has no OpenCL device");
+            noGpu("OpenCV has no OpenCL device");
         image.copyTo(src);
         mask.copyTo(selected);
     }

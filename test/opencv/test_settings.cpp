@@ -59,8 +59,8 @@ void expectRoundTrips(const char* sample)
 template <typename Saved>
 void expectRefusalsChangeNothing(const char* sample)
 {
-    const char* edits[][3] = {{"formatVersion: 2", "formatVersion: 3", "reads 1 to 2"},
-                              {"formatVersion: 2", "formatVersion: 0", "reads 1 to 2"},
+    const char* edits[][3] = {{"formatVersion: 2", "formatVersion: 99", "reads 1 to"},
+                              {"formatVersion: 2", "formatVersion: 0", "reads 1 to"},
                               {"name: xaccel_", "name: other_", "not the saved options"},
                               {"order: 1", "lost: 1", "order is missing"},
                               {"order: 1", "order: rgb", "order is missing or not an integer"},

@@ -100,7 +100,8 @@ int run_on_every_back_end(xa_operation operation, const struct CMUnitTest* tests
 static bool requires_gpu(const fixture* f)
 {
     const char* setting = getenv("XACCEL_REQUIRE_GPU");
-    return f->device == XA_DEVICE_CUDA && setting && strcmp(setting, "1") == 0;
+    const bool is_gpu = f->device == XA_DEVICE_CUDA || f->device == XA_DEVICE_OPENCL;
+    return is_gpu && setting && strcmp(setting, "1") == 0;
 }
 
 fixture* begin_test(void** state)
