@@ -19,15 +19,16 @@ Labelling, distance and minmax also take volumes and batches.
 
 - A *volume* is a Mat or a UMat of three dimensions, (z, y, x), or any part of one; or a
   cuda::GpuMatND, in an OpenCV whose InputArray takes that.
-- A *batch* is a `std::vector` of Mat, UMat or cuda::GpuMat. Its *items* are images or volumes of
-one size and type, and each gets the result that it would get alone. Every other input and output is
-  then a vector too, but for the counts and results of the `…Async` forms, which have a row for each
-  item.
+- A *batch* is a `std::vector` of Mat, UMat or cuda::GpuMat. Its *items* are images or volumes
+  of one size and type, and each gets the result that it would get alone. Every other input and
+  output is then a vector too, but for the counts and results of the `…Async` forms, which have a
+  row for each item.
 - An output vector is cut to the batch's length if all those items have the right size and type.
   Otherwise it is replaced by parts of one allocation.
 - A batch is fastest if in each vector the items are evenly spaced parts of one Mat or cuda::GpuMat,
   or wrap evenly spaced GPU memory. It then takes no copy, and the launches of a single image. Other
-  items are computed one after another, or first copied together if they are small Mats.
+  items are computed one after another, or first copied together if they are small Mats, the
+  outputs are on the host and no stream is given.
 
 @{
     @defgroup xaccel_c CvArr wrappers

@@ -37,6 +37,12 @@ struct WantedTable : TableShape {
     Items items; // where the core writes it
 };
 
+xa_image viewOf(std::vector<xa_count>& counts)
+{
+    return xa_packed_image(counts.data(), 2, static_cast<int>(counts.size()), XA_I32, 1,
+                           XA_MEMORY_HOST);
+}
+
 // A call with all but its count and its tables.
 struct Labelling {
     Labelling(InputArray image, OutputArray result, InputArray measured, const LabelOptions& chosen,
@@ -69,28 +75,30 @@ struct Labelling {
     }
 
     // `counts` is absent, or has an xa_count for each item.
+    xa_status runPart(Part part, const xa_image& counts) const
+    {
+        const xa_image pixels = call.image(part), measured = values.image(part);
+        xa_label_outputs outputs = {};
+        outputs.labels = labels.image(part);
+        outputs.count = placeOf(counts, part);
+        for (const WantedTable& table : wanted)
+            outputs.*table.view = table.items.image(part);
+        return xa_label(call.context(), &pixels, &measured, &options, &outputs);
+    }
+
     void run(const xa_image& counts)
     {
-        const auto labelPart = [&](Part part) {
-            const xa_image pixels = call.image(part), measured = values.image(part);
-            xa_label_outputs outputs = {};
-            outputs.labels = labels.image(part);
-            outputs.count = placeOf(counts, part);
-            for (const WantedTable& table : wanted)
-                outputs.*table.view = table.items.image(part);
-            return xa_label(call.context(), &pixels, &measured, &options, &outputs);
-        };
         // The core offers these only for a single item.
         const bool oneByOne =
             options.method != XA_LABEL_AUTO || (labels.image().type == XA_U16 && !counts.data);
-        call.run(labelPart, oneByOne);
+        call.run([&](Part part) { return runPart(part, counts); }, oneByOne);
     }
 
     // Runs, and returns the count of each item.
     std::vector<xa_count> count()
     {
         std::vector<xa_count> found(call.items());
-        run(xa_packed_image(found.data(), 2, call.items(), XA_I32, 1, XA_MEMORY_HOST));
+        run(viewOf(found));
         return found;
     }
 
@@ -127,6 +135,27 @@ int firstCapacity(const std::vector<Table>& tables, Shape shape, int items)
         shape.depth ? pixels * shape.depth / voxelsPerRow : pixels / pixelsPerRow;
     const double inAll = std::min(perItem * items + fewestRows, mostRows);
     return room > 0 ? room : cvCeil(inAll / items);
+}
+
+// Whether this many rows for every item are in proportion to the rows that will be used.
+bool isAffordable(int rows, const std::vector<xa_count>& counts)
+{
+    constexpr double wasteFactor = 4, negligibleRows = 1 << 18;
+    const auto items = static_cast<double>(counts.size());
+    return rows * items <= std::max(wasteFactor * (totalOf(counts) + items), negligibleRows);
+}
+
+// Labels again, one at a time and with tables of their own, the items that overflowed `capacity`.
+void measureCrowdedItems(Labelling& labelling, std::vector<Table>& tables,
+                         std::vector<xa_count>& counts, int capacity)
+{
+    for (int item = 0; item < labelling.call.items(); item++) {
+        if (counts[item].count < capacity)
+            continue;
+        for (size_t i = 0; i < tables.size(); i++)
+            labelling.wanted[i].items = tables[i].reserveApart(counts[item].count + 1, item);
+        labelling.call.check(labelling.runPart({item, 1}, viewOf(counts)));
+    }
 }
 
 } // namespace
@@ -177,15 +206,20 @@ int labelWithStats(InputArray image, OutputArray labels, OutputArray stats, Outp
     };
 
     const int capacity = firstCapacity(tables, call.shape(), call.items());
-    const std::vector<xa_count> counts = countWithCapacity(capacity);
+    std::vector<xa_count> counts = countWithCapacity(capacity);
     int most = 0;
     for (const xa_count& each : counts)
         most = std::max(most, each.count);
     if (most == INT_MAX)
         CV_Error(Error::StsOutOfRange, "the tables are past the limit of 2147483647 rows");
-    // With a quarter to spare, the next image of a video is likely to need only one pass.
-    if (most >= capacity)
-        countWithCapacity(saturate_cast<int>(std::min<double>(1.25 * most + 1, INT_MAX)));
+    if (most >= capacity) {
+        // With a quarter to spare, the next image of a video is likely to need only one pass.
+        const int rows = saturate_cast<int>(std::min<double>(1.25 * most + 1, INT_MAX));
+        if (isAffordable(rows, counts))
+            countWithCapacity(rows);
+        else
+            measureCrowdedItems(labelling, tables, counts, capacity);
+    }
     call.finish();
     for (const Table& table : tables)
         for (int item = 0; item < call.items(); item++)

@@ -103,6 +103,33 @@ TEST_P(Xaccel_Batch, outputs_follow_a_changing_batch)
     }
 }
 
+// With as many rows for each item as the chessboards need, the stats would take 10 MB.
+Mats fewCrowdedItems()
+{
+    Mats images(200);
+    for (int i = 0; i < 200; i++) {
+        images[i] = Mat::zeros(64, 64, CV_8U);
+        images[i].at<uchar>(i % 64, i / 64) = 1;
+    }
+    repeat(Mat::eye(2, 2, CV_8U), 32, 32, images[0]);
+    images[123] = 1 - images[0];
+    return images;
+}
+
+TEST_P(Xaccel_Batch, items_may_have_very_unequal_counts)
+{
+    const Mats images = fewCrowdedItems();
+    const Components expected(images);
+    Batch labels = batch(), stats = batch(), centroids = batch();
+    for (const Layout layout : {stacked, separate}) {
+        xaccel::connectedComponentsWithStats(batch(images, layout).get(), labels.get(), stats.get(),
+                                             centroids.get(), 4);
+        EXPECT_TRUE(sameItems(labels.download(), expected.labels));
+        EXPECT_TRUE(sameItems(stats.download(), expected.stats));
+        EXPECT_TRUE(sameItems(centroids.download(), expected.centroids));
+    }
+}
+
 TEST_P(Xaccel_Batch, async_labels_have_a_count_and_a_table_for_each_item)
 {
     constexpr int capacity = 4;
@@ -263,6 +290,73 @@ TEST(Xaccel_BatchOfMats, new_outputs_lie_evenly_in_one_allocation)
     }
 }
 
+TEST(Xaccel_BatchOfMats, opencv_takes_each_new_output_for_a_whole_array)
+{
+    Mats distances;
+    xaccel::distance(noisyItems(3, {20, 30}, 50), distances);
+    const Mat last = distances[2].clone();
+    for (const Mat& item : distances) {
+        Size whole;
+        Point corner;
+        item.locateROI(whole, corner);
+        EXPECT_EQ(Rect(0, 0, 30, 20), Rect(corner, whole));
+        EXPECT_FALSE(item.isSubmatrix());
+        Mat blurred, blurredCopy;
+        GaussianBlur(item, blurred, {5, 5}, 0);
+        GaussianBlur(item.clone(), blurredCopy, {5, 5}, 0);
+        EXPECT_TRUE(sameBits(blurred, blurredCopy));
+    }
+    distances[1].resize(21, Scalar(-1));
+    EXPECT_TRUE(sameBits(distances[2], last));
+}
+
+// While it lives, notes the most bytes that a new Mat takes.
+class LargestMat : public MatAllocator {
+public:
+    LargestMat() { Mat::setDefaultAllocator(this); }
+    ~LargestMat() override { Mat::setDefaultAllocator(usual_); }
+
+    UMatData* allocate(int dims, const int* sizes, int type, void* data, size_t* step,
+                       AccessFlag access, UMatUsageFlags usage) const override
+    {
+        UMatData* memory = usual_->allocate(dims, sizes, type, data, step, access, usage);
+        bytes = std::max(bytes, memory->size);
+        return memory;
+    }
+    bool allocate(UMatData* memory, AccessFlag access, UMatUsageFlags usage) const override
+    {
+        return usual_->allocate(memory, access, usage);
+    }
+    void deallocate(UMatData* memory) const override { usual_->deallocate(memory); }
+
+    mutable size_t bytes = 0;
+
+private:
+    MatAllocator* usual_ = Mat::getDefaultAllocator();
+};
+
+TEST(Xaccel_BatchOfMats, crowded_items_do_not_multiply_the_memory)
+{
+    const Mats images = fewCrowdedItems();
+    Mats labels, stats;
+    const LargestMat largest;
+    xaccel::connectedComponentsWithStats(images, labels, stats, noArray(), 4);
+    EXPECT_EQ(images.size() * images[0].total() * sizeof(int), largest.bytes); // the labels
+}
+
+TEST(Xaccel_BatchOfMats, only_scattered_inputs_are_copied_together)
+{
+    const Mats images = noisyItems(3, {20, 30}, 9);
+    Mats even, results;
+    measure(images, even);
+    measure(images, results);
+    const LargestMat largest;
+    measure(even, results);
+    EXPECT_EQ(0u, largest.bytes);
+    measure(images, results);
+    EXPECT_EQ(images.size() * images[0].total(), largest.bytes);
+}
+
 TEST(Xaccel_BatchOfMats, label_returns_the_sum_of_the_counts)
 {
     const Mats full(2, Mat::ones(4, 4, CV_8U));
@@ -312,6 +406,18 @@ TEST(Xaccel_BatchOfMats, items_may_be_tiles_of_one_array_but_must_not_overlap)
             "must not overlap"));
         EXPECT_TRUE(sameBits(atlas, before));
     }
+}
+
+// A copy at the time of the call would read pinned inputs before the stream has written them.
+TEST(Xaccel_BatchOfGpuMats, inputs_on_the_host_are_left_for_the_stream_to_read)
+{
+    const Route route = {Route::gpuMat, xaccel::DEVICE_AUTO};
+    route.select();
+    const Mats images = noisyItems(3, {20, 30}, 9);
+    Batch distances(route);
+    const LargestMat largest;
+    measure(images, distances.get());
+    EXPECT_EQ(0u, largest.bytes);
 }
 
 TEST(Xaccel_BatchOfGpuMats, outputs_keep_their_memory_from_batch_to_batch)

@@ -88,7 +88,8 @@ const Items& absent()
 
 Call::Call(const char* name, InputArray image, const StreamRef& stream, Takes takes, UMats umats)
     : takes_(takes), inOpenCl_(umats == UMats::inOpenCl && liesInOpenCl(image)),
-      isBatch_(takes == Takes::stacks && isBatch(image)), items_(itemCount(image))
+      isBatch_(takes == Takes::stacks && isBatch(image)), hasStream_(stream.handle() != nullptr),
+      items_(itemCount(image))
 {
     const xa_image& view = inputItems(name, image).image();
     if (!view.data)
@@ -237,12 +238,16 @@ bool Call::arrangeItems()
     if (lieEvenlyAndApart(all))
         return true;
     refuseOverlaps(all);
-    const auto isScatteredOutput = [](const Argument& argument) {
-        return argument.isOutput && !argument.items->liesEvenly();
+    // Gathering reads the inputs now. A call that is given a stream, or that may not wait since it
+    // has outputs on a GPU, must read pinned ones only when its stream gets there.
+    const auto liesEvenlyOnHost = [](const Output& output) {
+        const Items& written = output.draft.isAbsent() ? output.own : output.draft;
+        return written.liesEvenly() && written.image().memory == XA_MEMORY_HOST;
     };
-    if (std::none_of(all.begin(), all.end(), isScatteredOutput))
-        for (Input& input : inputs_)
-            input.items.gatherIfSmall();
+    if (hasStream_ || !std::all_of(outputs_.begin(), outputs_.end(), liesEvenlyOnHost))
+        return false;
+    for (Input& input : inputs_)
+        input.items.gatherIfSmall();
     return lieEvenlyAndApart(all);
 }
 

@@ -97,7 +97,7 @@ private:
     bool arrangeItems();
 
     Takes takes_;
-    bool inOpenCl_, isBatch_;
+    bool inOpenCl_, isBatch_, hasStream_;
     int items_;
     std::list<Input> inputs_; // lists, since callers keep references to the items
     std::list<Output> outputs_;

@@ -24,10 +24,10 @@ bool isLike(const Matrix& a, const Matrix& b)
 }
 
 // Separate allocations can be evenly spaced by chance, but CUDA refuses a copy that spans several
-// of pinned memory. So Mats must be parts of one Mat.
+// of pinned memory. So Mats must share an allocation, or be parts of one Mat that wraps memory.
 bool sharesLayout(const Mat& a, const Mat& b)
 {
-    return a.datastart == b.datastart && a.step[0] == b.step[0] &&
+    return a.u == b.u && (a.u || a.datastart == b.datastart) && a.step[0] == b.step[0] &&
            (a.dims < 3 || a.step[1] == b.step[1]);
 }
 

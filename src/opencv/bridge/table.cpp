@@ -48,14 +48,24 @@ Table::Table(OutputArray array, int columns, int type, int items)
         draft_ = Items(View::of(first));
 }
 
+Items Table::allocate(int rows, int items) const
+{
+    return Items::allocateFor(isOnGpu(array_) ? array_ : _OutputArray(), {{columns_, rows}}, type_,
+                              items);
+}
+
 Items Table::reserve(int rows)
 {
     if (!array_.needed())
         return {};
     if (rows > room())
-        draft_ = Items::allocateFor(isOnGpu(array_) ? array_ : _OutputArray(), {{columns_, rows}},
-                                    type_, items_);
+        draft_ = allocate(rows, items_);
     return draft_.firstRows(rows);
+}
+
+Items Table::reserveApart(int rows, int item)
+{
+    return draftsApart_[item] = array_.needed() ? allocate(rows, 1) : Items();
 }
 
 void Table::deliver(int rows, int item) const
@@ -63,7 +73,9 @@ void Table::deliver(int rows, int item) const
     if (!array_.needed())
         return;
     resizeBatch(array_, items_);
-    const View used = draft_.item(item).part({0, rows});
+    const auto apart = draftsApart_.find(item);
+    const View draft = apart == draftsApart_.end() ? draft_.item(item) : apart->second.item(0);
+    const View used = draft.part({0, rows});
     if (isOnGpu(array_) && !array_.fixedSize())
         used.giveTo(itemOf(array_, item));
     else

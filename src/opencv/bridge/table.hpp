@@ -6,6 +6,8 @@
 
 #include "opencv/bridge/items.hpp"
 
+#include <map>
+
 namespace cv {
 namespace xaccel {
 
@@ -17,12 +19,17 @@ public:
     // The rows that reserve() can give without allocating.
     int room() const { return draft_.image().height; }
     Items reserve(int rows);
+    // A draft for one item alone, which takes the place of its share of reserve()'s.
+    Items reserveApart(int rows, int item);
     void deliver(int rows, int item = 0) const;
 
 private:
+    Items allocate(int rows, int items) const;
+
     _OutputArray array_;
     int columns_, type_, items_;
     Items draft_;
+    std::map<int, Items> draftsApart_; // by item
 };
 
 } // namespace xaccel

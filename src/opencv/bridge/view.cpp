@@ -165,7 +165,13 @@ View View::part(Range range) const
 {
     if (range.empty())
         return {};
-    return device_.empty() ? of(host_.rowRange(range)) : of(device_.rowRange(range));
+    if (!device_.empty())
+        return of(device_.rowRange(range)); // a GpuMat frees its `datastart`, which so must stay
+    Mat rows = host_.rowRange(range);
+    rows.flags &= ~Mat::SUBMATRIX_FLAG;
+    rows.datastart = rows.data;
+    rows.dataend = rows.datalimit = rows.data + range.size() * rows.step[0];
+    return of(rows);
 }
 
 void View::copyTo(OutputArray destination) const

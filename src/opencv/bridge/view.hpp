@@ -35,7 +35,8 @@ public:
     const xa_image& image() const { return image_; }
     const Mat& onHost() const { return host_; }
 
-    // Some rows of an image on the host or in a GpuMat, or some slices of a volume on the host.
+    // Some rows of an image in a GpuMat, or some rows or slices of a continuous Mat. The new Mat
+    // shares the allocation but is no submatrix, past whose edges OpenCV's filters would read.
     View part(Range range) const;
 
     // Returns when the copy is complete. The caller has waited for whatever writes the view.
