@@ -9,9 +9,20 @@ import numpy as np
 from . import _core
 from ._contexts import contexts
 from ._libraries import locator_for
-from ._types import BYTES, FLOATS, REALS, Array, DType, count_spatial_axes, name_of, require_type
+from ._types import (
+    BYTES,
+    FLOATS,
+    MAX_CHANNELS,
+    REALS,
+    Array,
+    DType,
+    count_spatial_axes,
+    name_of,
+    require_type,
+)
 
 _MAX_PIXELS = 2**31 - 1
+_MAX_ITEMS = 2**24
 
 
 class Call:
@@ -23,6 +34,7 @@ class Call:
 
     size: tuple[int, ...] = ()  # the first input's shape, without its channels
     batch: tuple[int, ...] = ()  # the axes of `size` that are not space
+    items = 1
     is_volume = False
     pixels = 0  # in one item, once `set_size` has counted them
     _deliver: Callable[[], None] | None = None
@@ -50,7 +62,7 @@ class Call:
         self.set_size(array.shape, spatial_dims)
         return array
 
-    def set_size(self, shape: tuple[int, ...], spatial_dims: object) -> None:
+    def set_size(self, shape: tuple[int, ...], spatial_dims: object, name: str = "image") -> None:
         self.size = space = tuple(shape)
         if spatial_dims is None and len(space) == 2:  # the usual case, spared the calls below
             self.pixels = space[0] * space[1]
@@ -58,8 +70,11 @@ class Call:
             axes = count_spatial_axes(space, spatial_dims)
             self.batch, space = space[:-axes], space[-axes:]
             self.is_volume, self.pixels = axes == 3, math.prod(space)
+            self.items = math.prod(self.batch)
+            if self.items > _MAX_ITEMS:
+                raise ValueError(f"{name} is {self.size}, past the limit of {_MAX_ITEMS} items")
         if self.pixels > _MAX_PIXELS:
-            raise ValueError(f"image is {space}, past the limit of {_MAX_PIXELS} pixels")
+            raise ValueError(f"{name} is {space}, past the limit of {_MAX_PIXELS} pixels")
 
     def input(
         self, name: str, given: object, types: tuple[str, ...] = REALS, *, channels: bool = False
@@ -75,15 +90,14 @@ class Call:
             if shape != self.size:
                 raise ValueError(f"{name} must have the shape {self.size}, not {(*shape,)}")
             return array
-        if len(shape) != 2 and not (channels and len(shape) == 3 and 1 <= shape[2] <= 4):
-            other = " or (height, width, channels) with up to 4 channels" if channels else ""
+        if len(shape) != 2 and not (channels and len(shape) == 3 and 1 <= shape[2] <= MAX_CHANNELS):
+            other = f" or (height, width, channels) with up to {MAX_CHANNELS} channels" * channels
             raise ValueError(f"{name} must have the shape (height, width){other}, not {(*shape,)}")
         size = shape[0], shape[1]
-        if size[0] * size[1] > _MAX_PIXELS:
-            raise ValueError(f"{name} is {size}, past the limit of {_MAX_PIXELS} pixels")
-        if self.size and size != self.size:
+        if not self.size:
+            self.set_size(size, None, name)
+        elif size != self.size:
             raise ValueError(f"{name} must have the height and width {self.size}, not {size}")
-        self.size = size
         return array
 
     def view(self, array: Array, dtype: str | None = None) -> _core.View:

@@ -105,9 +105,11 @@ def _transform(given: Arguments, *, with_nearest: bool) -> tuple[Array, Array]:
 def _view_sites(call: Call, image: Array, to: str) -> _core.View:
     """Gives an image in the core's types that has the same sites."""
     is_narrow = name_of(image.dtype) in NARROW_INTEGERS
-    if to == "other":
-        return call.view_values(image) if is_narrow else call.view(value_codes(call, image, 0))
-    return call.view(image if is_narrow else image != 0)
+    if to != "other":
+        return call.view(image if is_narrow else image != 0)
+    if is_narrow:
+        return call.view_values(image)
+    return call.view(value_codes(call, image, 0, "with to='other', image must not hold NaN"))
 
 
 def _check_squaring(given: Arguments, distances: Array) -> None:

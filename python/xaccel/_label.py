@@ -135,9 +135,11 @@ def _view_image(call: Call, options: Arguments) -> tuple[_core.View, Arguments]:
         return call.view_values(image) if values_matter else call.view(image), options
     if background is not None and not isinstance(background, numbers.Real):
         raise TypeError(f"background must be a number or None, not {background!r}")
-    codes = (
-        value_codes(call, image, background) if options["by_value"] else differs(image, background)
-    )
+    if options["by_value"]:
+        nan_refusal = "with by_value, image may hold NaN only as a background"
+        codes = value_codes(call, image, background, nan_refusal)
+    else:
+        codes = differs(image, background)
     return call.view(codes), options | {"background": None if background is None else 0}
 
 

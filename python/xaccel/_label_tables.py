@@ -5,13 +5,12 @@ Too low a guess costs a second pass.
 """
 
 import functools
-import math
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from . import _core
 from ._call import Call
-from ._tables import CENTROIDS, COVARIANCES, Layout, Table, Tables
+from ._tables import CENTROIDS, COVARIANCES, WASTE_FACTOR, Layout, Table, Tables
 from ._types import Arguments, Array
 
 _IMAGE_TABLES = {
@@ -28,7 +27,6 @@ _INTENSITY = Table(("intensity_min", "intensity_max", "intensity_mean"))
 
 _MIN_ROWS, _MIN_ROWS_PER_ITEM = 1024, 4
 _HEADROOM = 2  # a guess is this many times what was needed
-_WASTE_FACTOR = 4
 _NEGLIGIBLE_BATCH_ROWS = 2**18  # some 30 MB
 # A slowly fading maximum of what recent calls needed. It is only a guess, so it has no lock.
 _expected_rows = 0
@@ -74,7 +72,7 @@ def measure_batch(call: Call, labelling: Labelling) -> tuple[Array, Mapping[str,
     """Labels a batch, and gives its counts and one table for all its items."""
     global _expected_rows
     layout = _layout(call.is_volume, labelling.values is not None)
-    items = max(math.prod(call.batch), 1)
+    items = call.items or 1
     rows = max(_MIN_ROWS, _HEADROOM * _expected_rows) // items
     rows = min(max(rows, _MIN_ROWS_PER_ITEM), call.pixels + 1)
     records, records_view = call.records(2, "int32", on_host=True)
@@ -84,7 +82,7 @@ def measure_batch(call: Call, labelling: Labelling) -> tuple[Array, Mapping[str,
     largest, total = _core.tally(records_view)
 
     # An item's table has a row for the background too.
-    affordable = max(_WASTE_FACTOR * (total + items), _NEGLIGIBLE_BATCH_ROWS)
+    affordable = max(WASTE_FACTOR * (total + items), _NEGLIGIBLE_BATCH_ROWS)
     if largest < rows:
         columns = tables.gathered_columns(counts, at_once=rows * items > _HEADROOM * affordable)
     else:

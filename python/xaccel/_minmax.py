@@ -87,7 +87,7 @@ def min_max_loc(
         dtype = require_type("image", image.dtype, REALS)
         channels = count_channels(image.shape, spatial_dims, channel_axis)
         call.set_size(image.shape[:-1] if channels else image.shape, spatial_dims)
-        index = _channel_index(channel, channels or 1)
+        index = _channel_index(channel, channels, spatial_dims)
         view = call.view(image, "float32") if dtype == "bfloat16" else call.view_values(image)
         arguments = call.context, view, call.mask("mask", mask), {"channel": index}
         if call.batch:
@@ -128,26 +128,33 @@ def count_channels(shape: tuple[int, ...], spatial_dims: object, axis: object) -
     """Gives the length of an image's axis of channels, or None if it has no such axis."""
     if axis not in (None, -1):
         raise ValueError(f"channel_axis must be -1 or None, not {axis!r}")
-    if axis is None and (spatial_dims is not None or len(shape) < 3):
+    if axis is None and (spatial_dims is not None or len(shape) == 2):
         return None
-    if (
-        len(shape) < 3
-        or shape[-1] not in range(1, MAX_CHANNELS + 1)
-        or (spatial_dims is None and len(shape) > 3)
-    ):
+    advice = ": for a volume or a batch, pass spatial_dims"
+    if len(shape) < 3 or (spatial_dims is None and len(shape) > 3):
+        plain = "(height, width) or " if axis is None else ""
         raise ValueError(
-            f"image must have the shape (height, width, channels) with up to {MAX_CHANNELS} "
-            f"channels, not {(*shape,)}"
-            + (": for a volume or a batch, pass spatial_dims" if spatial_dims is None else "")
+            f"image must have the shape {plain}(height, width, channels), not {(*shape,)}"
+            + (advice if len(shape) > 3 else "")
+        )
+    if not 1 <= shape[-1] <= MAX_CHANNELS:
+        raise ValueError(
+            f"image must have from 1 up to {MAX_CHANNELS} channels, not {shape[-1]}"
+            + (advice if axis is None else "")
         )
     return int(shape[-1])
 
 
-def _channel_index(channel: object, channels: int) -> int:
-    if channel is None and channels == 1:
+def _channel_index(channel: object, channels: int | None, spatial_dims: object) -> int:
+    count = channels or 1
+    if channel is None and count == 1:
         return 0
     if channel == "each":
         return _EVERY_CHANNEL
-    if isinstance(channel, numbers.Integral) and 0 <= int(channel) < channels:
+    if isinstance(channel, numbers.Integral) and 0 <= int(channel) < count:
         return int(channel)
-    raise ValueError(f"channel must be from 0 to {channels - 1}, or 'each', not {channel!r}")
+    advice = ": with spatial_dims, an image has channels only if you pass channel_axis=-1"
+    raise ValueError(
+        f"channel must be from 0 to {count - 1}, or 'each', not {channel!r}"
+        + (advice if spatial_dims and not channels else "")
+    )

@@ -7,11 +7,12 @@ import numpy as np
 
 from . import _core
 from ._call import Call
-from ._libraries import HOST, Library
+from ._libraries import HOST, Library, Place, locator_for
 from ._types import Array, name_of
 
 _WORD = 8  # bytes for each cell of a table, whether float64 or int32
-_WASTE_FACTOR, _NEGLIGIBLE_ROWS = 4, 1024
+_NEGLIGIBLE_ROWS = 1024
+WASTE_FACTOR = 4  # tables may have this many times the rows that are used
 
 
 class Table(NamedTuple):
@@ -56,7 +57,7 @@ class Tables:
     def columns(self, rows: range) -> Mapping[str, Array]:
         """Views some rows, or copies them if the views would keep far more memory alive."""
         columns = _Columns(self._layout.names, self._column, rows)
-        if self._rows > _WASTE_FACTOR * max(len(rows), _NEGLIGIBLE_ROWS):
+        if self._rows > WASTE_FACTOR * max(len(rows), _NEGLIGIBLE_ROWS):
             copy = self._library.packed_copy
             return {name: copy(column, name_of(column.dtype)) for name, column in columns.items()}
         return dict(columns) if self._library.gpu == HOST else columns
@@ -84,7 +85,8 @@ class Tables:
 
     def _gathered_column(self, name: str, rows: "_RowsOfItems") -> Array:
         with self._library.on_device():
-            items, labels, places = rows.find(self._rows_per_item)
+            stream = locator_for(self._words.__class__)(self._words)
+            items, labels, places = rows.find(self._rows_per_item, stream)
             if name == "item":
                 return self._library.packed_copy(items + rows.first_item, "int32")
             return labels if name == "label" else self._column(name, range(self._rows))[places]
@@ -95,18 +97,21 @@ class _RowsOfItems:
 
     def __init__(self, library: Library, counts: Array, first_item: int) -> None:
         self._library, self._counts, self.first_item = library, counts, first_item
-        self._found: tuple[Array, Array, Array] | None = None
+        self._found: dict[Place, tuple[Array, Array, Array]] = {}
 
-    def find(self, rows_per_item: int) -> tuple[Array, Array, Array]:
-        """Gives each row's item, label and place, computed on the device when first asked."""
-        if self._found is None:
+    def find(self, rows_per_item: int, stream: Place) -> tuple[Array, Array, Array]:
+        """Gives each row's item, label and place, computed on the device when first asked.
+
+        `stream` is the current one. Each computes its own, since another's may not be ready.
+        """
+        if stream not in self._found:
             starts = np.insert(np.cumsum(self._counts, dtype=np.int32), 0, 0)
             rows = self._library.arange(0, int(starts[-1]))
             starts = self._library.from_host(starts)
             items = self._library.module.searchsorted(starts, rows, side="right") - 1
             labels = rows - starts[items] + 1
-            self._found = items, labels, items * rows_per_item + labels
-        return self._found
+            self._found[stream] = items, labels, items * rows_per_item + labels
+        return self._found[stream]
 
 
 class _Columns(Mapping[str, Array]):

@@ -12,6 +12,7 @@ GREY = np.ones((8, 9), np.uint8)
 COLOUR = np.ones((8, 9, 3), np.uint8)
 NOISE = np.random.default_rng(0).integers(0, 10, (30, 30))
 HUGE = np.broadcast_to(0.0, (2**16, 2**15))
+COUNTLESS = np.broadcast_to(np.uint8(1), (2**24 + 1, 512, 512))
 
 VALUE_ERRORS = [
     (lambda: label(COLOUR[None]), r"not \(1, 8, 9, 3\): for a batch, pass spatial_dims"),
@@ -29,7 +30,14 @@ VALUE_ERRORS = [
     (lambda: label(np.broadcast_to(0.0, (2**11, 2**10, 2**10))), "limit of 2147483647 pixels"),
     (lambda: distance(COLOUR, spatial_dims=2, spacing_z=2), "spacing_z needs a volume"),
     (lambda: distance(GREY, to="other", signed=True), "no sign"),
-    (lambda: distance(GREY * np.nan, to="other"), "NaN"),
+    (lambda: distance(GREY * np.nan, to="other"), "image must not hold NaN$"),
+    (lambda: label(COUNTLESS, spatial_dims=2), "limit of 16777216 items"),
+    (lambda: distance(COUNTLESS[None], spatial_dims=2), "limit of 16777216 items"),
+    (lambda: min_max_loc(COUNTLESS, spatial_dims=2), "limit of 16777216 items"),
+    (lambda: min_max_loc(COLOUR, spatial_dims=2, channel=1), "pass channel_axis=-1"),
+    (lambda: min_max_loc(GREY[0]), r"width\) or \(height, width, channels\), not \(9,\)$"),
+    (lambda: min_max_loc(np.ones((5, 5, 7)), channel_axis=-1), "^[^(]* up to 4 channels, not 7$"),
+    (lambda: xaccel.superpixel_stats(HUGE.view(np.int64)), "labels is .* 2147483647 pixels"),
     (lambda: label([1, 0]), "image must have the shape"),
     (lambda: label(HUGE), "limit of 2147483647 pixels"),
     (lambda: label(GREY, numbering="random"), "numbering must be one of 'consecutive', 'first_"),

@@ -167,6 +167,18 @@ def test_a_batch_replays_from_a_graph(gpu_kind, batches, spatial_dims, operation
     np.testing.assert_equal(tuple(map(gpu_kind.get, results)), expected)
 
 
+def test_a_batch_s_columns_may_be_read_on_different_streams(gpu_kind, batches):
+    images = gpu_kind.put(batches[0])
+    expected = xaccel.label_with_stats(batches[0], spatial_dims=2)[2]
+    table = xaccel.label_with_stats(images, spatial_dims=2)[2]
+    with new_stream(gpu_kind)[1]:
+        keep_busy(gpu_kind)
+        left = table["left"]
+        with new_stream(gpu_kind)[1]:
+            assert_array_equal(gpu_kind.get(table["area"]), expected["area"])
+        assert_array_equal(gpu_kind.get(left), expected["left"])
+
+
 def test_a_batch_s_table_outlives_changes_to_its_counts(gpu_kind, batches):
     _, counts, table = xaccel.label_with_stats(gpu_kind.put(batches[0]), spatial_dims=2)
     counts[...] = 0

@@ -32,12 +32,16 @@ def check_array(name: str, array: da.Array) -> None:
         raise ValueError(f"{name} must have known chunk sizes: call its compute_chunk_sizes()")
 
 
-def check_image(image: da.Array) -> None:
+def check_image(image: da.Array, spatial_dims: object) -> None:
     check_array("image", image)
     if image.ndim not in (2, 3):
         raise ValueError(
             "image must have the shape (height, width) or (depth, height, width), "
             f"not {image.shape}"
+        )
+    if spatial_dims not in (None, image.ndim):
+        raise ValueError(
+            f"spatial_dims must be {image.ndim}, not {spatial_dims!r}: xaccel.dask takes no batches"
         )
 
 

@@ -15,7 +15,7 @@ from dask.array.overlap import ensure_minimum_chunksize, overlap
 
 import xaccel
 
-from .._types import Device, DType
+from .._types import Device, DType, SpatialDims
 from ._chunks import (
     BlockInfo,
     Chunk,
@@ -36,6 +36,7 @@ def distance(
     image: da.Array,
     *,
     max_distance: float,
+    spatial_dims: SpatialDims = None,
     to: Literal["zero", "nonzero", "other"] = "zero",
     metric: Literal["euclidean", "l1", "chessboard"] = "euclidean",
     spacing_x: float = 1.0,
@@ -67,6 +68,7 @@ def distance_with_nearest(
     *,
     max_distance: float,
     naming: Literal["index", "rank", "component"] = "index",
+    spatial_dims: SpatialDims = None,
     to: Literal["zero", "nonzero", "other"] = "zero",
     metric: Literal["euclidean", "l1", "chessboard"] = "euclidean",
     spacing_x: float = 1.0,
@@ -102,7 +104,7 @@ def distance_with_nearest(
 
 
 def _options(arguments: dict[str, Any]) -> dict[str, Any]:
-    check_image(arguments["image"])
+    check_image(arguments["image"], arguments["spatial_dims"])
     if arguments["max_distance"] in (None, math.inf):
         raise ValueError("max_distance must be finite, since it bounds what each chunk needs")
     return {name: value for name, value in arguments.items() if name != "image"}

@@ -15,7 +15,7 @@ from dask.delayed import Delayed, delayed
 
 import xaccel
 
-from .._types import Device, DType, require_type
+from .._types import Device, DType, SpatialDims, require_type
 from ._chunks import (
     check_image,
     chunked_like,
@@ -34,6 +34,7 @@ from ._reread import reread
 def label(
     image: da.Array,
     *,
+    spatial_dims: SpatialDims = None,
     connectivity: int = 8,
     by_value: bool = False,
     background: float | None = 0,
@@ -54,7 +55,7 @@ def label(
     Returns:
         The labels, chunked like the image, and their count as an array of no dimensions.
     """
-    check_image(image)
+    check_image(image, spatial_dims)
     joining = _joining(connectivity, by_value, background)
     areas = _areas_for_checking(min_area, max_area)
     xaccel.label(sample_of(image), numbering=numbering, device="cpu", **joining, **areas)
@@ -75,6 +76,7 @@ def label_with_stats(
     image: da.Array,
     *,
     values: da.Array | None = None,
+    spatial_dims: SpatialDims = None,
     connectivity: int = 8,
     by_value: bool = False,
     background: float | None = 0,
@@ -91,7 +93,7 @@ def label_with_stats(
         The labels, their count, and a dict of columns, whose length is unknown until computed.
         Integer columns are int64 if the image has more than 2³¹ − 1 pixels.
     """
-    check_image(image)
+    check_image(image, spatial_dims)
     others = [] if values is None else [chunked_like(image, "values", values)]
     joining = _joining(connectivity, by_value, background)
     areas = _areas_for_checking(min_area, max_area)

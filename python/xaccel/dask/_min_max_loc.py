@@ -45,12 +45,7 @@ def min_max_loc(
     if count_channels(image.shape, spatial_dims, channel_axis) is None:
         image = image[..., None]
     first_channel = image[..., 0]
-    check_image(first_channel)
-    if spatial_dims not in (None, first_channel.ndim):
-        raise ValueError(
-            f"spatial_dims must be {first_channel.ndim}, not {spatial_dims!r}: "
-            "xaccel.dask takes no batches"
-        )
+    check_image(first_channel, spatial_dims)
     masks = [] if mask is None else [chunked_like(first_channel, "mask", mask)]
     options: dict[str, Any] = {
         "spatial_dims": first_channel.ndim,

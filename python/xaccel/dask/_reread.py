@@ -12,7 +12,6 @@ import dask.array as da
 from dask import istask
 from dask.base import clone_key
 from dask.blockwise import Blockwise
-from dask.core import ishashable
 from dask.delayed import Delayed
 from dask.graph_manipulation import bind
 from dask.highlevelgraph import HighLevelGraph, Layer, MaterializedLayer
@@ -84,13 +83,20 @@ def _renamed(part: Any, keys: set[Any], rename: Callable[[Any], Any], own_key: A
         return part.substitute({key: rename(key) for key in part.dependencies & keys}, own_key)
     if isinstance(part, TaskRef):
         return TaskRef(rename(part.key)) if part.key in keys else part
-    if isinstance(part, str | tuple) and ishashable(part) and part in keys:
+    if _is_one_of(part, keys):
         return rename(part)
     if type(part) in (tuple, list, set):
         return type(part)(_renamed(item, keys, rename) for item in part)
     if type(part) is dict:
         return {name: _renamed(item, keys, rename) for name, item in part.items()}
     return part
+
+
+def _is_one_of(part: Any, keys: set[Any]) -> bool:
+    try:
+        return isinstance(part, str | tuple) and part in keys
+    except TypeError:  # a tuple that holds something without a hash, such as a list
+        return False
 
 
 def _delayed_alias(alias: Any, key: Any, after: Any) -> Task:

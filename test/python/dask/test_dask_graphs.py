@@ -60,6 +60,9 @@ def test_unfit_images_are_refused(operation):
     [
         (xaccel.dask.label, {"connectivity": 6}, "connectivity"),
         (xaccel.dask.min_max_loc, {"spatial_dims": 3}, "spatial_dims must be 2"),
+        (xaccel.dask.label, {"spatial_dims": 3}, "spatial_dims must be 2"),
+        (xaccel.dask.label_with_stats, {"spatial_dims": 3}, "spatial_dims must be 2"),
+        (xaccel.dask.distance, {"max_distance": 1, "spatial_dims": 3}, "spatial_dims must be 2"),
         (xaccel.dask.distance, {"max_distance": 1, "spacing_z": 2}, "spacing_z needs a volume"),
         (xaccel.dask.label, {"min_area": 5, "max_area": 4}, "min_area"),
         (xaccel.dask.label, {"min_area": 2**33, "max_area": 2**32}, "min_area"),
@@ -78,6 +81,15 @@ def test_unfit_images_are_refused(operation):
 def test_bad_options_are_refused_before_any_work(operation, options, message):
     with pytest.raises((ValueError, TypeError), match=message):
         operation(unreadable(), **options)
+
+
+@pytest.mark.parametrize("shape", [(6, 7), (4, 6, 7)])
+@pytest.mark.parametrize("name", ["label", "label_with_stats", "distance", "distance_with_nearest"])
+def test_spatial_dims_may_name_all_the_axes(name, shape):
+    image = np.indices(shape).sum(0) % 5 > 2
+    options = {"spatial_dims": len(shape)} | ({"max_distance": 2} if "distance" in name else {})
+    (result,) = dask.compute(getattr(xaccel.dask, name)(da.from_array(image, 3), **options))
+    np.testing.assert_equal(result, getattr(xaccel, name)(image, **options))
 
 
 def test_any_byte_but_zero_is_true():
