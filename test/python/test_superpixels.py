@@ -51,10 +51,11 @@ def test_mask(kind, photo):
     assert_array_equal(kind.get(labels) >= 0, mask)
 
 
-def assert_origins_overlap(origins, labels, previous, reach=0):
-    """Borders move between frames, but each region stays on its origin, or within `reach` of it."""
+def assert_origins_overlap(origins, labels, previous, drift):
+    """Each region stays on its origin. Only slivers, which the count forces, may drift off it."""
     for label, origin in enumerate(origins):
-        near = ndimage.maximum_filter(labels == label, 2 * reach + 1)
+        region = labels == label
+        near = ndimage.maximum_filter(region, 2 * drift + 1) if region.sum() < 16 else region
         assert origin in previous[near], label
 
 
@@ -62,7 +63,7 @@ def test_origins_name_the_previous_regions(kind, photo, labels):
     frame, previous = kind.put(photo), kind.put(labels.astype(np.int64))
     new, count, origins = xaccel.superpixels_with_origins(frame, previous=previous, count=60)
     assert origins.shape == (count,)
-    assert_origins_overlap(kind.get(origins), kind.get(new), labels)
+    assert_origins_overlap(kind.get(origins), kind.get(new), labels, drift=6)
     same, _ = xaccel.superpixels(frame, previous=previous, count=60)
     assert_array_equal(kind.get(same), kind.get(new))
 
@@ -73,7 +74,7 @@ def test_origins_of_tiny_regions(kind, photo):
         kind.put(photo), previous=kind.put(previous), count=1500
     )
     assert len(origins) == count > previous.size / 16
-    assert_origins_overlap(kind.get(origins), kind.get(labels), previous, reach=3)
+    assert_origins_overlap(kind.get(origins), kind.get(labels), previous, drift=3)
 
 
 @pytest.mark.parametrize("count", [None, 60])
