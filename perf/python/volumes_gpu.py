@@ -22,7 +22,7 @@ Function = Callable[[Any], Any]
 # CV-CUDA 0.19 on an H100, in ms: 6-connected, without numbering.
 CV_CUDA = {"connectomics": 4.34, "rock_berea": 2.32, "ct_organs_slab": 0.171, "30% noise": 4.85}
 BATCHES = [(1024, 64), (64, 256), (32, 512), (8, 1024)]  # the count and the side
-SPACINGS = [(1, 2), (0.7, 2.5), (0.976562, 2), (1, 1.2345)]  # x and y
+SPACINGS = [(1, 2), (0.7, 2.5), (0.976562, 2), (1, 1.2345), (0.30000001, 0.89999998)]  # x and y
 
 
 def gpu_ms(function: Function, array: Any) -> float:
@@ -63,7 +63,7 @@ def distances(volumes: Volumes) -> None:
             partial(library.distance_transform_edt, sampling=sampling, float64_distances=False)
             for library in (ndimage, morphology)
         ]
-        assert cupy.allclose(ours(mask), peers[0](mask), rtol=1e-4)
+        assert cupy.allclose(ours(image=mask), peers[0](mask), rtol=1e-4)
         rows.append((case.name, gpu_ms(ours, mask), min(gpu_ms(peer, mask) for peer in peers)))
     print_table("Distance", ("xaccel", "the faster of CuPy and cuCIM"), rows)
 
@@ -113,7 +113,7 @@ def spacings() -> None:
         spaced = (partial(xaccel.distance, spacing_x=x, spacing_y=y) for x, y in SPACINGS)
         rows.append((name, gpu_ms(xaccel.distance, mask), max(gpu_ms(f, mask) for f in spaced)))
     title = "The cost of unequal spacing, at 3840×2160"
-    print_table(title, ("square pixels", "the slowest of four spacings"), rows, worst=max)
+    print_table(title, ("square pixels", "the slowest of five spacings"), rows, worst=max)
 
 
 def main() -> None:

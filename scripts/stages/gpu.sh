@@ -86,8 +86,9 @@ gpu_memory() {
 }
 
 gpu_limits() {
-    say "Images at the limits"
+    say "Images, volumes and batches at the limits"
     XACCEL_TEST_FULL=1 attempt "$gpu_build/bin/test_huge"
+    XACCEL_TEST_FULL=1 attempt "$gpu_build/bin/test_huge_stacks"
 }
 
 say "The core for this GPU"

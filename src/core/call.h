@@ -81,7 +81,7 @@ typedef struct xa_call {
     xa_engine* engine;
     xa_argument arguments[XA_MAX_ARGUMENTS];
     int argument_count;
-    int32_t items; // of the first argument, which the others follow
+    int32_t items; // which every image of the call has
     xa_argument* count_argument;
     xa_count count;         // of the first item, on the host, once a call that waits has finished
     const char* data_fault; // the message for a count whose status is XA_ERROR_DATA

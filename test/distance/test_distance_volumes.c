@@ -166,6 +166,24 @@ static void random_stacks_equal_the_definition(void** state)
     }
 }
 
+// A GPU shares so few lines among several blocks.
+static void long_thin_stacks_equal_the_definition(void** state)
+{
+    fixture* f = begin_test(state);
+    const xa_image sizes[] = {stack_size(2, 1100, 0, 0), stack_size(1, 2100, 0, 2),
+                              stack_size(1, 2, 2100, 0)};
+    for (int i = 0; i < 6; i++) {
+        const xa_image image = few_sites(f, sizes[i / 2], i % 3 ? 3 : 150);
+        xa_distance_options options = xa_distance_defaults();
+        options.to = i % 2 ? XA_SITES_ZERO : XA_SITES_OTHER;
+        const distance_maps got = transform(f, image, options, XA_F32);
+        const distance_maps expected = distance_by_definition(f, &image, &options);
+        assert_same_image(&got.distance, &expected.distance, "distance in case %d", i);
+        assert_same_image(&got.nearest, &expected.nearest, "nearest in case %d", i);
+        free_images(f);
+    }
+}
+
 // Four sites are 3 from the origin under the chessboard metric. In the last slice, (2, 2, 3) is
 // nearer within the slice than (3, 0, 3), and so keeps it from winning by L1.
 static void each_slice_puts_forward_one_site(void** state)
@@ -251,6 +269,7 @@ int main(int argc, char** argv)
         cmocka_unit_test(an_item_without_a_site_is_infinite),
         cmocka_unit_test(an_axis_of_length_one_leaves_the_image),
         cmocka_unit_test(random_stacks_equal_the_definition),
+        cmocka_unit_test(long_thin_stacks_equal_the_definition),
         cmocka_unit_test(each_slice_puts_forward_one_site),
         cmocka_unit_test(sites_that_meet_at_a_corner_are_one_component),
         cmocka_unit_test(three_spacings_keep_the_error_bound),

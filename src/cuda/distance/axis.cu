@@ -7,6 +7,9 @@
 // anchors bound the search for the one halfway. Last, a thread holds a segment in registers, and
 // tries on all its pixels each offer between those of its two anchors. Along a line these ranges
 // follow one another, so whatever the sites, a segment tries about 16 offers on average.
+//
+// Each of these *stages* needs the last one's results for the whole line. Where a few long lines
+// would leave the GPU idle, several blocks share them, and each stage is a launch of its own.
 #include "cuda/distance/store.cuh"
 
 namespace xa::distance {
@@ -18,6 +21,7 @@ constexpr int segment = 16;
 constexpr int most_warps = 8;
 constexpr int most_unbounded_anchors = 64; // more than this get a coarser level first
 constexpr int tried_together = 4;          // offers whose loads overlap
+constexpr int blocks_per_multiprocessor = 4;
 
 constexpr size_t most_shared_bytes = 32 << 10; // more would crowd the offers out of the cache
 
@@ -25,10 +29,15 @@ constexpr size_t most_shared_bytes = 32 << 10; // more would crowd the offers ou
 // that differs from the one before it on the line.
 enum Note { anchor, cheapest, changes, change_before, change_after, most_notes };
 
+// Each bisection is one more stage, from `bisecting` on.
+enum Stage { every_stage, noting, anchoring, bisecting };
+
 struct Lines {
     xa_image offers;
     bool along_z;
-    int length, segments, notes;
+    int length, segments, note_words;
+    int bisections; // the first anchors to be solved are 2^bisections segments apart
+    int stage;      // that this launch does
     unsigned count;
     uint32_t x_bits; // of an offered site's index
     // An offer of cost c from d pixels away costs scale c + weight d², or as the other metrics say.
@@ -57,20 +66,21 @@ public:
 
     __device__ void solve()
     {
-        for (int k = threadIdx.y; k < lines.segments; k += blockDim.y) {
+        for (int k = worker(); is_due(noting) && k < lines.segments; k += workers()) {
             if (has_anchors())
                 note(cheapest, k) = cheapest_offer(k);
             if (job.to_other)
                 note(changes, k) = read_changes(k * segment);
         }
         __syncthreads();
-        if (job.to_other && threadIdx.y == blockDim.y - 1)
+        if (job.to_other && is_due(anchoring))
             carry_changes();
         if (has_anchors())
             solve_anchors();
         __syncthreads();
-        for (int k = threadIdx.y; k < lines.segments; k += blockDim.y)
-            solve_segment(k);
+        if (is_due(bisecting + lines.bisections))
+            for (int k = worker(); k < lines.segments; k += workers())
+                solve_segment(k);
     }
 
 private:
@@ -86,6 +96,15 @@ private:
             costs[i] = min(costs[i], cost);
         }
     };
+
+    // The warps that share these lines.
+    __device__ static int worker() { return blockIdx.y * blockDim.y + threadIdx.y; }
+    __device__ static int workers() { return gridDim.y * blockDim.y; }
+
+    __device__ bool is_due(int stage) const
+    {
+        return lines.stage == every_stage || lines.stage == stage;
+    }
 
     // On a short line it is quicker to try every offer.
     __device__ bool has_anchors() const { return lines.segments > 2; }
@@ -134,8 +153,7 @@ private:
                                  : cost + abs(offset);
     }
 
-    // Sites that are offered from different positions are costed alike, so any of them can stand
-    // for its segment.
+    // An offer's cost does not depend on its position, so the note need not keep that.
     __device__ uint32_t cheapest_offer(int k) const
     {
         uint32_t best = XA_NO_OFFER;
@@ -210,14 +228,16 @@ private:
     __device__ void solve_anchors() const
     {
         const int last = lines.segments, end = lines.length - 1;
-        int step = 1;
-        while ((last - 1) / step >= most_unbounded_anchors)
-            step *= 2;
-        for (int k = threadIdx.y * step; k < last + step; k += blockDim.y * step)
-            note(anchor, min(k, last)) = search(min(min(k, last) * segment, end), 0, end);
-        for (step /= 2; step > 0; step /= 2) {
+        int step = 1 << lines.bisections;
+        for (int n = worker(); is_due(anchoring) && n <= xa_divide_up(last, step); n += workers()) {
+            const int k = min(n * step, last);
+            note(anchor, k) = search(min(k * segment, end), 0, end);
+        }
+        for (int stage = bisecting; (step /= 2) > 0; stage++) {
             __syncthreads();
-            for (int k = (2 * threadIdx.y + 1) * step; k < last; k += 2 * blockDim.y * step) {
+            const int count = is_due(stage) ? (last - 1) / step : 0;
+            for (int n = 2 * worker() + 1; n <= count; n += 2 * workers()) {
+                const int k = n * step;
                 const int low = note(anchor, k - step), high = note(anchor, min(k + step, last));
                 note(anchor, k) = search(k * segment, low, max(low, high));
             }
@@ -252,15 +272,31 @@ private:
     }
 
     // Notes for each segment the last change before it and the first after it, or 0 for none.
+    // Each warp takes a share of the segments, and first looks for the changes on both sides of it.
     __device__ void carry_changes() const
     {
+        const auto last_in = [&](int k, uint32_t otherwise) {
+            const uint32_t bits = note(changes, k);
+            return bits ? k * segment + xa_highest_bit(bits) : otherwise;
+        };
+        const auto first_in = [&](int k, uint32_t otherwise) {
+            const uint32_t bits = note(changes, k);
+            return bits ? k * segment + xa_lowest_bit(bits) : otherwise;
+        };
+        const int share = xa_divide_up(lines.segments, workers());
+        const int begin = worker() * share, end = min(begin + share, lines.segments);
+        if (begin >= end)
+            return;
         uint32_t before = 0, after = 0;
-        for (int k = 0, back = lines.segments - 1; back >= 0; k++, back--) {
-            const uint32_t forth_bits = note(changes, k), back_bits = note(changes, back);
+        for (int k = begin - 1; k >= 0 && !before; k--)
+            before = last_in(k, 0);
+        for (int k = end; k < lines.segments && !after; k++)
+            after = first_in(k, 0);
+        for (int k = begin, back = end - 1; k < end; k++, back--) {
             note(change_before, k) = before;
             note(change_after, back) = after;
-            before = forth_bits ? k * segment + xa_highest_bit(forth_bits) : before;
-            after = back_bits ? back * segment + xa_lowest_bit(back_bits) : after;
+            before = last_in(k, before);
+            after = first_in(back, after);
         }
     }
 
@@ -274,7 +310,7 @@ private:
         const int offset = position - first;
         const Cost own = cost_of(offer), weight = Cost(lines.weight);
         const Cost level = moved_by(own, offset) + weight * segment * segment;
-        const Cost slope = weight * Cost(-2 * offset);
+        const Cost slope = 2 * weight * Cost(-offset);
 #pragma unroll
         for (int i = 0; i < segment; i++)
             best.consider(i, euclidean ? level + slope * i : moved_by(own, offset - i), position,
@@ -304,7 +340,8 @@ private:
             best.costs[i] -= Cost(lines.weight) * (segment * segment - i * i);
     }
 
-    // Such a site is told from an offer by the complement of its position.
+    // The pixels across the nearest changes are sites too. `from` holds the complement of their
+    // position, which tells them from offers.
     __device__ __forceinline__ void try_changes(Best& best, int k) const
     {
         const uint32_t bits = note(changes, k);
@@ -358,13 +395,12 @@ private:
         if (!with_sites &&
             store_quickly(job, voxel_at(first), step_of(job.distance), bound, for_each))
             return;
-            // Moving the others up keeps the arrays in registers, without unrolling this much code.
 #pragma unroll 1
         for (int i = 0; i < count; i++) {
             xa_store_match(&job, voxel_at(first + i),
                            {best.costs[0], with_sites ? site_of(best.from[0]) : 0});
 #pragma unroll
-            for (int j = 1; j < segment; j++) {
+            for (int j = 1; j < segment; j++) { // indexing by i would take them out of registers
                 best.costs[j - 1] = best.costs[j];
                 best.from[j - 1] = best.from[j];
             }
@@ -414,7 +450,9 @@ Lines lines_of(const xa_distance_job& job, bool along_z)
     lines.along_z = along_z;
     lines.length = along_z ? job.image.depth : job.image.height;
     lines.segments = xa_divide_up(lines.length, segment);
-    lines.notes = (job.to_other ? most_notes : changes) * (lines.segments + 1);
+    lines.note_words = (job.to_other ? most_notes : cheapest + 1) * (lines.segments + 1);
+    while ((lines.segments - 1) >> lines.bisections >= most_unbounded_anchors)
+        lines.bisections++;
     lines.count = static_cast<unsigned>(xa_pixels_in_all(&job.image) / lines.length);
     lines.scale = along_z ? job.measure.weight_plane : 1;
     lines.weight = along_z ? job.measure.weight_z : job.measure.weight_y;
@@ -424,7 +462,7 @@ Lines lines_of(const xa_distance_job& job, bool along_z)
 // For the notes; 0 if they do not fit.
 size_t shared_bytes_of(const Lines& lines)
 {
-    const size_t bytes = sizeof(uint32_t) * warp_size * size_t(lines.notes);
+    const size_t bytes = sizeof(uint32_t) * warp_size * size_t(lines.note_words);
     return bytes <= most_shared_bytes ? bytes : 0;
 }
 
@@ -433,7 +471,7 @@ size_t shared_bytes_of(const Lines& lines)
 size_t words_of_notes(const xa_distance_job& job, bool along_z)
 {
     const Lines lines = lines_of(job, along_z);
-    return shared_bytes_of(lines) ? 0 : size_t{lines.count} * lines.notes;
+    return shared_bytes_of(lines) ? 0 : size_t{lines.count} * lines.note_words;
 }
 
 xa_status take_offers(xa_engine* engine, const xa_distance_job& job, const xa_distance_job& earlier,
@@ -444,17 +482,21 @@ xa_status take_offers(xa_engine* engine, const xa_distance_job& job, const xa_di
     lines.offers = earlier.distance;
     lines.x_bits = xa_highest_bit(earlier.row_span);
     lines.unshared_notes = shared_bytes ? nullptr : notes;
-    // With a missing offer, sums reach 2¼ times the highest cost.
+    // try_offer adds up a missing offer, an offset and a stand-in, each at most about the highest.
     const bool is_wide = job.measure.highest >= UINT32_MAX / 4;
     const bool with_sites = earlier.step == XA_STEP_OFFER_SITES;
     const auto kernel = job.measure.linear ? kernel_for<uint64_t, false>(with_sites)
                         : is_wide          ? kernel_for<uint64_t, true>(with_sites)
                                            : kernel_for<uint32_t, true>(with_sites);
-    const unsigned warps = xa_min(lines.segments, most_warps);
-    return launch(
-        engine, kernel,
-        {unsigned(xa_divide_up(lines.count, warp_size)), {warp_size, warps}, shared_bytes}, job,
-        lines);
+    const int warps = xa_min(lines.segments, most_warps);
+    const int across = xa_divide_up(lines.count, warp_size);
+    const int wanted = device_of(engine).multiprocessors * blocks_per_multiprocessor;
+    const int along = shared_bytes ? 1 : xa_clamp(wanted / across, 1, lines.segments / warps);
+    const int last_stage = along > 1 ? bisecting + lines.bisections : every_stage;
+    for (lines.stage = along > 1 ? noting : every_stage; lines.stage <= last_stage; lines.stage++)
+        XA_TRY(launch(engine, kernel, {dim3(across, along), dim3(warp_size, warps), shared_bytes},
+                      job, lines));
+    return XA_OK;
 }
 
 } // namespace xa::distance

@@ -10,6 +10,7 @@ namespace xa::distance {
 namespace {
 
 constexpr unsigned most_shares = 16;
+constexpr unsigned many_planes = 16, most_words_of_short_line = 64;
 constexpr unsigned words_at_once = 4; // loaded before any store, so that their latencies overlap
 
 template <unsigned shares>
@@ -70,8 +71,9 @@ __global__ void __launch_bounds__(shares* warp_size) carry_sites(const xa_plan p
 xa_status carry(xa_engine* engine, const xa_plan& plan)
 {
     const unsigned blocks = (plan.columns.pitch + plan.rows.pitch) / warp_size;
-    // Many planes fill the GPU as they are, and their lines are short.
-    if (plan.planes >= most_shares)
+    // Many planes fill the GPU as they are.
+    if (plan.planes >= many_planes &&
+        xa_max(plan.tiles_x, plan.tiles_y) <= most_words_of_short_line)
         return launch(engine, carry_sites<2>, {blocks, {warp_size, 2}}, plan);
     return launch(engine, carry_sites<most_shares>, {blocks, {warp_size, most_shares}}, plan);
 }

@@ -14,7 +14,8 @@ using namespace xa::distance;
 
 namespace {
 
-constexpr size_t most_plan_bytes_per_pixel = 4; // which the passes need
+constexpr size_t most_plan_bytes_per_pixel = 4; // as much as the offers between two passes take
+constexpr int32_t longest_thin_line = 1024;     // that the passes take from a single image
 
 __global__ void do_pixels(const xa_distance_job job)
 {
@@ -34,7 +35,11 @@ bool suits_tiles(const xa_distance_job& job)
     xa_arena arena = {};
     const xa_image& image = job.image;
     xa_lay_out_plan(&arena, &image);
-    return !job.to_other && arena.used <= most_plan_bytes_per_pixel * image.width * image.height;
+    // Where sites are sparse, one thread of a pass may have to walk a whole line.
+    const bool is_long_strip =
+        xa_plane_count(&image) == 1 && xa_max(image.width, image.height) > longest_thin_line;
+    return !job.to_other &&
+           (is_long_strip || arena.used <= most_plan_bytes_per_pixel * image.width * image.height);
 }
 
 struct Scratch {

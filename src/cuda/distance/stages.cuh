@@ -1,4 +1,4 @@
-// The stages of distance/maths/plan.h on CUDA, and what their kernels share.
+// The stages of distance/maths/plan.h and the passes of offers.h on CUDA, and what they share.
 #ifndef XA_CUDA_DISTANCE_STAGES_CUH
 #define XA_CUDA_DISTANCE_STAGES_CUH
 

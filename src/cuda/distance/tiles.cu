@@ -5,9 +5,10 @@
 // lane, it tabulates the vertical cost from each row of the tile to the column's nearest site. Then
 // every lane tries each of those columns on its *patch*, the 4×8 pixels that it keeps in registers.
 //
-// Unequal spacings need 64-bit costs, which take three times as long. But the costs within one tile
-// seldom differ by 2³², so patches keep only their excess over a floor, in 32 bits. The rare tile
-// for which that is too narrow is solved in two halves.
+// Large images and ratios of spacings that are not simple need 64-bit costs, which take three times
+// as long. But most costs within one tile differ by less than 2³², so patches keep only their
+// excess over a floor, in 32 bits. A tile for which that is too narrow is solved in two halves.
+// With weights in the millions, as for spacings of 0.3f and 0.9f, that is every tile.
 #include "cuda/distance/store.cuh"
 
 namespace xa::distance {
@@ -95,7 +96,7 @@ class Tile {
 public:
     using Cost = typename Metric::Cost;
     static constexpr bool is_wide = sizeof(Cost) > sizeof(uint32_t);
-    // A tile in the middle of a ring tries thousands of columns while the GPU is otherwise idle.
+    // Unrolled for the few tiles that try thousands of columns, as in the middle of a ring.
     static constexpr int columns_together = with_nearest || is_wide ? 2 : 4;
 
     __device__ Tile(const Metric& metric, const xa_distance_job& job, const xa_plan& plan,
@@ -186,17 +187,18 @@ private:
                 shared.sites.at[patch_y + v][patch_x + u] = patch.sites[v][u];
         });
         __syncwarp();
-        store();
+        store(0, XA_TILE, [&](int row) { return floor + shared.costs.at[row][lane]; });
     }
 
     // Here the table holds the vertical offsets, as their costs would not fit.
     template <typename Wide>
     __device__ __forceinline__ void solve_in_halves(const Wide& wide)
     {
-        constexpr int height = patch_height / 2;
+        constexpr int height = patch_height / 2, half = XA_TILE / 2;
+        const uint32_t first_row = lane / patches_across * height; // of the patch, within a half
 #pragma unroll 1
-        for (uint32_t patch_y = lane / patches_across * height; patch_y < XA_TILE;
-             patch_y += XA_TILE / 2) {
+        for (uint32_t top = 0; top < XA_TILE; top += half) {
+            const uint32_t patch_y = top + first_row;
             Patch<typename Wide::Cost, height, with_nearest> patch = {};
             patch.for_each([&](int u, int v) { patch.costs[v][u] = Wide::no_cost; });
             try_columns(
@@ -207,18 +209,19 @@ private:
                         [&](int v) { return wide.along_y(shared.costs.at[entry][patch_y + v]); },
                         shared.sites.at[with_nearest ? entry : 0] + patch_y);
                 });
-#pragma unroll 1
-            for (int i = 0; i < height * patch_width; i++) {
-                xa_match match = {};
-                patch.for_each([&](int u, int v) {
-                    if (v * patch_width + u == i)
-                        match = {uint64_t(patch.costs[v][u]), patch.sites[v][u]};
-                });
-                xa_voxel at = place.pixel(job.image, patch_x + i % patch_width);
-                at.y += patch_y + i / patch_width;
-                if (at.x < job.image.width && at.y < job.image.height)
-                    xa_store_match(&job, at, match);
-            }
+            // The low words of the costs go into the table's upper half, and the high words below.
+            patch.for_each([&](int u, int v) {
+                const auto cost = uint64_t(patch.costs[v][u]);
+                shared.costs.at[first_row + v][patch_x + u] = uint32_t(cost);
+                shared.costs.at[first_row + v + half][patch_x + u] = uint32_t(cost >> 32);
+                if constexpr (with_nearest)
+                    shared.sites.at[first_row + v][patch_x + u] = patch.sites[v][u];
+            });
+            __syncwarp();
+            store(top, half, [&](int row) {
+                return Cost{shared.costs.at[row + half][lane]} << 32 | shared.costs.at[row][lane];
+            });
+            __syncwarp();
         }
     }
 
@@ -293,16 +296,17 @@ private:
         }
     }
 
-    // Writes this lane's column of the results from the tables.
-    __device__ __forceinline__ void store() const
+    // Writes `count` rows of this lane's column of the results, from the tile's row `first` on.
+    template <typename CostAt>
+    __device__ __forceinline__ void store(int32_t first, int32_t count, CostAt cost_at) const
     {
-        const xa_voxel top = place.pixel(job.image, lane);
-        const int32_t rows =
-            top.x < job.image.width ? xa_min(job.image.height - top.y, XA_TILE) : 0;
+        xa_voxel top = place.pixel(job.image, lane);
+        top.y += first;
+        const int32_t rows = top.x < job.image.width ? xa_min(job.image.height - top.y, count) : 0;
         const auto for_each = [&](auto put) {
 #pragma unroll 8
             for (int32_t row = 0; row < rows; row++)
-                put(floor + shared.costs.at[row][lane]);
+                put(cost_at(row));
         };
         const bool has_distances = store_quickly(job, top, job.distance.stride, bound, for_each);
         if (has_distances && with_nearest && job.naming == XA_SITE_INDEX) {
@@ -310,14 +314,11 @@ private:
 #pragma unroll 8
             for (int32_t row = 0; row < rows; row++, pixel += job.nearest.stride)
                 *reinterpret_cast<int32_t*>(pixel) =
-                    floor + shared.costs.at[row][lane] <= job.measure.limit
-                        ? shared.sites.at[row][lane]
-                        : -1;
+                    cost_at(row) <= job.measure.limit ? shared.sites.at[row][lane] : -1;
         } else if (!has_distances || with_nearest) {
             for (int32_t row = 0; row < rows; row++)
                 xa_store_match(&job, {top.x, top.y + row, top.z, top.item},
-                               {floor + shared.costs.at[row][lane],
-                                with_nearest ? shared.sites.at[row][lane] : 0});
+                               {cost_at(row), with_nearest ? shared.sites.at[row][lane] : 0});
         }
     }
 
@@ -334,7 +335,7 @@ private:
     Cost floor = 0, bound = 0;        // of the tile's costs
 };
 
-// The rare halves must not cost the other tiles their occupancy.
+// The code for halves must not cost the other tiles their occupancy.
 template <typename Metric, bool with_nearest>
 __global__ void __launch_bounds__(tiles_per_block* warp_size,
                                   sizeof(typename Metric::Cost) > 4 && !with_nearest ? 5 : 0)
@@ -352,8 +353,9 @@ __global__ void __launch_bounds__(tiles_per_block* warp_size,
 
 xa_status solve_tiles(xa_engine* engine, const xa_distance_job& job, const xa_plan& plan)
 {
-    const bool in_doubles = device_of(engine).has_fast_doubles && job.measure.highest < UINT64_C(1)
-                                                                                            << 53;
+    constexpr uint64_t exact_in_double = UINT64_C(1) << 53;
+    const bool in_doubles =
+        device_of(engine).has_fast_doubles && job.measure.highest < exact_in_double;
     return with_metric(job.measure, [&](auto metric) {
         using Metric = decltype(metric);
         const unsigned blocks = xa_divide_up(tile_count(plan), tiles_per_block);

@@ -3,8 +3,8 @@
 //
 // A block numbers its tile's runs, and finds the *links*: pairs of runs in neighbouring strips that
 // touch. It unites them in a union-find forest with one node for each run. Then it stores the
-// forest, the first pixel of each component, and the pixels on the tile's edges, for the later
-// stages.
+// forest, the first pixel of each component, and for an image the pixels on the tile's edges, for
+// the later stages.
 //
 // As in Komura (2015), a run's first link to the strip above is simply stored as its parent. Only
 // the remaining links need an atomic union, and they wait until the trees have been flattened.
@@ -25,7 +25,7 @@ enum class Mode { mask, paired_rows, by_value };
 constexpr unsigned unplaced_root = root_flag | run_position;
 
 // The links from a cell to the cell above it, with one bit for each column x. "The run at x" is the
-// last one that begins at or before x. Only 8-connected labelling by value uses the last two.
+// last one that begins at or before x. Only labelling by value, with diagonals, uses the last two.
 //     straight          the lower run at x      with the upper run at x
 //     to_upper_left     the lower run at x      with the upper run at x - 1
 //     from_lower_left   the lower run at x - 1  with the upper run at x
@@ -60,7 +60,7 @@ __device__ const T* row_beside(const xa_image& image, const Tile& tile, int dy, 
     return &XA_PIXEL(const T, image, at);
 }
 
-// Its 32 pixels; zeros outside the tile.
+// The 32 pixels that lie dy rows and dz slices from this thread's; zeros outside the tile.
 template <typename T, typename Tile>
 __device__ Pixels<T> load_row(const xa_image& image, const Tile& tile, int dy, int dz = 0)
 {
@@ -336,7 +336,8 @@ __device__ void store_runs(Shared<mode>& shared, int run_count, bool filters, co
         tiles.root_bits[tile.word_index(tiles) + tiles.words] = own[tile.cells_across()];
 }
 
-// Left to itself, the compiler holds three rows of values at once, with room for only two blocks.
+// The blocks that must fit a multiprocessor, or 0 for any. Left to itself, the compiler holds three
+// rows of values in registers at once, which leaves room for only two.
 template <typename T, Mode mode, typename Tile>
 constexpr int least_blocks = !Tile::is_stacked || mode != Mode::by_value ? 0
                              : sizeof(T) == 4                            ? 3

@@ -32,6 +32,9 @@ static void solve_share(void* argument, int task)
     p->solve(&share);
 }
 
+// A pass along short lines may overwrite its offers, so two tasks must never share such a line.
+_Static_assert(TASK_PIXELS >= XA_LANES * XA_SHORT_LINE, "a task takes whole short lines");
+
 void xa_distance_run_pass(const xa_context_options* options, const xa_distance_job* job,
                           const xa_distance_job* earlier, xa_axis axis)
 {
