@@ -14,9 +14,10 @@ inline Mat blockyVolume(int levels)
     constexpr int cube = 8, depth = 64, side = 128;
     const Mat1b cubes = noiseOfShape({depth / cube, side / cube, side / cube}, levels);
     Mat1b volume = Mat(std::vector{depth, side, side}, CV_8U);
-    volume.forEach([&](uchar& voxel, const int* at) {
-        voxel = cubes(at[0] / cube, at[1] / cube, at[2] / cube);
-    });
+    for (int z = 0; z < depth; z++)
+        for (int y = 0; y < side; y++)
+            for (int x = 0; x < side; x++)
+                volume(z, y, x) = cubes(z / cube, y / cube, x / cube);
     return std::move(volume);
 }
 
