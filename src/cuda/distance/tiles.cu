@@ -26,6 +26,13 @@ constexpr unsigned tiles_per_block = 4;
 template <typename T, bool is_wanted = true>
 struct alignas(16) Table {
     T at[is_wanted ? XA_TILE : 1][XA_TILE + 4];
+
+    // A row as entries of another type; half as many if they are twice as wide.
+    template <typename Entry>
+    __device__ Entry* row(int k)
+    {
+        return reinterpret_cast<Entry*>(at[k]);
+    }
 };
 
 template <bool with_nearest>
@@ -78,17 +85,18 @@ struct Patch {
 };
 
 // Doubles hold Euclidean costs below 2^53 exactly. Where a GPU computes them at half the rate of
-// floats, they are twice as fast as 64-bit integers.
+// floats, they are twice as fast as 64-bit integers. The weight along x waits for `combine`, whose
+// fused multiplication is free.
 struct MetricInDoubles {
     using Cost = double;
     static constexpr Cost no_cost = 0x1p62;
 
     double weight_x, weight_y;
 
-    __device__ Cost along_x(uint32_t dx) const { return weight_x * dx * dx; }
+    __device__ static Cost along_x(uint32_t dx) { return double(dx) * dx; }
     __device__ Cost along_y(uint32_t dy) const { return weight_y * dy * dy; }
-    __device__ static Cost combine(Cost x, Cost y) { return x + y; }
-    __device__ static Cost combine_untied(Cost x, Cost y) { return x + y; }
+    __device__ Cost combine(Cost x, Cost y) const { return fma(weight_x, x, y); }
+    __device__ Cost combine_untied(Cost x, Cost y) const { return combine(x, y); }
 };
 
 template <typename Metric, bool with_nearest>
@@ -97,7 +105,7 @@ public:
     using Cost = typename Metric::Cost;
     static constexpr bool is_wide = sizeof(Cost) > sizeof(uint32_t);
     // Unrolled for the few tiles that try thousands of columns, as in the middle of a ring.
-    static constexpr int columns_together = with_nearest || is_wide ? 2 : 4;
+    static constexpr int columns_together = with_nearest ? 2 : 4;
 
     __device__ Tile(const Metric& metric, const xa_distance_job& job, const xa_plan& plan,
                     Workspace<with_nearest>& shared, TilePlace place)
@@ -107,17 +115,12 @@ public:
 
     __device__ __forceinline__ void solve(bool in_doubles)
     {
-        const xa_site* line =
-            plan.lines + (place.plane * (plan.tiles_x + 1) + place.x) * plan.line_pitch + y0 + lane;
-        const xa_site left = line[0], right = line[plan.line_pitch];
+        const xa_site left = line_site(0), right = line_site(1);
         const bool is_all_sites = __all_sync(all_lanes, load_column(x0 + lane).word == ~0u);
         const bool has_work = !is_all_sites && left.x != XA_NO_SITE;
         bound = is_all_sites ? 0 : Metric::no_cost;
-        if (has_work) {
-            bound = greatest_in_warp(Cost(xa_row_bound(&job.measure, left, right, x0, y0 + lane)));
-            first_x = least_in_warp(left.x);
-            last_x = greatest_in_warp(right.x);
-        }
+        if (has_work)
+            narrow_search(left, right, true);
         if constexpr (is_wide) {
             // Without a site, the floor makes every cost the highest there is.
             floor = has_work ? floor_of(left, right) : is_all_sites ? 0 : Metric::no_cost << 32;
@@ -134,6 +137,22 @@ private:
     __device__ __forceinline__ xa_column load_column(uint32_t x) const
     {
         return xa_load_column(&plan, first_column + x, y0);
+    }
+
+    // The nearest site, in this lane's row, of the line on the tile's left (0) or right (1).
+    __device__ __forceinline__ xa_site line_site(uint32_t side) const
+    {
+        const uint32_t line = place.plane * (plan.tiles_x + 1) + place.x + side;
+        return plan.lines[line * plan.line_pitch + y0 + lane];
+    }
+
+    // Finds the columns and the bound for the rows of the lanes that take part.
+    __device__ __forceinline__ void narrow_search(xa_site left, xa_site right, bool takes_part)
+    {
+        const auto own = Cost(xa_row_bound(&job.measure, left, right, x0, y0 + lane));
+        bound = greatest_in_warp(takes_part ? own : 0);
+        first_x = least_in_warp(takes_part ? left.x : UINT32_MAX);
+        last_x = greatest_in_warp(takes_part ? right.x : 0);
     }
 
     // No pixel of the tile costs less. The root of a cost is a length, and each pixel is at most
@@ -168,17 +187,15 @@ private:
             patch.costs[v][u] = is_all_sites ? 0 : UINT32_MAX;
             patch.sites[v][u] = (y0 + patch_y + v) * job.row_span + x0 + patch_x + u;
         });
-        try_columns([&](uint32_t dy) { return narrow.along_y(dy); },
-                    [&](uint32_t x, int entry) {
-                        patch.try_column(
-                            narrow,
-                            [&](int u) {
-                                return narrow.along_x(xa_apart(x0 + patch_x + u, x)) -
-                                       uint32_t(floor);
-                            },
-                            [&](int v) { return shared.costs.at[entry][patch_y + v]; },
-                            shared.sites.at[with_nearest ? entry : 0] + patch_y);
-                    });
+        try_columns(narrow, 0, [&](uint32_t x, int entry) {
+            patch.try_column(
+                narrow,
+                [&](int u) {
+                    return narrow.along_x(xa_apart(x0 + patch_x + u, x)) - uint32_t(floor);
+                },
+                [&](int v) { return shared.costs.at[entry][patch_y + v]; },
+                shared.sites.at[with_nearest ? entry : 0] + patch_y);
+        });
         // The patches pass through shared memory, so that the warp can store whole rows of the
         // tile, coalesced, whatever the output's alignment.
         patch.for_each([&](int u, int v) {
@@ -190,25 +207,24 @@ private:
         store(0, XA_TILE, [&](int row) { return floor + shared.costs.at[row][lane]; });
     }
 
-    // Here the table holds the vertical offsets, as their costs would not fit.
     template <typename Wide>
     __device__ __forceinline__ void solve_in_halves(const Wide& wide)
     {
+        using WideCost = typename Wide::Cost;
         constexpr int height = patch_height / 2, half = XA_TILE / 2;
         const uint32_t first_row = lane / patches_across * height; // of the patch, within a half
 #pragma unroll 1
         for (uint32_t top = 0; top < XA_TILE; top += half) {
-            const uint32_t patch_y = top + first_row;
-            Patch<typename Wide::Cost, height, with_nearest> patch = {};
+            narrow_search(line_site(0), line_site(1), lane - top < half);
+            Patch<WideCost, height, with_nearest> patch = {};
             patch.for_each([&](int u, int v) { patch.costs[v][u] = Wide::no_cost; });
-            try_columns(
-                [](uint32_t dy) { return dy; },
-                [&](uint32_t x, int entry) {
-                    patch.try_column(
-                        wide, [&](int u) { return wide.along_x(xa_apart(x0 + patch_x + u, x)); },
-                        [&](int v) { return wide.along_y(shared.costs.at[entry][patch_y + v]); },
-                        shared.sites.at[with_nearest ? entry : 0] + patch_y);
-                });
+            try_columns(wide, top, [&](uint32_t x, int entry) {
+                const WideCost* down = shared.costs.template row<WideCost>(entry) + first_row;
+                patch.try_column(
+                    wide, [&](int u) { return wide.along_x(xa_apart(x0 + patch_x + u, x)); },
+                    [&](int v) { return down[v]; },
+                    shared.sites.at[with_nearest ? entry : 0] + first_row);
+            });
             // The low words of the costs go into the table's upper half, and the high words below.
             patch.for_each([&](int u, int v) {
                 const auto cost = uint64_t(patch.costs[v][u]);
@@ -225,10 +241,10 @@ private:
         }
     }
 
-    // Calls visit(x, its row of the tables) for each column that can matter. The table of costs
-    // holds entry_for(dy) for the vertical offsets.
-    template <typename EntryFor, typename Visit>
-    __device__ __forceinline__ void try_columns(EntryFor entry_for, Visit visit)
+    // Calls visit(x, its row of the tables) for each column that can matter. The tables begin at
+    // the tile's row `top`.
+    template <typename Costs, typename Visit>
+    __device__ __forceinline__ void try_columns(const Costs& costs, uint32_t top, Visit visit)
     {
         for (uint32_t first = first_x; first <= last_x;) {
             int count = 0;
@@ -237,7 +253,7 @@ private:
             __syncwarp();
             for (int done = 0; done < count; done += warp_size) {
                 const int batch = min(count - done, warp_size);
-                tabulate(shared.listed[done + min(int(lane), batch - 1)], entry_for);
+                tabulate(costs, shared.listed[done + min(int(lane), batch - 1)], top);
                 __syncwarp();
 #pragma unroll columns_together
                 for (int k = 0; k < batch; k++)
@@ -270,28 +286,30 @@ private:
     }
 
     // Fills this lane's row of the tables with the nearest site of column x, and its vertical cost,
-    // for each row of the tile. Rises and falls (see xa_site_row) are counted on from row to row,
-    // which is cheaper than searching the word for bits each time.
-    template <typename EntryFor>
-    __device__ __forceinline__ void tabulate(uint32_t x, EntryFor entry_for)
+    // for as many rows of the tile as fit, from `top` on. Rises and falls (see xa_site_row) are
+    // counted on from row to row, which is cheaper than searching the word for bits each time.
+    template <typename Costs>
+    __device__ __forceinline__ void tabulate(const Costs& costs, uint32_t x, uint32_t top)
     {
-        constexpr int group = 8;
+        using Entry = typename Costs::Cost;
+        constexpr int group = 8, rows = XA_TILE * sizeof(uint32_t) / sizeof(Entry);
         const xa_column column = load_column(x);
-        uint32_t rise = y0 - 1 - column.above;
+        const uint32_t y = y0 + top, word = column.word >> top;
+        uint32_t rise = y - 1 - xa_last_site(column.word & ~(~0u << top), place.y, column.above);
 #pragma unroll
-        for (int top = 0; top < XA_TILE; top += group) {
+        for (int first = 0; first < rows; first += group) {
             uint32_t falls[group];
-            falls[group - 1] = xa_fall(column, y0 + top + group - 1);
+            falls[group - 1] = xa_fall(column, y + first + group - 1);
 #pragma unroll
             for (int i = group - 2; i >= 0; i--)
-                falls[i] = column.word & 1u << (top + i) ? 0 : falls[i + 1] + 1;
+                falls[i] = word & 1u << (first + i) ? 0 : falls[i + 1] + 1;
 #pragma unroll
-            for (int i = 0, row = top; i < group; i++, row++) {
-                rise = column.word & 1u << row ? 0 : rise + 1;
-                shared.costs.at[lane][row] = entry_for(min(rise, falls[i]));
+            for (int i = 0, row = first; i < group; i++, row++) {
+                rise = word & 1u << row ? 0 : rise + 1;
+                shared.costs.template row<Entry>(lane)[row] = costs.along_y(min(rise, falls[i]));
                 if constexpr (with_nearest)
                     shared.sites.at[lane][row] =
-                        xa_site_row(y0 + row, rise, falls[i]) * job.row_span + x;
+                        xa_site_row(y + row, rise, falls[i]) * job.row_span + x;
             }
         }
     }
@@ -335,10 +353,10 @@ private:
     Cost floor = 0, bound = 0;        // of the tile's costs
 };
 
-// The code for halves must not cost the other tiles their occupancy.
+// With room for five blocks the halves spill, and take up to half as long again.
 template <typename Metric, bool with_nearest>
 __global__ void __launch_bounds__(tiles_per_block* warp_size,
-                                  sizeof(typename Metric::Cost) > 4 && !with_nearest ? 5 : 0)
+                                  sizeof(typename Metric::Cost) > 4 && !with_nearest ? 4 : 0)
     solve(const Metric metric, const xa_distance_job job, const xa_plan plan, bool in_doubles)
 {
     __shared__ Workspace<with_nearest> workspaces[tiles_per_block];
