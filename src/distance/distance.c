@@ -48,6 +48,7 @@ static xa_status check_inputs(xa_call* call, const xa_image* image,
                               const xa_distance_options* options, xa_distance_job* job)
 {
     XA_TRY(xa_call_input(call, "image", image, &job->image, xa_any_stack(XA_INTEGERS_TO_32_BITS)));
+    image = &job->image;
     XA_TRY(xa_call_limit_size(call, "image", image, INT32_MAX, max_side));
     if (options->method == XA_DISTANCE_BRUTE_FORCE)
         XA_TRY(xa_call_limit_size(call, "the image for brute force", image, max_brute_force_pixels,

@@ -144,6 +144,7 @@ static xa_label_job part_of(const xa_label_job* job, int32_t first, int32_t item
     xa_image* batches[] = {&part.image,       &part.values,       &part.labels,
                            &tables->stats,    &tables->centroids, &tables->covariances,
                            &tables->intensity};
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): the elements are pointers
     for (size_t i = 0; i < sizeof batches / sizeof *batches; i++)
         *batches[i] = xa_items_of(batches[i], first, items);
     part.count = xa_rows_of(&job->count, first, items);

@@ -73,7 +73,7 @@ xa_status carry(xa_engine* engine, const xa_plan& plan)
     const unsigned blocks = (plan.columns.pitch + plan.rows.pitch) / warp_size;
     // Many planes fill the GPU as they are.
     if (plan.planes >= many_planes &&
-        xa_max(plan.tiles_x, plan.tiles_y) <= most_words_of_short_line)
+        xa_umax(plan.tiles_x, plan.tiles_y) <= most_words_of_short_line)
         return launch(engine, carry_sites<2>, {blocks, {warp_size, 2}}, plan);
     return launch(engine, carry_sites<most_shares>, {blocks, {warp_size, most_shares}}, plan);
 }

@@ -35,6 +35,7 @@ struct Contacts {
         while (straight | other_left | own_left) {
             const int other_shift = !straight && other_left, own_shift = !straight && !other_left;
             const int x = 31 - __clz(straight ? straight : other_shift ? other_left : own_left);
+            // NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): some bit is set
             straight &= ~(1u << x);
             other_left &= ~(unsigned(other_shift) << x);
             own_left &= ~(unsigned(own_shift) << x);

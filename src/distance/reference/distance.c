@@ -72,11 +72,12 @@ static void transform_item(const xa_distance_job* job, scratch s, int32_t item)
 {
     const xa_image* image = &job->image;
     const int32_t slices = xa_slices(image);
-    for (int32_t z = 0; z < slices; z++)
-        for (int32_t x = 0; x < image->width; x++) {
-            search_column(job, (xa_voxel){x, 0, z, item}, 1, s.in_column);
-            search_column(job, (xa_voxel){x, image->height - 1, z, item}, -1, s.in_column);
-        }
+    xa_image tops = *image;
+    tops.height = 1;
+    for (xa_voxel at = {.item = item}; at.z < slices; at = xa_next_voxel(&tops, at)) {
+        search_column(job, at, 1, s.in_column);
+        search_column(job, (xa_voxel){at.x, image->height - 1, at.z, item}, -1, s.in_column);
+    }
     for (xa_voxel at = {.item = item}; at.z < slices; at = xa_next_voxel(image, at)) {
         const xa_match match = search_line(job, s.in_column, at, ALONG_X);
         if (slices > 1)
