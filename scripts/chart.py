@@ -30,7 +30,7 @@ PEER_NAMES = {
     "NPP PBA": "NPP",
     "cv::minMaxLoc": "OpenCV",
 }
-# Tables of xaccel against itself, and NPP's labels, which are slower than BKE and CV-CUDA.
+# Tables of xaccel against itself, and NPP's labels, which are slower than BKE's and CV-CUDA's.
 LEFT_OUT = re.compile(r"Hard patterns|Superpixels of larger|Labels on the GPU: by value")
 RECORDED = "†"
 CLOSE = 1.05  # below this ratio, a peer is listed as winning or level

@@ -47,7 +47,8 @@ def print_heading(*columns: str) -> None:
 
 
 def print_row(*cells: object) -> None:
-    texts = [f"{cell:.4g}" if isinstance(cell, float) else str(cell) for cell in cells]
+    rounded = [float(f"{cell:.4g}") if isinstance(cell, float) else cell for cell in cells]
+    texts = [f"{cell:g}" if isinstance(cell, float) else str(cell) for cell in rounded]
     print(f"| {' | '.join(texts)} |", flush=True)
 
 
