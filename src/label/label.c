@@ -2,6 +2,7 @@
 #include "label/job.h"
 
 #include "core/call.h"
+#include "core/shape_sums.h"
 #include "label/options.h"
 
 #include <inttypes.h>
@@ -111,12 +112,10 @@ static xa_status check_tables(xa_call* call, const xa_label_outputs* outputs, xa
     XA_REQUIRE(call, !tables->intensity.data == !job->values.data,
                "values and intensity must be given together");
 
+    if (tables->covariances.data && !xa_covariances_fit(&job->image))
+        return XA_FAIL(call->error, XA_ERROR_LIMIT,
+                       "for covariances, image is past " XA_COVARIANCE_LIMIT);
     const int64_t pixels = xa_pixel_count(&job->image);
-    const double side = xa_max(xa_max(job->image.width, job->image.height), job->image.depth);
-    if (tables->covariances.data && side * side * (double)pixels > 0x1p64)
-        return XA_FAIL(
-            call->error, XA_ERROR_LIMIT,
-            "for covariances, image is past the limit of 2^64 for pixels * longer side^2");
     if (tables->rows > pixels)
         tables->rows = (int32_t)(pixels + 1);
     return XA_OK;

@@ -10,7 +10,7 @@
 #include "cuda/label/methods.cuh"
 
 #include "cuda/runtime/launch.cuh"
-#include "label/maths/intensity.h"
+#include "label/maths/tables.h"
 
 #include <cstdlib>
 #include <memory>

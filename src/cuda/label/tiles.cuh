@@ -4,7 +4,7 @@
 #define XA_CUDA_LABEL_TILES_CUH
 
 #include "cuda/runtime/launch.cuh"
-#include "label/maths/intensity.h"
+#include "label/maths/tables.h"
 
 namespace xa::labelling {
 

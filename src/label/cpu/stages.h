@@ -17,7 +17,7 @@
 #ifndef XA_LABEL_CPU_STAGES_H
 #define XA_LABEL_CPU_STAGES_H
 
-#include "label/maths/intensity.h"
+#include "label/maths/tables.h"
 #include "platform/bit_rows.h"
 #include "platform/bits.h"
 #include "platform/threads.h"

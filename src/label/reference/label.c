@@ -7,7 +7,7 @@
 // first pixel in raster order.
 #include "label/job.h"
 
-#include "label/maths/intensity.h"
+#include "label/maths/tables.h"
 
 typedef struct scratch {
     int32_t* parent; // by pixel; -1 for the background

@@ -1,13 +1,14 @@
-// The minimum, maximum and mean of a second image over a component.
+// The minimum, maximum and mean of a second image over a set of pixels.
 //
 // A rounded sum of floats depends on their order, so the sum is kept exactly instead, in fixed
 // point (Kulisch's accumulator): Σ digits[i] · 2^(32 (i − 5)). A value adds less than 2^32 to each
 // of two 64-bit digits, so 2^31 values cannot overflow them. Extremes are compared as *keys*:
 // integers that sort as the values do.
-#ifndef XA_LABEL_MATHS_INTENSITY_H
-#define XA_LABEL_MATHS_INTENSITY_H
+#ifndef XA_CORE_INTENSITY_SUMS_H
+#define XA_CORE_INTENSITY_SUMS_H
 
-#include "label/maths/sums.h"
+#include "core/image.h"
+#include "core/moments.h"
 
 enum { XA_DIGITS = 10, XA_UNITS_DIGIT = 5, XA_INFINITY_KEY = 0x7f800000 };
 
@@ -108,10 +109,10 @@ XA_INLINE double xa_total_of_digits(const int64_t digits[XA_DIGITS])
     return total * 0x1p-160;
 }
 
-XA_INLINE void xa_describe_intensity(const xa_label_tables* tables, int32_t item, int32_t label,
-                                     const xa_intensity_sums* sums, uint64_t area, xa_type type)
+// Writes the minimum, the maximum and the mean. All are NaN if there is no value, or one is NaN.
+XA_INLINE void xa_summarise_intensity(const xa_intensity_sums* sums, uint64_t area, xa_type type,
+                                      double row[3])
 {
-    double* row = XA_TABLE_ROW(double, tables->intensity, item, label);
     const bool is_float = type == XA_F32;
     if (!area || (is_float && sums->max_key > XA_INFINITY_KEY)) {
         row[0] = row[1] = row[2] = xa_nan();
