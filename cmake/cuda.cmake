@@ -12,6 +12,9 @@ if(XACCEL_CUDA STREQUAL "EMULATED")
   xaccel_glob(emulator test/cuda/emulator/*.cpp)
   set_source_files_properties(${XACCEL_CUDA_SOURCES} PROPERTIES
     LANGUAGE CXX COMPILE_OPTIONS "-Wno-unknown-pragmas;$<$<CXX_COMPILER_ID:GNU>:-fno-extern-tls-init>")
+  # It touches none of the kernels' data, and with sanitizers it would take half of their time.
+  set_source_files_properties(test/cuda/emulator/scheduler.cpp PROPERTIES
+    COMPILE_OPTIONS "-O2;-fno-sanitize=all")
   target_sources(xaccel_core PRIVATE ${emulator})
   target_include_directories(xaccel_core PRIVATE ${XACCEL_ROOT}/test/cuda/emulator)
   target_link_libraries(xaccel_core PRIVATE Boost::context)

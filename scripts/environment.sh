@@ -57,6 +57,7 @@ need_test_packages() {
 # once for all those in which it comes out the same.
 share_compilations() {
     export CMAKE_{C,CXX,CUDA}_COMPILER_LAUNCHER=ccache CCACHE_DIR=$cache/ccache CCACHE_NOHASHDIR=1
+    export CCACHE_BASEDIR=$cache # so that OpenCV's build trees, which lie side by side, look alike
 }
 
 install_python_tools() {
@@ -131,11 +132,12 @@ configure_opencv() {
     opencv_build=$cache/opencv-$opencv_release-$1
     local gpu=(-DWITH_{CUDA,OPENCL}"=ON" -DCUDA_TOOLKIT_ROOT_DIR="$cuda_toolkit"
         -DCUDA_ARCH_BIN="${XACCEL_CUDA_ARCH:-9.0}" -DCUDA_ARCH_PTX=)
-    local quick=(-DCPU_DISPATCH= -DCMAKE_CXX_FLAGS_RELEASE=-O0)
+    local quick=(-DCPU_DISPATCH= -DCV_ENABLE_INTRINSICS=OFF -DCMAKE_C_FLAGS_RELEASE=-O1
+        -DCMAKE_CXX_FLAGS_RELEASE=-O0)
     local static=(-DBUILD_SHARED_LIBS=OFF -DBUILD_{ZLIB,PNG,JPEG,TIFF}"=ON" -DXACCEL_PROGRAMS=ON
         -DOPENCV_PYTHON_SKIP_DETECTION=ON)
-    local installed=("${gpu[@]}" "${quick[@]}" -DCMAKE_C_FLAGS_RELEASE=-O0 -DBUILD_SHARED_LIBS=ON
-        -DCV_ENABLE_INTRINSICS=OFF -DCMAKE_INSTALL_PREFIX="$opencv_build/installed")
+    local installed=("${gpu[@]}" "${quick[@]}" -DBUILD_SHARED_LIBS=ON
+        -DCMAKE_INSTALL_PREFIX="$opencv_build/installed")
     case $1 in
     benchmark)
         modules+=,ts,imgcodecs contrib+=(cudaimgproc cudastereo ximgproc)
