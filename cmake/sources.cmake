@@ -13,7 +13,8 @@ xaccel_glob(XACCEL_OPENCV_HEADERS include/opencv2/xaccel/*.hpp include/opencv2/x
 set(XACCEL_MODULE_HEADER ${XACCEL_ROOT}/include/opencv2/xaccel.hpp)
 
 xaccel_glob(XACCEL_CORE_SOURCES src/core/*.c src/platform/*.c
-  src/label/*.c src/distance/*.c src/minmax/*.c src/superpixels/*.c src/stereo/*.c)
+  src/label/*.c src/distance/*.c src/minmax/*.c src/superpixels/*.c src/stereo/*.c
+  src/regions/*.c)
 xaccel_glob(XACCEL_CUDA_HOST_SOURCES src/cuda/*.c)
 xaccel_glob(XACCEL_CUDA_SOURCES src/cuda/*.cu)
 xaccel_glob(XACCEL_OPENCL_SOURCES src/opencl/*.c)

@@ -4,7 +4,7 @@ find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET cmocka)
 
-set(folders support core label distance minmax superpixels stereo cuda opencl)
+set(folders support core label distance minmax regions superpixels stereo cuda opencl)
 list(TRANSFORM folders APPEND /*.c OUTPUT_VARIABLE patterns)
 file(GLOB support CONFIGURE_DEPENDS ${patterns})
 set(programs ${support})

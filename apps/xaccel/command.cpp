@@ -61,7 +61,7 @@ Subcommand::Subcommand(CLI::App& parent, const std::string& name, const std::str
     app.add_flag("--json", state_->run.json, "Print one JSON object");
     app.callback([state = state_, body] {
         Run& run = state->run;
-        if (!run.output.empty())
+        if (state->resultIsImage)
             resultFormat(run.output);
         for (const std::string* path : state->outputs)
             if (!path->empty())
@@ -81,6 +81,12 @@ void Subcommand::addInput(const std::string& name, const std::string& descriptio
 
 void Subcommand::addResult(const std::string& description)
 {
+    state_->resultIsImage = true;
+    addTable(description);
+}
+
+void Subcommand::addTable(const std::string& description)
+{
     addOutput("-o,--output", state_->run.output, description)->required();
     addOutput("--preview", state_->run.preview, "A picture of the result, for people");
 }
@@ -99,6 +105,26 @@ CLI::Option* Subcommand::addOutput(const std::string& name, std::string& path,
 {
     state_->outputs.push_back(&path);
     return addFile(name, path, description);
+}
+
+void Subcommand::addSpacing(double& x, double& y)
+{
+    for (const char* name : {"--spacing-x", "--spacing-y", "--spacing-z"})
+        drop(name);
+    const auto set = [&x, &y](const std::pair<double, double>& both) { std::tie(x, y) = both; };
+    app.add_option_function<std::pair<double, double>>("--spacing", set,
+                                                       "The width and height of a pixel")
+        ->delimiter(',')
+        ->type_name("X,Y")
+        ->check(CLI::PositiveNumber);
+}
+
+void Subcommand::addConnectivity(int& neighbours)
+{
+    drop("--connectivity");
+    app.add_option("--connectivity", neighbours, "A pixel's neighbours")
+        ->check(CLI::IsMember({8, 4}))
+        ->capture_default_str();
 }
 
 void Subcommand::addOption(const xa_option& option, bool& value)

@@ -31,6 +31,8 @@ public:
     void addInput(const std::string& name, const std::string& description);
     // -o and --preview.
     void addResult(const std::string& description);
+    // The same for a result that is a CSV, which may have any name.
+    void addTable(const std::string& description);
 
     CLI::Option* addFile(const std::string& name, std::string& path,
                          const std::string& description);
@@ -44,6 +46,11 @@ public:
     void addOption(const xa_option& option, int64& value);
     void addOption(const xa_option& option, double& value);
 
+    // --spacing X,Y in place of the flags of a table's three spacings.
+    void addSpacing(double& x, double& y);
+    // --connectivity, for images alone, in place of a table's flag.
+    void addConnectivity(int& neighbours);
+
     // To adjust a flag, or to drop one that the subcommand does without or declares in its own way.
     CLI::Option* flag(const std::string& name) { return app.get_option(name); }
     void drop(const std::string& name) { app.remove_option(flag(name)); }
@@ -54,6 +61,7 @@ private:
     // NOLINTNEXTLINE(bugprone-exception-escape): as for Run
     struct State {
         Run run;
+        bool resultIsImage = false;
         std::vector<const std::string*> outputs;
     };
     std::shared_ptr<State> state_ = std::make_shared<State>();
@@ -61,6 +69,7 @@ private:
 
 void addLabel(CLI::App& app);
 void addDistance(CLI::App& app);
+void addRegions(CLI::App& app);
 void addSuperpixels(CLI::App& app);
 void addStereo(CLI::App& app);
 void addMinmax(CLI::App& app);

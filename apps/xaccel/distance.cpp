@@ -50,18 +50,7 @@ void addOptions(Subcommand& command, xaccel::DistanceOptions& options)
 {
     XA_DISTANCE_OPTIONS(XA_ADD_FLAG);
     command.flag("--naming")->needs("--nearest");
-    command.drop("--spacing-x");
-    command.drop("--spacing-y");
-    command.drop("--spacing-z");
-    const auto setSpacing = [&options](const std::pair<double, double>& spacing) {
-        std::tie(options.spacingX, options.spacingY) = spacing;
-    };
-    command.app
-        .add_option_function<std::pair<double, double>>("--spacing", setSpacing,
-                                                        "The width and height of a pixel")
-        ->delimiter(',')
-        ->type_name("X,Y")
-        ->check(CLI::PositiveNumber);
+    command.addSpacing(options.spacingX, options.spacingY);
 }
 
 } // namespace

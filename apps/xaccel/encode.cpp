@@ -73,6 +73,18 @@ Bytes encodeLabels(const std::string& path, const cv::Mat& labels)
     return encodeImage(path, cv::Mat_<uint16_t>(labels));
 }
 
+// A multiplicative hash gives each label its colour.
+cv::Mat colouredLabels(const cv::Mat_<int>& labels)
+{
+    cv::Mat_<cv::Vec3b> picture(labels.size());
+    std::transform(labels.begin(), labels.end(), picture.begin(), [](int label) {
+        const uint32_t hash = static_cast<uint32_t>(label) * 0x9e3779b1u;
+        const auto light = [&](int shift) { return 64 + (hash >> shift & 255) * 3 / 4; };
+        return label ? cv::Vec3b(light(8), light(16), light(24)) : cv::Vec3b();
+    });
+    return std::move(picture);
+}
+
 Bytes encodeCsv(const std::string& header, const std::vector<cv::Mat>& tables, int firstRow)
 {
     Bytes csv(header.begin(), header.end());

@@ -21,6 +21,9 @@ Bytes encodeImage(const std::string& path, const cv::Mat& image);
 // CV_32SC1 labels: as they are in a .tif, or in the 16 bits of a .png if they fit.
 Bytes encodeLabels(const std::string& path, const cv::Mat& labels);
 
+// A picture for people: label 0 is black, and each other one has a light colour.
+cv::Mat colouredLabels(const cv::Mat_<int>& labels);
+
 // Tables of CV_32SC1 or CV_64FC1, side by side. Floats get the fewest digits that are exact.
 Bytes encodeCsv(const std::string& header, const std::vector<cv::Mat>& tables, int firstRow = 0);
 

@@ -123,6 +123,14 @@ cv::Mat readMask(const std::string& path)
     return blaming(path, [&] { return whereSet(readImage(path)); });
 }
 
+cv::Mat readIntensity(const std::string& path)
+{
+    cv::Mat values = readValues(path);
+    if (values.channels() > 1 || values.elemSize() > 4)
+        throw FileError(path, "intensities must be grey, of at most 32 bits");
+    return values;
+}
+
 cv::Mat readBeside(const cv::Mat& image, const std::string& path,
                    cv::Mat (*read)(const std::string&))
 {

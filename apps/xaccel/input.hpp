@@ -18,6 +18,9 @@ cv::Mat asIds(const std::string& path, const cv::Mat& image);
 // CV_8UC1: 255 where a colour channel is not zero.
 cv::Mat readMask(const std::string& path);
 
+// As readValues, but only a grey image of at most 32 bits.
+cv::Mat readIntensity(const std::string& path);
+
 // Reads a file that accompanies `image`, and must have its size. No path gives an empty image.
 cv::Mat readBeside(const cv::Mat& image, const std::string& path,
                    cv::Mat (*read)(const std::string&));

@@ -29,26 +29,6 @@ cv::Mat readInput(const std::string& path, Arguments& given)
     return asIds(path, image);
 }
 
-cv::Mat readIntensity(const std::string& path)
-{
-    cv::Mat values = readValues(path);
-    if (values.channels() > 1 || values.elemSize() > 4)
-        throw FileError(path, "intensities must be grey, of at most 32 bits");
-    return values;
-}
-
-// Label 0 is black, and a multiplicative hash gives each other one a light colour.
-cv::Mat previewOf(const cv::Mat& labels)
-{
-    cv::Mat_<cv::Vec3b> picture(labels.size());
-    std::transform(labels.begin<int>(), labels.end<int>(), picture.begin(), [](int label) {
-        const uint32_t hash = static_cast<uint32_t>(label) * 0x9e3779b1u;
-        const auto light = [&](int shift) { return 64 + (hash >> shift & 255) * 3 / 4; };
-        return label ? cv::Vec3b(light(8), light(16), light(24)) : cv::Vec3b();
-    });
-    return std::move(picture);
-}
-
 // A named method brings its convention, for the flags that were not given.
 void adoptConvention(const CLI::App& flags, xaccel::LabelOptions& options)
 {
@@ -87,7 +67,7 @@ void execute(Arguments given, Run& run)
         return encodeCsv(header, {rowNumbers(stats.rows), stats, centroids, covariances, intensity},
                          1);
     });
-    run.saveImage(run.preview, [&] { return previewOf(labels); });
+    run.saveImage(run.preview, [&] { return colouredLabels(labels); });
 }
 
 void setBackground(Arguments& given, const std::string& text)
@@ -105,10 +85,7 @@ void addOptions(Subcommand& command, Arguments& given)
 {
     xaccel::LabelOptions& options = given.options;
     XA_LABEL_OPTIONS(XA_ADD_FLAG);
-    command.drop("--connectivity"); // the command reads no volumes
-    command.app.add_option("--connectivity", options.connectivity, "A pixel's neighbours")
-        ->check(CLI::IsMember({8, 4}))
-        ->capture_default_str();
+    command.addConnectivity(options.connectivity);
     command.flag("--method")
         ->description("The algorithm; a named one is 4-connected, by value, with no background, by "
                       "first pixel");

@@ -12,13 +12,15 @@ enum ExitStatus { success = 0, failure = 1, wrongUsage = 2 };
 
 ExitStatus run(int argc, char** argv)
 {
-    CLI::App app("Labels, distances, superpixels, stereo and extrema, on the GPU or the CPU",
-                 "xaccel");
+    CLI::App app(
+        "Labels, distances, regions, superpixels, stereo and extrema, on the GPU or the CPU",
+        "xaccel");
     app.require_subcommand(1);
     app.set_version_flag("--version", cv::format("xaccel %d.%d.%d", XA_VERSION_MAJOR,
                                                  XA_VERSION_MINOR, XA_VERSION_PATCH));
     command::addLabel(app);
     command::addDistance(app);
+    command::addRegions(app);
     command::addSuperpixels(app);
     command::addStereo(app);
     command::addMinmax(app);

@@ -1,12 +1,15 @@
 #ifndef OPENCV_XACCEL_HPP
 #define OPENCV_XACCEL_HPP
 
-/** @defgroup xaccel Accelerated labelling, distance, superpixels, stereo and extrema
+/** @defgroup xaccel Accelerated labelling, distance, regions, superpixels, stereo and extrema
 
 Each operation is a function of its name: cv::xaccel::label, cv::xaccel::distance,
 cv::xaccel::minmax, cv::xaccel::superpixels and cv::xaccel::stereo. They take the inputs, the
 outputs, any optional inputs, the options and a stream, in that order. A form named `…With…` gives
 further outputs. One named `…Async` leaves in an array what the plain form waits for and returns.
+
+cv::xaccel::measure, cv::xaccel::watershed and their companions work on the regions of a label
+image, on the CPU.
 
 Beside them stand OpenCV's own functions and classes, to which moving over is a change of namespace.
 
@@ -15,7 +18,7 @@ Beside them stand OpenCV's own functions and classes, to which moving over is a 
   costs a copy and waits for the device. Arrays that overlap in any other way are refused.
 - A refused call throws cv::Exception, and leaves its outputs as they were.
 
-Labelling, distance and minmax also take volumes and batches.
+Labelling, distance, regions and minmax also take volumes and batches.
 
 - A *volume* is a Mat or a UMat of three dimensions, (z, y, x), or any part of one; or a
   cuda::GpuMatND, in an OpenCV whose InputArray takes that.
@@ -40,6 +43,7 @@ Labelling, distance and minmax also take volumes and batches.
 #include "opencv2/xaccel/distance.hpp"
 #include "opencv2/xaccel/label.hpp"
 #include "opencv2/xaccel/minmax.hpp"
+#include "opencv2/xaccel/regions.hpp"
 #include "opencv2/xaccel/stereo.hpp"
 #include "opencv2/xaccel/superpixels.hpp"
 

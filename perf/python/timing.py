@@ -24,6 +24,13 @@ def median_ms(call: Callable[[], object]) -> float:
     return 1e3 * statistics.median(times)
 
 
+def timed_once(call: Callable[[], Any]) -> tuple[Any, float]:
+    """The result and the milliseconds of a peer that takes seconds."""
+    start = time.perf_counter()
+    result = call()
+    return result, 1e3 * (time.perf_counter() - start)
+
+
 def photograph(shape: tuple[int, int]) -> Any:
     resize: Any = skimage.transform.resize
     astronaut: Any = skimage.data.astronaut

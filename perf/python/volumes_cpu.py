@@ -4,7 +4,6 @@ Needs connected-components-3d, edt, SciPy and scikit-image.
 """
 
 import os
-import time
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -12,7 +11,7 @@ from typing import Any
 import cc3d
 import edt
 import numpy as np
-from timing import median_ms, print_table
+from timing import median_ms, print_table, timed_once
 from volumes import Case, Volumes
 
 import xaccel
@@ -21,10 +20,7 @@ import xaccel
 def compare(
     name: str, ours: Callable[[], Any], peer: Callable[[], Any]
 ) -> tuple[str, float, float]:
-    """The peer takes seconds, and is timed once."""
-    start = time.perf_counter()
-    expected = peer()
-    peer_ms = 1e3 * (time.perf_counter() - start)
+    expected, peer_ms = timed_once(peer)
     result = ours()
     assert np.allclose(result, expected, rtol=1e-4 if result.dtype.kind == "f" else 0)
     return name, median_ms(ours), peer_ms

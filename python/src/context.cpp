@@ -70,7 +70,7 @@ void Context::take_gil(PyThreadState* thread)
 void Context::raise(xa_status status) const
 {
     const std::string message = reword(xa_context_message(context_));
-    if (status == XA_ERROR_NO_DEVICE || status == XA_ERROR_DEVICE)
+    if (status == XA_ERROR_NO_DEVICE || status == XA_ERROR_DEVICE || status == XA_ERROR_UNSUPPORTED)
         throw DeviceError(message);
     PyErr_SetString(status == XA_ERROR_MEMORY ? PyExc_MemoryError : PyExc_ValueError,
                     message.c_str());

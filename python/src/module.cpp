@@ -28,7 +28,8 @@ NB_MODULE(_core, module)
     module.attr("VERSION") = nb::make_tuple(XA_VERSION_MAJOR, XA_VERSION_MINOR, XA_VERSION_PATCH);
     module.attr("CUDA_ARCHITECTURES") = XA_CUDA_ARCHITECTURES;
     nb::exception<DeviceError>(module, "DeviceError", PyExc_ValueError).doc() =
-        "The GPU that a call needs is missing, is not in this build, or has failed.";
+        "The GPU that a call needs is missing, is not in this build, lacks the operation, or has "
+        "failed.";
 
     nb::class_<Context>(module, "Context")
         .def(nb::init<nb::handle, int32_t, uintptr_t, nb::object, bool>(), "device"_a.none(),
@@ -45,4 +46,5 @@ NB_MODULE(_core, module)
     module.def("view_picture", View::of_picture, "source"_a);
     module.def("describe_gpu", describe_gpu, "index"_a);
     bind_operations(module);
+    bind_regions(module);
 }

@@ -20,16 +20,6 @@
 namespace xa::python {
 namespace {
 
-const xa_image* optional(const View* view)
-{
-    return view ? &view->image : nullptr;
-}
-
-xa_image output(const View* view)
-{
-    return view ? view->image : xa_image{};
-}
-
 xa_label_options label_options(const Keywords& keywords)
 {
     xa_label_options options = xa_label_defaults();

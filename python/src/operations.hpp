@@ -5,5 +5,6 @@
 namespace xa::python {
 
 void bind_operations(nanobind::module_& module);
+void bind_regions(nanobind::module_& module);
 
 } // namespace xa::python

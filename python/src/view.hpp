@@ -37,4 +37,15 @@ struct View {
     xa_place place() const { return {image.data, 0, image.memory}; }
 };
 
+// A view that may be None, as the core takes an input and an output.
+inline const xa_image* optional(const View* view)
+{
+    return view ? &view->image : nullptr;
+}
+
+inline xa_image output(const View* view)
+{
+    return view ? view->image : xa_image{};
+}
+
 } // namespace xa::python

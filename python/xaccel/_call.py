@@ -13,6 +13,7 @@ from ._types import (
     BYTES,
     FLOATS,
     MAX_CHANNELS,
+    NARROW_INTEGERS,
     REALS,
     Array,
     DType,
@@ -55,11 +56,11 @@ class Call:
             if self.library.scope:
                 self.library.scope.__exit__(kind, error, traceback)
 
-    def stack(self, given: object, spatial_dims: object) -> Array:
+    def stack(self, given: object, spatial_dims: object, name: str = "image") -> Array:
         """Checks the first input of an operation that takes volumes and batches."""
-        array = self.library.adopt("image", given)
-        require_type("image", array.dtype, REALS)
-        self.set_size(array.shape, spatial_dims)
+        array = self.library.adopt(name, given)
+        require_type(name, array.dtype, REALS)
+        self.set_size(array.shape, spatial_dims, name)
         return array
 
     def set_size(self, shape: tuple[int, ...], spatial_dims: object, name: str = "image") -> None:
@@ -67,7 +68,7 @@ class Call:
         if spatial_dims is None and len(space) == 2:  # the usual case, spared the calls below
             self.pixels = space[0] * space[1]
         else:
-            axes = count_spatial_axes(space, spatial_dims)
+            axes = count_spatial_axes(space, spatial_dims, name)
             self.batch, space = space[:-axes], space[-axes:]
             self.is_volume, self.pixels = axes == 3, math.prod(space)
             self.items = math.prod(self.batch)
@@ -133,7 +134,8 @@ class Call:
         if own in FLOATS:
             narrow = self.library.packed_copy(array, types[-1])
             return narrow if (self.library.packed_copy(narrow, own) == array).all() else None
-        least, greatest = _core.extremes(self.context, self.view(array))
+        grey = array.reshape(*self.size[:-1], math.prod(array.shape[len(self.size) - 1 :]))
+        least, greatest = _core.extremes(self.context, self.view(grey))
         for dtype in types:
             if np.iinfo(dtype).min <= least and greatest <= np.iinfo(dtype).max:
                 return self.library.packed_copy(array, dtype)
@@ -145,6 +147,14 @@ class Call:
             raise ValueError(f"{name} must hold only integers that fit in int32")
         return self.view(narrow)
 
+    def view_numbers(self, name: str, array: Array) -> _core.View:
+        """Views intensities or heights, of which the core takes 32 bits at most."""
+        if name_of(array.dtype) in NARROW_INTEGERS:
+            return self.view_values(array)
+        if name_of(array.dtype) in FLOATS:
+            return self.view(array, "float32")
+        return self.view_as_int32(name, array)
+
     def new(self, dtype: str, shape: tuple[int, ...] | None = None) -> tuple[Array, _core.View]:
         """Makes a result of the first input's size, or else one image or table of this shape."""
         array = self.library.empty(shape or self.size, dtype)
@@ -153,6 +163,13 @@ class Call:
             _core.view(exported) if shape else _core.view(exported, len(self.batch), self.is_volume)
         )
         assert view  # a new array is packed
+        return array, view
+
+    def new_tables(self, rows: int, columns: int, dtype: str) -> tuple[Array, _core.View]:
+        """Makes a table for each item, along a first axis."""
+        array = self.library.empty((self.items, rows, columns), dtype)
+        view = _core.view(self.library.export(array), 1)
+        assert view
         return array, view
 
     def records(self, length: int, dtype: str, *, on_host: bool) -> tuple[Array, _core.View]:

@@ -77,3 +77,59 @@ def stereo(
     disparity: View,
     confidence: View | None = None,
 ) -> None: ...
+def usual_columns(of_volume: bool, has_values: bool) -> list[str]: ...
+def describe_column(name: object, has_spacing: bool) -> tuple[str, bool]: ...
+def measure(
+    context: Context,
+    labels: View,
+    values: View | None,
+    columns: list[str],
+    options: Mapping[str, object],
+    ids: View,
+    table: View | None,
+    counts: View,
+) -> None: ...
+def relabel(
+    context: Context,
+    labels: View,
+    old_ids: View | None,
+    new_ids: View | None,
+    result: View,
+    counts: View,
+) -> None: ...
+def renumber(context: Context, labels: View, result: View, ids: View, counts: View) -> None: ...
+def keep_largest(
+    context: Context, image: View, options: Mapping[str, object], result: View, counts: View
+) -> None: ...
+def remove_small(
+    context: Context, image: View, options: Mapping[str, object], result: View, counts: View
+) -> None: ...
+def clear_border(
+    context: Context, image: View, options: Mapping[str, object], result: View, counts: View
+) -> None: ...
+def fill_holes(
+    context: Context, image: View, options: Mapping[str, object], result: View, counts: View
+) -> None: ...
+def expand(
+    context: Context, image: View, options: Mapping[str, object], result: View, counts: View
+) -> None: ...
+def split(
+    context: Context, image: View, options: Mapping[str, object], result: View, counts: View
+) -> None: ...
+def peaks(
+    context: Context,
+    image: View,
+    mask: View | None,
+    options: Mapping[str, object],
+    result: View,
+    counts: View,
+) -> None: ...
+def watershed(
+    context: Context,
+    image: View,
+    markers: View,
+    mask: View | None,
+    options: Mapping[str, object],
+    result: View,
+    counts: View,
+) -> None: ...

@@ -10,7 +10,7 @@ from . import _core
 from ._call import Call
 from ._codes import differs, value_codes
 from ._label_tables import Labelling, measure_batch, measure_one
-from ._types import FLOATS, NARROW_INTEGERS, Arguments, Array, Device, DType, SpatialDims, name_of
+from ._types import NARROW_INTEGERS, Arguments, Array, Device, DType, SpatialDims, name_of
 
 _LABEL_TYPES = ("int32", "uint16")
 _MAX_UINT16 = 2**16 - 1
@@ -148,11 +148,4 @@ def _is_small_integer(value: Any) -> bool:
 
 
 def _view_values(call: Call, given: Array) -> _core.View | None:
-    if given is None:
-        return None
-    values = call.input("values", given)
-    if name_of(values.dtype) in NARROW_INTEGERS:
-        return call.view_values(values)
-    if name_of(values.dtype) in FLOATS:
-        return call.view(values, "float32")
-    return call.view_as_int32("values", values)
+    return None if given is None else call.view_numbers("values", call.input("values", given))

@@ -43,18 +43,18 @@ def require_type(name: str, dtype: DType, allowed: tuple[str, ...]) -> str:
     return given
 
 
-def count_spatial_axes(shape: tuple[int, ...], spatial_dims: Any) -> int:
+def count_spatial_axes(shape: tuple[int, ...], spatial_dims: Any, name: str = "image") -> int:
     """How many of the last axes of an image are space: all, unless `spatial_dims` says."""
     if spatial_dims is None:
         if 2 <= len(shape) <= 3:
             return len(shape)
         advice = ": for a batch, pass spatial_dims=2 or 3" if len(shape) > 3 else ""
         raise ValueError(
-            f"image must have the shape (height, width) or (depth, height, width), not {shape}"
+            f"{name} must have the shape (height, width) or (depth, height, width), not {shape}"
             + advice
         )
     if spatial_dims not in (2, 3):
         raise ValueError(f"spatial_dims must be 2, 3 or None, not {spatial_dims!r}")
     if len(shape) < spatial_dims:
-        raise ValueError(f"image must have at least {spatial_dims} spatial axes, not {shape}")
+        raise ValueError(f"{name} must have at least {spatial_dims} spatial axes, not {shape}")
     return int(spatial_dims)

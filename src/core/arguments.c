@@ -91,9 +91,14 @@ static xa_status check_shape(xa_call* call, const char* name, const xa_image* im
     const unsigned channels = rule.channels ? rule.channels : XA_BIT(1);
     XA_REQUIRE(call, is_among(rule.types, (int)image->type), "%s must be of type %s, not %s", name,
                list_choices(choices, rule.types, true), xa_type_name(image->type));
-    XA_REQUIRE(call, is_among(channels, image->channels), "%s must have %s channel%s, not %d", name,
-               list_choices(choices, channels, false), rule.channels > 2 ? "s" : "",
-               image->channels);
+    if (channels == XA_ANY_CHANNELS)
+        XA_REQUIRE(call, image->channels >= 1 && image->channels <= XA_MAX_BANDS,
+                   "%s must have from 1 to %d channels, not %d", name, XA_MAX_BANDS,
+                   image->channels);
+    else
+        XA_REQUIRE(call, is_among(channels, image->channels), "%s must have %s channel%s, not %d",
+                   name, list_choices(choices, channels, false), rule.channels > 2 ? "s" : "",
+                   image->channels);
     XA_REQUIRE(call, image->width > 0 && image->height > 0, "%s must not be empty, but is %s", name,
                size_of(image).text);
     XA_REQUIRE(call, image->depth >= 0 && image->count >= 0,

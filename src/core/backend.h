@@ -17,6 +17,7 @@ typedef enum xa_operation {
     XA_OPERATION_SUPERPIXELS,
     XA_OPERATION_STEREO,
     XA_OPERATION_MINMAX,
+    XA_OPERATION_REGIONS,
     XA_OPERATION_COUNT
 } xa_operation;
 
@@ -31,6 +32,7 @@ struct xa_superpixels_job;
 struct xa_sp_survey;
 struct xa_stereo_job;
 struct xa_minmax_job;
+struct xa_regions_steps;
 
 typedef struct xa_engine xa_engine;
 
@@ -64,7 +66,14 @@ typedef struct xa_backend {
     xa_status (*superpixels_measure)(xa_engine* engine, struct xa_sp_survey* survey);
     xa_status (*stereo)(xa_engine* engine, const struct xa_stereo_job* job);
     xa_status (*minmax)(xa_engine* engine, const struct xa_minmax_job* job);
+    const struct xa_regions_steps* regions;
 } xa_backend;
+
+// Null stands for a back end that is not in this build.
+static inline bool xa_offers(const xa_backend* backend, xa_operation operation)
+{
+    return backend && backend->operations >> operation & 1;
+}
 
 extern const xa_backend xa_reference_backend, xa_cpu_backend, xa_cuda_backend, xa_opencl_backend;
 
@@ -92,6 +101,7 @@ struct xa_engine {
     void* mailbox;
     bool is_capturing;          // the stream records this call in a CUDA graph; set by `enter`
     xa_buffer scratch, staging; // an operation's working memory, and copies of its arguments
+    xa_buffer intermediates;    // what one step of a call leaves for the next
     struct xa_retired* retired; // outgrown buffers that graphs still use
     xa_kept kept[XA_OPERATION_COUNT];
 };
@@ -107,7 +117,7 @@ xa_status xa_may_allocate(xa_engine* engine);
 // Makes `buffer` hold at least `size` bytes. Growing it loses its contents.
 xa_status xa_reserve(xa_engine* engine, xa_buffer* buffer, size_t size);
 
-// Gives back the scratch and the staging, unless a graph uses them.
+// Gives back the buffers that no graph uses.
 void xa_release_unused_buffers(xa_engine* engine);
 void xa_release_all_buffers(xa_engine* engine);
 

@@ -37,9 +37,10 @@ static xa_status check_disjoint(xa_call* call)
 static xa_status check_suits(xa_call* call, const xa_backend* backend)
 {
     const char* device = xa_device_name(backend->device);
-    if (!(backend->operations & XA_BIT(call->operation)))
+    if (!xa_offers(backend, call->operation))
         return XA_FAIL(call->error, XA_ERROR_UNSUPPORTED,
-                       "the %s back end does not offer this operation; use cpu or cuda", device);
+                       "the %s back end does not offer this operation; use cpu%s", device,
+                       backend->device == XA_DEVICE_CUDA ? ", on data in host memory" : " or cuda");
     XA_FOR_EACH_ARGUMENT (argument, call) {
         const xa_memory memory = argument->given.memory;
         XA_REQUIRE(call, memory == XA_MEMORY_HOST || memory == backend->memory,

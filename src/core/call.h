@@ -14,12 +14,14 @@
 #define XA_INTEGERS_TO_32_BITS                                                                     \
     (XA_BIT(XA_U8) | XA_BIT(XA_I8) | XA_BIT(XA_U16) | XA_BIT(XA_I16) | XA_BIT(XA_U32) |            \
      XA_BIT(XA_I32))
+#define XA_INTEGERS (XA_INTEGERS_TO_32_BITS | XA_BIT(XA_U64) | XA_BIT(XA_I64))
 #define XA_GREY_OR_COLOUR (XA_BIT(1) | XA_BIT(3) | XA_BIT(4))
+#define XA_ANY_CHANNELS (~0u) // up to XA_MAX_BANDS
 
 // The rows of an output that a call writes.
 typedef enum xa_rows { XA_ALL_ROWS, XA_ROWS_BELOW_COUNT, XA_ROWS_THROUGH_COUNT } xa_rows;
 
-enum { XA_ANY = -1, XA_MAX_ITEMS = 1 << 24 };
+enum { XA_ANY = -1, XA_MAX_ITEMS = 1 << 24, XA_MAX_BANDS = 4096 };
 
 // What a view must be.
 typedef struct xa_rule {

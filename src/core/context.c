@@ -96,6 +96,6 @@ size_t xa_context_scratch_size(const xa_context* context)
 {
     size_t size = 0;
     for (int i = 0; context && i < XA_DEVICE_COUNT; i++)
-        size += context->engines[i].scratch.size;
+        size += context->engines[i].scratch.size + context->engines[i].intermediates.size;
     return size;
 }

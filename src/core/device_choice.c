@@ -48,6 +48,7 @@ xa_device xa_choose_device(xa_call* call, double cpu_seconds)
     const xa_memory memory = xa_device_memory_of(call);
     if (memory != XA_MEMORY_HOST)
         return memory == XA_MEMORY_CUDA ? XA_DEVICE_CUDA : XA_DEVICE_OPENCL;
-    return gpu_is_faster(call, cpu_seconds) && has_cuda(call->context) ? XA_DEVICE_CUDA
-                                                                       : XA_DEVICE_CPU;
+    const bool prefers_gpu = xa_offers(xa_backend_of(XA_DEVICE_CUDA), call->operation) &&
+                             gpu_is_faster(call, cpu_seconds);
+    return prefers_gpu && has_cuda(call->context) ? XA_DEVICE_CUDA : XA_DEVICE_CPU;
 }

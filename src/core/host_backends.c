@@ -5,6 +5,7 @@
 #include "label/job.h"
 #include "minmax/job.h"
 #include "platform/vectors.h"
+#include "regions/job.h"
 #include "stereo/job.h"
 #include "superpixels/job.h"
 
@@ -56,6 +57,7 @@ const xa_backend xa_reference_backend = {
     .superpixels_measure = xa_reference_superpixels_measure,
     .stereo = xa_reference_stereo,
     .minmax = xa_reference_minmax,
+    .regions = &xa_reference_regions,
 };
 
 const xa_backend xa_cpu_backend = {
@@ -67,4 +69,5 @@ const xa_backend xa_cpu_backend = {
     .superpixels_measure = xa_reference_superpixels_measure,
     .stereo = xa_cpu_stereo,
     .minmax = xa_cpu_minmax,
+    .regions = &xa_cpu_regions,
 };

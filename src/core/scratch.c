@@ -74,12 +74,15 @@ void xa_release_unused_buffers(xa_engine* engine)
         release(engine, &engine->scratch);
     if (!engine->staging.is_in_graph)
         release(engine, &engine->staging);
+    if (!engine->intermediates.is_in_graph)
+        release(engine, &engine->intermediates);
 }
 
 void xa_release_all_buffers(xa_engine* engine)
 {
     release(engine, &engine->scratch);
     release(engine, &engine->staging);
+    release(engine, &engine->intermediates);
     while (engine->retired) {
         xa_retired* entry = engine->retired;
         engine->retired = entry->next;

@@ -9,7 +9,7 @@
 const xa_backend xa_cuda_backend = {
     .device = XA_DEVICE_CUDA,
     .memory = XA_MEMORY_CUDA,
-    .operations = XA_EVERY_OPERATION,
+    .operations = XA_EVERY_OPERATION & ~(1u << XA_OPERATION_REGIONS),
     .describe = xa_cuda_describe,
     .open = xa_cuda_open,
     .close = xa_cuda_close,

@@ -44,11 +44,10 @@ static xa_status check_options(xa_call* call, const xa_distance_options* options
     return XA_CALL_RESERVED(call, "options", options);
 }
 
-static xa_status check_inputs(xa_call* call, const xa_image* image,
-                              const xa_distance_options* options, xa_distance_job* job)
+xa_status xa_distance_prepare(xa_call* call, const xa_distance_options* options,
+                              xa_distance_job* job)
 {
-    XA_TRY(xa_call_input(call, "image", image, &job->image, xa_any_stack(XA_INTEGERS_TO_32_BITS)));
-    image = &job->image;
+    const xa_image* image = &job->image;
     XA_TRY(xa_call_limit_size(call, "image", image, INT32_MAX, max_side));
     if (options->method == XA_DISTANCE_BRUTE_FORCE)
         XA_TRY(xa_call_limit_size(call, "the image for brute force", image, max_brute_force_pixels,
@@ -173,7 +172,8 @@ xa_status xa_distance(xa_context* context, const xa_image* image,
                                .method = options->method},
                        .is_signed = options->is_signed};
     xa_distance_job* job = &whole.job;
-    XA_TRY(check_inputs(&call, image, options, job));
+    XA_TRY(xa_call_input(&call, "image", image, &job->image, xa_any_stack(XA_INTEGERS_TO_32_BITS)));
+    XA_TRY(xa_distance_prepare(&call, options, job));
     XA_TRY(check_outputs(&call, outputs, options, job));
 
     job->naming = job->nearest.data ? options->naming : XA_SITE_INDEX;

@@ -65,6 +65,11 @@ typedef struct xa_distance_job {
     xa_distance_step step;
 } xa_distance_job;
 
+// Fills in what follows from the job's image and the options, or refuses them.
+struct xa_call;
+xa_status xa_distance_prepare(struct xa_call* call, const xa_distance_options* options,
+                              xa_distance_job* job);
+
 xa_status xa_reference_distance(xa_engine* engine, const xa_distance_job* job);
 xa_status xa_cpu_distance(xa_engine* engine, const xa_distance_job* job);
 xa_status xa_cuda_distance(xa_engine* engine, const xa_distance_job* job);

@@ -31,6 +31,10 @@ typedef struct xa_label_job {
     bool wants_count;           // otherwise a back end may report 0 for first-pixel labels
 } xa_label_job;
 
+// Sets which pixels of the job's image are neighbours, or refuses that number of them.
+struct xa_call;
+xa_status xa_label_connect(struct xa_call* call, int32_t neighbours, xa_label_job* job);
+
 xa_status xa_reference_label(xa_engine* engine, const xa_label_job* job);
 xa_status xa_cpu_label(xa_engine* engine, const xa_label_job* job);
 xa_status xa_cuda_label(xa_engine* engine, const xa_label_job* job);

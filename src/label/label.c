@@ -32,7 +32,7 @@ static xa_status check_background(xa_call* call, const xa_label_options* options
     return XA_OK;
 }
 
-static xa_status check_connectivity(xa_call* call, int32_t neighbours, xa_label_job* job)
+xa_status xa_label_connect(xa_call* call, int32_t neighbours, xa_label_job* job)
 {
     if (job->image.depth)
         XA_REQUIRE(call, neighbours == 6 || neighbours == 18 || neighbours == 26 || neighbours == 8,
@@ -48,7 +48,7 @@ static xa_status check_connectivity(xa_call* call, int32_t neighbours, xa_label_
 static xa_status check_options(xa_call* call, const xa_label_options* options, xa_label_job* job)
 {
     XA_TRY(XA_CALL_RESERVED(call, "options", options));
-    XA_TRY(check_connectivity(call, options->connectivity, job));
+    XA_TRY(xa_label_connect(call, options->connectivity, job));
     XA_LABEL_OPTIONS(XA_CHECK_OPTION);
     XA_REQUIRE(call, options->min_area <= options->max_area,
                "min_area must be from 0 to max_area (%d), not %d", options->max_area,

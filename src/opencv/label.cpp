@@ -2,6 +2,7 @@
 
 #include "label/options.h"
 #include "opencv/bridge/call.hpp"
+#include "opencv/bridge/counts.hpp"
 #include "opencv/bridge/options.hpp"
 #include "opencv/bridge/table.hpp"
 
@@ -36,12 +37,6 @@ struct WantedTable : TableShape {
     _OutputArray array;
     Items items; // where the core writes it
 };
-
-xa_image viewOf(std::vector<xa_count>& counts)
-{
-    return xa_packed_image(counts.data(), 2, static_cast<int>(counts.size()), XA_I32, 1,
-                           XA_MEMORY_HOST);
-}
 
 // A call with all but its count and its tables.
 struct Labelling {
@@ -107,14 +102,6 @@ struct Labelling {
     const Items &values, &labels;
     std::vector<WantedTable> wanted;
 };
-
-int totalOf(const std::vector<xa_count>& counts)
-{
-    int64 total = 0;
-    for (const xa_count& each : counts)
-        total += each.count;
-    return saturate_cast<int>(total);
-}
 
 // OpenCV's functions count the background of each item too.
 int withBackgrounds(int components, InputArray image)

@@ -8,6 +8,14 @@
 
 enum { XA_WORD_BITS = 64 };
 
+XA_INLINE uint64_t xa_equal_one_by_one(const char* a, const char* b, int32_t count, int32_t size)
+{
+    uint64_t bits = 0;
+    for (int32_t i = 0; i < count; i++)
+        bits |= (uint64_t)!memcmp(a + i * size, b + i * size, (size_t)size) << i;
+    return bits;
+}
+
 #ifdef XA_X86_VECTORS
 XA_INLINE __m128i xa_equal_vector(const char* a, const char* b, int32_t size)
 {
@@ -30,10 +38,7 @@ XA_INLINE uint64_t xa_equal_sixteen(const char* a, const char* b, int32_t size)
 #else
 XA_INLINE uint64_t xa_equal_sixteen(const char* a, const char* b, int32_t size)
 {
-    uint64_t bits = 0;
-    for (int32_t i = 0; i < 16; i++)
-        bits |= (uint64_t)!memcmp(a + i * size, b + i * size, (size_t)size) << i;
-    return bits;
+    return xa_equal_one_by_one(a, b, 16, size);
 }
 #endif
 
@@ -49,8 +54,7 @@ XA_INLINE uint64_t xa_equal_of_size(const char* a, const char* b, int32_t count,
             bits |= xa_equal_sixteen(a + i * size, b + i * size, size) << i;
         }
     } else {
-        for (int32_t i = 0; i < count; i++)
-            bits |= (uint64_t)!memcmp(a + i * size, b + i * size, (size_t)size) << i;
+        bits = xa_equal_one_by_one(a, b, count, size);
     }
     return bits;
 }
@@ -81,6 +85,7 @@ typedef void xa_row_comparer(const char* a, const char* b, ptrdiff_t b_advance, 
 XA_COMPARER(xa_equal_8_bit, xa_equal_of_size, 1)
 XA_COMPARER(xa_equal_16_bit, xa_equal_of_size, 2)
 XA_COMPARER(xa_equal_32_bit, xa_equal_of_size, 4)
+XA_COMPARER(xa_equal_64_bit, xa_equal_one_by_one, 8)
 
 #ifdef XA_X86_VECTORS
 XA_NEEDS_AVX2 XA_INLINE __m256i xa_equal_wide_vector(const char* a, const char* b, int32_t size)
@@ -126,6 +131,8 @@ XA_COMPARER(XA_NEEDS_AVX2 xa_equal_32_bit_avx2, xa_equal_avx2, 4)
 
 static inline xa_row_comparer* xa_choose_comparer(int32_t size)
 {
+    if (size == 8)
+        return xa_equal_64_bit;
 #ifdef XA_X86_VECTORS
     if (xa_has_avx2())
         return size == 1   ? xa_equal_8_bit_avx2
@@ -162,6 +169,12 @@ XA_INLINE uint64_t xa_inside_word(int32_t width, int32_t word)
 XA_INLINE uint64_t xa_from_left(const uint64_t* row, int32_t i)
 {
     return row[i] << 1 | (i ? row[i - 1] >> (XA_WORD_BITS - 1) : 0);
+}
+
+// Word i of a row of `words`, with each bit moved one column to the left.
+XA_INLINE uint64_t xa_from_right(const uint64_t* row, int32_t i, int32_t words)
+{
+    return row[i] >> 1 | (i + 1 < words ? row[i + 1] << (XA_WORD_BITS - 1) : 0);
 }
 
 // Bit i says whether a[i] and b[i] differ, for i below min(count, 64).

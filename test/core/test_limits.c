@@ -32,14 +32,16 @@ static xa_status submit_under_a_cap(xa_context* context, const request* r)
     return status;
 }
 
-// The checks come before a device is opened, so a missing one shows that they have passed.
+// The checks come before a device is opened, so a missing one shows that they have passed. So
+// does one that lacks the operation.
 static void assert_within(request r)
 {
     xa_context_options options = xa_context_defaults();
     options.device = XA_DEVICE_CUDA;
     options.device_index = INT32_MAX;
     xa_context* context = xa_context_create(&options);
-    if (submit(context, &r) != XA_ERROR_NO_DEVICE)
+    const xa_status status = submit(context, &r);
+    if (status != XA_ERROR_NO_DEVICE && status != XA_ERROR_UNSUPPORTED)
         fail_msg("%s", xa_context_message(context));
     xa_context_destroy(context);
 }
@@ -61,6 +63,9 @@ static void pixels_and_sides(void** state)
     } limits[] = {
         {LABEL, {INT32_MAX, 1}, {1 << 30, 2}, "2147483647 pixels"},
         {LABEL, {46340, 46341}, {46341, 46341}, "2147483647 pixels"},
+        {MEASURE_REGIONS, {INT32_MAX, 1}, {1 << 30, 2}, "2147483647 pixels"},
+        {WATERSHED, {46340, 46341}, {46341, 46341}, "2147483647 pixels"},
+        {SPLIT, {1 << 30, 1}, {(1 << 30) + 1, 1}, "1073741824 pixels a side"},
         {MINMAX, {INT32_MAX, 1}, {1 << 16, 1 << 15}, "2147483647 pixels"},
         {MINMAX, {46340, 46341}, {INT32_MAX, 1000}, "2147483647 pixels"},
         {DISTANCE, {(1 << 30) - 1, 2}, {1 << 30, 2}, "2147483647 pixels"},
@@ -233,7 +238,10 @@ static void within_the_limits_a_cap_gives_a_status(void** state)
         skip();
     FOR_EACH_FUNCTION (which, f) {
         request r = imaginary(which, 1 << 14, 1 << 14);
-        r.image.stride = which == MINMAX || which == MEASURE ? -r.image.stride : r.image.stride;
+        // These need little scratch, so they are given an image that must be copied.
+        const bool is_frugal = which == MINMAX || which == MEASURE || which == MEASURE_REGIONS ||
+                               which == RELABEL || which == RENUMBER;
+        r.image.stride = is_frugal ? -r.image.stride : r.image.stride;
         assert_refused(f, submit_under_a_cap(f->context, &r), XA_ERROR_MEMORY, "no host memory");
         check_request(f, usual_request(f, which, 40, 30));
     }

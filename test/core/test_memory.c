@@ -92,14 +92,16 @@ typedef struct cost {
     double seconds; // the least of several calls
 } cost;
 
-// Of a call without optional inputs and with one output, all packed.
+// Of a call with packed views. Unless it is on regions, it has no optional input and one output.
 static cost cost_of(fixture* f, request r)
 {
-    r.values.data = r.mask.data = r.previous.data = NULL;
+    const bool needs_all = is_on_regions(r.function);
+    if (!needs_all)
+        r.values.data = r.mask.data = r.previous.data = NULL;
     int outputs = 0;
     FOR_EACH_PARAMETER (p, &r) {
         const xa_image view = argument(&r, p);
-        const bool is_used = view.data && (p->role == INPUT || outputs++ == 0);
+        const bool is_used = view.data && (p->role == INPUT || needs_all || outputs++ == 0);
         set_argument(&r, p, is_used ? place_packed(f, &view) : (xa_image){0});
     }
     xa_release_all_buffers(f->engine);
@@ -111,7 +113,7 @@ static cost cost_of(fixture* f, request r)
         const double seconds = seconds_now() - start;
         least.seconds = seconds < least.seconds ? seconds : least.seconds;
     }
-    least.bytes = f->engine->scratch.size + f->engine->staging.size;
+    least.bytes = xa_context_scratch_size(f->context) + f->engine->staging.size;
     free_images(f);
     return least;
 }
@@ -142,7 +144,7 @@ static void a_stack_takes_at_most_ten_bytes_a_voxel(void** state)
     const xa_image sizes[] = {stack_size(65, 63, 66, 0), stack_size(200, 190, 5, 0),
                               stack_size(28, 28, 0, 300)};
     FOR_EACH_FUNCTION (which, f)
-        if (takes_stacks(which))
+        if (takes_stacks(which) && !is_on_regions(which)) // test_regions.c has their bounds
             for (int i = 0; i < 6; i++) {
                 request r = usual_stack_request(f, which, sizes[i / 2]);
                 if (i % 2 && which == LABEL)

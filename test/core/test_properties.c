@@ -52,7 +52,8 @@ static void large_calls_equal_the_reference(void** state)
     fixture* f = begin_test(state);
     const int32_t sizes[][2] = {{2133, 2051}, {65001, 37}, {19, 65001}};
     FOR_EACH_FUNCTION (which, f) {
-        const bool is_heavy = which == SUPERPIXELS || which == STEREO || which == MEASURE;
+        const bool is_heavy =
+            which == SUPERPIXELS || which == STEREO || which == MEASURE || is_on_regions(which);
         if (f->device == XA_DEVICE_REFERENCE || (is_heavy && is_emulated(f)))
             continue;
         const int32_t shrink = is_full_run() ? 1 : is_heavy ? 8 : is_emulated(f) ? 3 : 2;
@@ -73,7 +74,9 @@ static void check_stacks(fixture* f, function which)
     const int kinds = sizeof sizes / sizeof *sizes;
     if (!offers(f, which) || f->device == XA_DEVICE_REFERENCE)
         skip();
-    for (int i = 0; i < case_count(kinds); i++)
+    // The many functions on regions take turns at the sizes.
+    const int step = is_on_regions(which) ? 3 : 1;
+    for (int i = (int)which % step; i < case_count(kinds); i += step)
         check_random_request(f, random_stack_request(f, which, sizes[i % kinds]));
     for (int i = 0; i < case_count(10); i++)
         check_random_request(f, random_request(f, which));
@@ -94,6 +97,13 @@ static void extrema_of_stacks_equal_the_reference(void** state)
     check_stacks(begin_test(state), MINMAX);
 }
 
+static void regions_of_stacks_equal_the_reference(void** state)
+{
+    fixture* f = begin_test(state);
+    for (function which = MEASURE_REGIONS; which < FUNCTIONS; which++)
+        check_stacks(f, which);
+}
+
 int main(int argc, char** argv)
 {
     const struct CMUnitTest tests[] = {
@@ -103,6 +113,7 @@ int main(int argc, char** argv)
         cmocka_unit_test(labels_of_stacks_equal_the_reference),
         cmocka_unit_test(distances_of_stacks_equal_the_reference),
         cmocka_unit_test(extrema_of_stacks_equal_the_reference),
+        cmocka_unit_test(regions_of_stacks_equal_the_reference),
     };
     return RUN_ON_EVERY_BACK_END(ANY_OPERATION, tests, argc, argv);
 }

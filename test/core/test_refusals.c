@@ -11,15 +11,7 @@ static request valid_request(fixture* f, function which)
     return place_trial(f, usual_request(f, which, WIDTH, HEIGHT)).placed;
 }
 
-// Spoils a copy `r` of the request `valid`, and expects a refusal.
-#define REFUSED(change, words)                                                                     \
-    do {                                                                                           \
-        request r = valid;                                                                         \
-        (change);                                                                                  \
-        assert_refused(f, submit(f->context, &r), XA_ERROR_ARGUMENT, words);                       \
-    } while (0)
-
-// The same for a copy `view` of its argument `p`, which the message must name.
+// As REFUSED, for a copy `view` of its argument `p`, which the message must name.
 #define VIEW_REFUSED(change, words)                                                                \
     do {                                                                                           \
         xa_image view = argument(&valid, p);                                                       \
@@ -35,7 +27,7 @@ static void refuses_malformed_view(fixture* f, const request valid, const parame
     VIEW_REFUSED(view.depth = -1, "must be at least 0");
     VIEW_REFUSED(view.count = INT32_MIN, "must be at least 0");
     VIEW_REFUSED(view.channels = -1, "channel");
-    VIEW_REFUSED(view.channels = 5, "channel");
+    VIEW_REFUSED(view.channels = valid.function == MEASURE_REGIONS ? 4097 : 5, "channel");
     VIEW_REFUSED(view.type = (xa_type)99, "not an unknown type");
     VIEW_REFUSED(view.stride = (ptrdiff_t)xa_row_bytes(&view) - 1, "the stride of");
     VIEW_REFUSED(view.reserved[0] = 1, "reserved");
@@ -308,10 +300,10 @@ static void the_sizes_of_stacks_must_agree(void** state)
         if (takes_stacks(which)) {
             const request valid = valid_stack_request(f, which);
             for (const parameter* p = parameters_of(which) + 1; p->name; p++) {
-                if (is_record(p))
+                if (is_record(p) || is_list(p))
                     continue;
                 const char* wanted = is_table(p) ? "must be 3 of" : "must be 3 of 20x10x4, not";
-                VIEW_REFUSED(view.width--, wanted);
+                VIEW_REFUSED(view.width++, wanted);
                 VIEW_REFUSED(view.depth = 3, wanted);
                 VIEW_REFUSED(view.count--, wanted);
                 VIEW_REFUSED(view.count = 0, wanted);
@@ -340,7 +332,8 @@ static void slices_and_items_must_not_overlap(void** state)
         if (takes_stacks(which)) {
             const request valid = valid_stack_request(f, which);
             FOR_EACH_PARAMETER (p, &valid)
-                for (int of_items = is_table(p); of_items < 2 && !is_record(p); of_items++) {
+                for (int of_items = is_table(p); of_items < 2 && !is_record(p) && !is_list(p);
+                     of_items++) {
                     const xa_image given = argument(&valid, p);
                     const ptrdiff_t row = (ptrdiff_t)xa_row_bytes(&given);
                     const ptrdiff_t least = row * given.height * (of_items ? xa_slices(&given) : 1);

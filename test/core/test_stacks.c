@@ -5,6 +5,8 @@
 static xa_image item_of(const request* batch, const parameter* p, int32_t item)
 {
     xa_image view = argument(batch, p);
+    if (is_list(p))
+        return view;
     if (!is_record(p))
         return xa_items_of(&view, item, 0);
     view.width /= xa_items(&batch->image);

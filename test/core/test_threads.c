@@ -117,7 +117,10 @@ static void the_callers_threads_share_the_work(void** state)
     fixture* f = begin_with_own_threads(state);
     FOR_EACH_FUNCTION (which, f) {
         // Large enough to be shared out.
-        const int32_t side = which == MINMAX ? 1100 : which <= DISTANCE ? 600 : 200;
+        const int32_t side = which == MINMAX        ? 1100
+                             : which <= DISTANCE    ? 600
+                             : is_on_regions(which) ? 370
+                                                    : 200;
         lent_tasks = 0;
         for (int i = 0; i < case_count(3); i++) {
             xa_context_set_threads(f->context, random_between(f, 2, 9));
@@ -136,9 +139,9 @@ static void the_callers_threads_share_a_stack(void** state)
     fixture* f = begin_with_own_threads(state);
     FOR_EACH_FUNCTION (which, f)
         if (takes_stacks(which)) {
-            const int32_t scale = which == MINMAX ? 3 : 1;
-            const xa_image sizes[] = {stack_size(90, 70, 60 * scale, 0),
-                                      stack_size(28, 28, 0, 500 * scale)};
+            const int32_t scale = which == MINMAX ? 15 : is_on_regions(which) ? 1 : 5;
+            const xa_image sizes[] = {stack_size(90, 70, 12 * scale, 0),
+                                      stack_size(28, 28, 0, 100 * scale)};
             for (int i = 0; i < case_count(2); i++) {
                 lent_tasks = 0;
                 xa_context_set_threads(f->context, random_between(f, 2, 9));

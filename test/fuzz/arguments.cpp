@@ -146,6 +146,10 @@ request draw_request(FuzzedDataProvider& data)
         for (xa_image* table : {&r.outputs.label.stats, &r.outputs.label.centroids,
                                 &r.outputs.label.covariances, &r.outputs.label.intensity})
             table->height = max_side;
+    if (which == MEASURE_REGIONS) {
+        r.columns[0] = static_cast<xa_column>(data.ConsumeIntegralInRange(0, 40));
+        r.outputs.table.ids.height = r.outputs.table.table.height = max_side;
+    }
     if (which == STEREO)
         r.options.stereo.disparities = max_disparities;
     const auto parameters = list_parameters(r);

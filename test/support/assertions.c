@@ -21,6 +21,7 @@ void poison_scratch(fixture* f)
 {
     poison(f, f->engine->scratch);
     poison(f, f->engine->staging);
+    poison(f, f->engine->intermediates);
 }
 
 void assert_ok(fixture* f, xa_status status)

@@ -79,9 +79,11 @@ int run_on_every_back_end(xa_operation operation, const struct CMUnitTest* tests
     if (argc > 2)
         cmocka_set_test_filter(argv[2]);
     for (size_t b = 0; b < sizeof back_ends / sizeof *back_ends; b++) {
-        // Only OpenCL may lack an operation. Any other back end that does must fail its tests.
-        const bool is_offered =
-            back_ends[b].device != XA_DEVICE_OPENCL || operation == XA_OPERATION_MINMAX;
+        // A back end that lacks any other operation than these must fail its tests.
+        const xa_device device = back_ends[b].device;
+        const bool is_offered = device == XA_DEVICE_OPENCL ? operation == XA_OPERATION_MINMAX
+                                : device == XA_DEVICE_CUDA ? operation != XA_OPERATION_REGIONS
+                                                           : true;
         if (!is_offered || (argc > 1 && fnmatch(argv[1], back_ends[b].name, 0) != 0))
             continue;
         for (size_t i = 0; i < count; i++)

@@ -51,6 +51,11 @@ uint64_t random_bits(fixture* f);
 // From `low` to `high`, both included.
 int32_t random_between(fixture* f, int32_t low, int32_t high);
 
+static inline bool one_in(fixture* f, int32_t cases)
+{
+    return random_between(f, 1, cases) == 1;
+}
+
 // All images live until the test ends or calls free_images.
 void free_images(fixture* f);
 

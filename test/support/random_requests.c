@@ -1,15 +1,11 @@
 #include "support/random_requests.h"
 
 #include "minmax/oracle.h"
+#include "regions/requests.h"
 #include "stereo/scenes.h"
 #include "superpixels/segmentation.h"
 
 #include <math.h>
-
-static bool one_in(fixture* f, int32_t cases)
-{
-    return random_between(f, 1, cases) == 1;
-}
 
 static xa_image half_the_time(fixture* f, int32_t width, int32_t height, xa_type type,
                               int32_t channels)
@@ -27,7 +23,7 @@ static bool is_stack(xa_image size)
     return size.depth || size.count;
 }
 
-static xa_place new_record(fixture* f, size_t size)
+xa_place new_record(fixture* f, size_t size)
 {
     return xa_on_host(new_image(f, (int32_t)size, 1, XA_U8, 1).data);
 }
@@ -300,21 +296,28 @@ static const struct {
     void (*draw)(fixture* f, request* r, xa_image size);
     int32_t max_width, max_height;
     bool takes_stacks;
-} kinds[FUNCTIONS] = {
-    [LABEL] = {draw_label, 768, 192, true},       [DISTANCE] = {draw_distance, 260, 260, true},
-    [MINMAX] = {draw_minmax, 600, 130, true},     [STEREO] = {draw_stereo, 300, 80},
-    [SUPERPIXELS] = {draw_superpixels, 130, 100}, [MEASURE] = {draw_measure, 130, 100},
+} kinds[] = {
+    [LABEL] = {draw_label, 768, 192, true},
+    [DISTANCE] = {draw_distance, 260, 260, true},
+    [MINMAX] = {draw_minmax, 600, 130, true},
+    [STEREO] = {draw_stereo, 300, 80},
+    [SUPERPIXELS] = {draw_superpixels, 130, 100},
+    [MEASURE] = {draw_measure, 130, 100},
+    [MEASURE_REGIONS] = {draw_on_regions, 300, 100, true},
 };
+
+// The functions on regions share the last kind.
+#define KIND(which) kinds[xa_min(which, MEASURE_REGIONS)]
 
 bool takes_stacks(function which)
 {
-    return kinds[which].takes_stacks;
+    return KIND(which).takes_stacks;
 }
 
 request random_stack_request(fixture* f, function which, xa_image size)
 {
     request r = {.function = which};
-    kinds[which].draw(f, &r, size);
+    KIND(which).draw(f, &r, size);
     return r;
 }
 
@@ -351,8 +354,8 @@ request random_request(fixture* f, function which)
 {
     if (takes_stacks(which) && one_in(f, 2))
         return random_stack_request(f, which, random_stack_size(f, 60000));
-    const int32_t width = random_side(f, kinds[which].max_width);
-    return random_request_of_size(f, which, width, random_side(f, kinds[which].max_height));
+    const int32_t width = random_side(f, KIND(which).max_width);
+    return random_request_of_size(f, which, width, random_side(f, KIND(which).max_height));
 }
 
 request usual_stack_request(fixture* f, function which, xa_image size)
@@ -364,6 +367,8 @@ request usual_stack_request(fixture* f, function which, xa_image size)
         xa_image view;
         if (p->role != INPUT)
             view = new_stack(f, shape, shape.type, 1);
+        else if (is_list(p))
+            view = random_blocks(f, 1, shape.height, XA_U8, 1, 0, 255);
         else if (shape.type == XA_U8)
             view = as_stack(random_blocks(f, size.width, rows, XA_U8, 3, -127, 255), size);
         else

@@ -23,6 +23,9 @@ request random_request(fixture* f, function which);
 request usual_request(fixture* f, function which, int32_t width, int32_t height);
 request usual_stack_request(fixture* f, function which, xa_image size);
 
+// Room on the host for a small result.
+xa_place new_record(fixture* f, size_t size);
+
 // The convention that the named methods of labelling need.
 xa_label_options named_method(xa_label_method method);
 

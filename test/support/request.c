@@ -2,6 +2,8 @@
 
 // clang-format off
 #define IN(name) {#name, INPUT, offsetof(request, name)}
+#define FIRST(name) {#name, INPUT, offsetof(request, image)}
+#define RESULT OUT(regions, result, OUTPUT), OUT(regions, count, COUNT)
 #define OUT(kind, name, role) {#name, role, offsetof(request, outputs.kind.name)}
 // clang-format on
 
@@ -18,9 +20,7 @@ static const struct {
                   {IN(image), OUT(distance, distance, OUTPUT), OUT(distance, nearest, OUTPUT)}},
     [MINMAX] = {"xa_minmax", {IN(image), IN(mask), OUT(minmax, results, EXTREMA)}},
     [STEREO] = {"xa_stereo",
-                {{"left", INPUT, offsetof(request, image)},
-                 IN(right),
-                 OUT(stereo, disparity, OUTPUT),
+                {FIRST(left), IN(right), OUT(stereo, disparity, OUTPUT),
                  OUT(stereo, confidence, OUTPUT)}},
     [SUPERPIXELS] = {"xa_superpixels",
                      {IN(image), IN(mask), IN(previous), OUT(superpixels, labels, OUTPUT),
@@ -31,6 +31,19 @@ static const struct {
                   OUT(measures, covariances, OUTPUT), OUT(measures, edge_count, COUNT),
                   OUT(measures, edges, ROWS_BELOW_COUNT), OUT(measures, contours, OUTPUT),
                   OUT(measures, thick_contours, OUTPUT), OUT(measures, mean_image, OUTPUT)}},
+    [MEASURE_REGIONS] = {"xa_regions_measure",
+                         {FIRST(labels), IN(values), OUT(table, ids, ROWS_BELOW_COUNT),
+                          OUT(table, table, ROWS_BELOW_COUNT), OUT(table, count, COUNT)}},
+    [RELABEL] = {"xa_relabel", {FIRST(labels), IN(old_ids), IN(new_ids), RESULT}},
+    [RENUMBER] = {"xa_renumber", {FIRST(labels), RESULT, OUT(regions, ids, ROWS_BELOW_COUNT)}},
+    [KEEP_LARGEST] = {"xa_keep_largest", {IN(image), RESULT}},
+    [REMOVE_SMALL] = {"xa_remove_small", {IN(image), RESULT}},
+    [CLEAR_BORDER] = {"xa_clear_border", {IN(image), RESULT}},
+    [FILL_HOLES] = {"xa_fill_holes", {IN(image), RESULT}},
+    [EXPAND] = {"xa_expand", {FIRST(labels), RESULT}},
+    [WATERSHED] = {"xa_watershed", {IN(image), IN(markers), IN(mask), RESULT}},
+    [PEAKS] = {"xa_peaks", {IN(image), IN(mask), RESULT}},
+    [SPLIT] = {"xa_split", {FIRST(mask), RESULT}},
 };
 
 const char* name_of(function which)
@@ -46,6 +59,11 @@ const parameter* parameters_of(function which)
 bool is_table(const parameter* p)
 {
     return p->role == ROWS_BELOW_COUNT || p->role == ROWS_THROUGH_COUNT;
+}
+
+bool is_list(const parameter* p)
+{
+    return p->offset == offsetof(request, old_ids) || p->offset == offsetof(request, new_ids);
 }
 
 bool is_record(const parameter* p)
@@ -89,9 +107,34 @@ static xa_image shape(int32_t width, int32_t height, xa_type type)
     return xa_packed_image(NULL, width, height, type, 1, XA_MEMORY_HOST);
 }
 
+enum { ROWS = 256 };
+
+static request blank_regions_request(function which, int32_t width, int32_t height)
+{
+    const xa_image bytes = shape(width, height, XA_U8), words = shape(width, height, XA_I32);
+    request r = {.function = which, .image = bytes, .options.on_regions = xa_regions_defaults()};
+    r.options.on_regions.min_area = 10;
+    if (which == MEASURE_REGIONS) {
+        r.values = bytes;
+        r.columns[r.column_count++] = XA_COLUMN_CENTROID_X;
+        r.columns[r.column_count++] = XA_COLUMN_EULER_NUMBER;
+        r.columns[r.column_count++] = XA_COLUMN_INTENSITY_STD;
+        r.outputs.table =
+            (xa_regions_measures){.ids = shape(1, ROWS, XA_U8), .table = shape(3, ROWS, XA_F64)};
+        return r;
+    }
+    r.mask = r.markers = bytes;
+    r.old_ids = r.new_ids = shape(1, ROWS, XA_U8);
+    const bool numbers = which == RENUMBER || which == PEAKS || which == SPLIT;
+    r.outputs.regions =
+        (xa_regions_outputs){.result = numbers ? words : bytes, .ids = shape(1, ROWS, XA_U8)};
+    return r;
+}
+
 request blank_request(function which, int32_t width, int32_t height)
 {
-    enum { ROWS = 256 };
+    if (is_on_regions(which))
+        return blank_regions_request(which, width, height);
     const xa_image bytes = shape(width, height, XA_U8), words = shape(width, height, XA_I32),
                    floats = shape(width, height, XA_F32);
     const xa_image pairs = shape(2, ROWS, XA_F64), triples = shape(3, ROWS, XA_F64);
@@ -149,7 +192,8 @@ request stacked(request r, int32_t depth, int32_t count)
         xa_image view = argument(&r, p);
         view.depth = is_table(p) ? 0 : depth;
         view.count = count;
-        set_argument(&r, p, view);
+        if (!is_list(p))
+            set_argument(&r, p, view);
     }
     if (r.function == LABEL && depth) {
         set_columns(&r.outputs.label.stats, XA_VOLUME_STAT_COLUMNS);
@@ -159,8 +203,42 @@ request stacked(request r, int32_t depth, int32_t count)
     return r;
 }
 
+static xa_status submit_regions(xa_context* context, const request* r)
+{
+    const xa_image* image = &r->image;
+    const xa_regions_options* options = &r->options.on_regions;
+    const xa_regions_outputs* outputs = &r->outputs.regions;
+    switch (r->function) {
+    case MEASURE_REGIONS:
+        return xa_regions_measure(context, image, &r->values, r->columns, r->column_count, options,
+                                  &r->outputs.table);
+    case RELABEL:
+        return xa_relabel(context, image, &r->old_ids, &r->new_ids, outputs);
+    case RENUMBER:
+        return xa_renumber(context, image, outputs);
+    case KEEP_LARGEST:
+        return xa_keep_largest(context, image, options, outputs);
+    case REMOVE_SMALL:
+        return xa_remove_small(context, image, options, outputs);
+    case CLEAR_BORDER:
+        return xa_clear_border(context, image, options, outputs);
+    case FILL_HOLES:
+        return xa_fill_holes(context, image, options, outputs);
+    case EXPAND:
+        return xa_expand(context, image, options, outputs);
+    case WATERSHED:
+        return xa_watershed(context, image, &r->markers, &r->mask, options, outputs);
+    case PEAKS:
+        return xa_peaks(context, image, &r->mask, options, outputs);
+    default:
+        return xa_split(context, image, options, outputs);
+    }
+}
+
 xa_status submit(xa_context* context, const request* r)
 {
+    if (is_on_regions(r->function))
+        return submit_regions(context, r);
     const xa_image* image = &r->image;
     switch (r->function) {
     case LABEL:

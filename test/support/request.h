@@ -4,12 +4,40 @@
 
 #include <opencv2/xaccel/xa.h>
 
-typedef enum function { LABEL, DISTANCE, MINMAX, STEREO, SUPERPIXELS, MEASURE, FUNCTIONS } function;
+typedef enum function {
+    LABEL,
+    DISTANCE,
+    MINMAX,
+    STEREO,
+    SUPERPIXELS,
+    MEASURE,
+    MEASURE_REGIONS, // the first of the functions on regions
+    RELABEL,
+    RENUMBER,
+    KEEP_LARGEST,
+    REMOVE_SMALL,
+    CLEAR_BORDER,
+    FILL_HOLES,
+    EXPAND,
+    WATERSHED,
+    PEAKS,
+    SPLIT,
+    FUNCTIONS
+} function;
+
+static inline bool is_on_regions(function which)
+{
+    return which >= MEASURE_REGIONS;
+}
+
+enum { MAX_COLUMNS = 40 };
 
 typedef struct request {
     function function;
-    xa_image image; // for stereo, the left one
-    xa_image values, mask, right, previous, labels;
+    xa_image image; // the first input, whatever it is called
+    xa_image values, mask, right, previous, labels, markers, old_ids, new_ids;
+    xa_column columns[MAX_COLUMNS];
+    int32_t column_count;
     union {
         xa_label_options label;
         xa_distance_options distance;
@@ -17,6 +45,7 @@ typedef struct request {
         xa_stereo_options stereo;
         xa_superpixels_options superpixels;
         int32_t regions;
+        xa_regions_options on_regions;
     } options;
     union {
         xa_label_outputs label;
@@ -25,6 +54,8 @@ typedef struct request {
         xa_stereo_outputs stereo;
         xa_superpixels_outputs superpixels;
         xa_superpixels_measures measures;
+        xa_regions_measures table;
+        xa_regions_outputs regions;
     } outputs;
 } request;
 
@@ -55,6 +86,9 @@ const parameter* parameters_of(function which);
 
 // Whether the count decides how many of its rows are written.
 bool is_table(const parameter* p);
+
+// An input that all the items of a batch share.
+bool is_list(const parameter* p);
 
 // A record is a result in an xa_place. As an argument it is a row of bytes.
 bool is_record(const parameter* p);

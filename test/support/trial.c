@@ -2,6 +2,8 @@
 
 bool offers(const fixture* f, function which)
 {
+    if (f->device == XA_DEVICE_CUDA)
+        return !is_on_regions(which);
     return f->device != XA_DEVICE_OPENCL || which == MINMAX;
 }
 
@@ -14,7 +16,8 @@ static xa_image place_argument(fixture* f, const parameter* p, const xa_image* h
 
 static bool needs_count(const request* r)
 {
-    return r->function == LABEL && r->image.count > 1 && r->outputs.label.labels.type == XA_U16;
+    const bool may_overflow = r->function == LABEL && r->outputs.label.labels.type == XA_U16;
+    return r->image.count > 1 && (may_overflow || is_on_regions(r->function));
 }
 
 static trial place_arguments(fixture* f, request host, bool is_mixed)

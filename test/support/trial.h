@@ -37,4 +37,12 @@ xa_count check_request(fixture* f, request host);
 
 void assert_outputs_untouched(fixture* f, const request* placed);
 
+// Spoils a copy `r` of the request `valid`, and expects a refusal.
+#define REFUSED(change, words)                                                                     \
+    do {                                                                                           \
+        request r = valid;                                                                         \
+        (change);                                                                                  \
+        assert_refused(f, submit(f->context, &r), XA_ERROR_ARGUMENT, words);                       \
+    } while (0)
+
 #endif

@@ -7,6 +7,7 @@ The whole core API. It needs no OpenCV.
 #include "xa_distance.h"
 #include "xa_label.h"
 #include "xa_minmax.h"
+#include "xa_regions.h"
 #include "xa_stereo.h"
 #include "xa_superpixels.h"
 

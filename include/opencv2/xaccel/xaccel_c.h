@@ -1,9 +1,9 @@
 /** @file
-All five operations for C programs that hold a CvMat or an IplImage.
+All the operations for C programs that hold a CvMat or an IplImage.
 
-xaLabel(), xaDistance(), xaMinmax(), xaSuperpixels() and xaStereo() take the inputs, the options and
-the outputs, as the core's functions do, and under their rules. Beside them stand functions in the
-shapes of OpenCV's C API.
+xaLabel(), xaDistance(), xaMinmax(), xaSuperpixels(), xaStereo() and the functions of regions_c.h
+take the inputs, the options and the outputs, as the core's functions do, and under their rules.
+Beside them stand functions in the shapes of OpenCV's C API.
 
 - The caller allocates the outputs. Arrays that are malformed or overlap an output are refused.
 - An IplImage's ROI is honoured, and its COI picks one channel of an input.
@@ -18,6 +18,7 @@ shapes of OpenCV's C API.
 #include "opencv2/xaccel/distance_c.h"
 #include "opencv2/xaccel/label_c.h"
 #include "opencv2/xaccel/minmax_c.h"
+#include "opencv2/xaccel/regions_c.h"
 #include "opencv2/xaccel/stereo_c.h"
 #include "opencv2/xaccel/superpixels_c.h"
 

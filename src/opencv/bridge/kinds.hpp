@@ -64,6 +64,13 @@ inline int itemCount(InputArray array)
     return isBatch(array) ? visitItems(array, [](auto*, int count) { return count; }) : 1;
 }
 
+// Of an array, or of the first item of a batch that is not empty.
+inline int itemType(InputArray array)
+{
+    return isBatch(array) ? visitItems(array, [](auto* items, int) { return items->type(); })
+                          : array.type();
+}
+
 inline _OutputArray itemOf(OutputArray array, int index)
 {
     if (!isBatch(array))

@@ -56,8 +56,11 @@ Items Table::allocate(int rows, int items) const
 
 Items Table::reserve(int rows)
 {
-    if (!array_.needed())
-        return {};
+    return array_.needed() ? reserveAnyway(rows) : Items();
+}
+
+Items Table::reserveAnyway(int rows)
+{
     if (rows > room())
         draft_ = allocate(rows, items_);
     return draft_.firstRows(rows);

@@ -19,6 +19,8 @@ public:
     // The rows that reserve() can give without allocating.
     int room() const { return draft_.image().height; }
     Items reserve(int rows);
+    // The same, also for noArray(), where the core cannot do without the table.
+    Items reserveAnyway(int rows);
     // A draft for one item alone, which takes the place of its share of reserve()'s.
     Items reserveApart(int rows, int item);
     void deliver(int rows, int item = 0) const;

@@ -1,0 +1,219 @@
+// xaccel measure, split, watershed and clean: what comes after labelling.
+#include "measures.hpp"
+
+#include "regions/options.h"
+
+#include <set>
+#include <utility>
+
+namespace command {
+namespace {
+
+struct Arguments {
+    xaccel::RegionsOptions options;
+    Measures measures;
+    std::string stats, markers, mask;
+    bool fillsHoles = false, clearsBorder = false, renumbers = false;
+    const CLI::App* flags = nullptr; // knows which were given
+};
+
+cv::Mat readIds(const std::string& path)
+{
+    cv::Mat ids = asIds(path, readValues(path));
+    if (ids.channels() > 1)
+        throw FileError(path, "to be read by value, a colour image must have 8 bits");
+    return ids;
+}
+
+// The core would blame the first input.
+cv::Mat readMarkers(const std::string& path)
+{
+    cv::Mat markers = readIds(path);
+    if (cv::countNonZero(markers < 0))
+        throw FileError(path, "markers must not hold a negative id");
+    return markers;
+}
+
+cv::Mat readHeights(const std::string& path)
+{
+    cv::Mat heights = readValues(path);
+    if (heights.channels() > 1)
+        throw FileError(path, "heights must be grey");
+    if (heights.depth() == CV_64F)
+        heights.convertTo(heights, CV_32F);
+    return heights;
+}
+
+// Labels of 8 or 16 bits keep them, so that a mask still looks like one.
+void saveRegions(Arguments& given, Run& run, const cv::Mat& labels)
+{
+    if (labels.depth() == CV_8U || labels.depth() == CV_16U)
+        run.saveImage(run.output, [&] { return labels; });
+    else
+        run.saveLabels(run.output, cv::Mat_<int>(labels));
+    run.save(given.stats, [&] {
+        blaming(run.input, [&] { return given.measures.compute(labels, given.options); });
+        return given.measures.encode();
+    });
+    run.saveImage(run.preview, [&] { return colouredLabels(labels); });
+}
+
+void measure(Arguments& given, Run& run)
+{
+    const cv::Mat labels = readIds(run.input);
+    given.measures.readBeside(labels);
+    int count = 0;
+    run.compute([&] { count = given.measures.compute(labels, given.options); });
+    run.report["count"] = count;
+    run.save(run.output, [&] { return given.measures.encode(); });
+    run.saveImage(run.preview, [&] { return colouredLabels(labels); });
+}
+
+void split(Arguments& given, Run& run)
+{
+    const cv::Mat mask = readMask(run.input);
+    given.measures.readBeside(mask);
+    cv::Mat labels;
+    int count = 0;
+    run.compute([&] { count = xaccel::splitTouching(mask, labels, given.options); });
+    run.report["count"] = count;
+    saveRegions(given, run, labels);
+}
+
+void watershed(Arguments& given, Run& run)
+{
+    const cv::Mat heights = readHeights(run.input);
+    const cv::Mat markers = readBeside(heights, given.markers, readMarkers);
+    const cv::Mat mask = readBeside(heights, given.mask, readMask);
+    given.measures.readBeside(heights);
+    cv::Mat labels;
+    run.compute([&] { xaccel::watershed(heights, markers, labels, mask, given.options); });
+    saveRegions(given, run, labels);
+}
+
+cv::Mat cleaned(const Arguments& given, const cv::Mat& image)
+{
+    const std::pair<bool, decltype(&xaccel::expand)> steps[] = {
+        {given.fillsHoles, xaccel::fillHoles},
+        {given.flags->count("--min-area"), xaccel::removeSmall},
+        {given.clearsBorder, xaccel::clearBorder},
+        {given.flags->count("--keep-largest"), xaccel::keepLargest},
+        {given.flags->count("--expand"), xaccel::expand}};
+    cv::Mat result = image;
+    for (const auto& [isWanted, step] : steps)
+        if (isWanted)
+            step(std::exchange(result, {}), result, given.options, {});
+    if (given.renumbers)
+        xaccel::renumber(std::exchange(result, {}), result);
+    return result;
+}
+
+void clean(Arguments& given, Run& run)
+{
+    const std::set<std::string> steps = {"--fill-holes",   "--min-area", "--clear-border",
+                                         "--keep-largest", "--expand",   "--renumber"};
+    if (std::none_of(steps.begin(), steps.end(),
+                     [&](const std::string& flag) { return given.flags->count(flag); }))
+        throw CLI::RequiredError("One of " + CLI::detail::join(steps, ", "));
+    const cv::Mat image = readIds(run.input);
+    given.measures.readBeside(image);
+    cv::Mat result;
+    run.compute([&] { result = cleaned(given, image); });
+    saveRegions(given, run, result);
+}
+
+// A subcommand and its arguments.
+struct Declared {
+    Declared(CLI::App& app, const std::string& name, const std::string& description,
+             void (*body)(Arguments&, Run&))
+        : command(app, name, description,
+                  [arguments = given, body](Run& run) { body(*arguments, run); })
+    {
+        given->flags = &command.app;
+    }
+
+    // -o for labels, with --stats and its flags.
+    void addLabels()
+    {
+        command.addResult("The labels: a .tif, or a .png of at most 16 bits");
+        given->measures.addFlags(
+            command, command.addOutput("--stats", given->stats, "A CSV, a row for each region"));
+    }
+
+    // --spacing, and of the other options' flags only those `wanted`.
+    void addOptions(const std::set<std::string>& wanted)
+    {
+        xaccel::RegionsOptions& options = given->options;
+        XA_REGIONS_OPTIONS(XA_ADD_FLAG);
+        command.addSpacing(options.spacingX, options.spacingY);
+        for (const char* flag :
+             {"--connectivity", "--prominence", "--n", "--min-area", "--max-area", "--distance"})
+            if (!wanted.count(flag))
+                command.drop(flag);
+    }
+
+    std::shared_ptr<Arguments> given = std::make_shared<Arguments>();
+    Subcommand command;
+};
+
+void addMeasure(CLI::App& app)
+{
+    Declared it(app, "measure", "Measure the regions of a label image", measure);
+    it.command.addInput("IN", "A label image");
+    it.command.addTable("A CSV, a row for each region");
+    it.given->measures.addFlags(it.command);
+    it.addOptions({});
+}
+
+void addSplit(CLI::App& app)
+{
+    Declared it(app, "split", "Label the objects of a mask, and split those that touch", split);
+    it.command.addInput("IN", "A mask");
+    it.addLabels();
+    it.addOptions({"--prominence"});
+}
+
+void addWatershed(CLI::App& app)
+{
+    Declared it(app, "watershed", "Flood an image from markers", watershed);
+    it.command.addInput("IN", "The heights");
+    it.command.addFile("--markers", it.given->markers, "A label image")->required();
+    it.command.addFile("--mask", it.given->mask, "Flood only where this is set");
+    it.addLabels();
+    it.addOptions({"--connectivity"});
+    it.command.addConnectivity(it.given->options.connectivity = 4);
+}
+
+void addClean(CLI::App& app)
+{
+    Declared it(app, "clean", "Clean a mask or a label image, by the steps in the order below",
+                clean);
+    Subcommand& command = it.command;
+    xaccel::RegionsOptions& options = it.given->options;
+    command.addInput("IN", "A mask or a label image");
+    it.addLabels();
+    CLI::Option* fills = command.app.add_flag("--fill-holes", it.given->fillsHoles,
+                                              "Give holes the value round them");
+    it.addOptions({"--connectivity", "--min-area", "--max-area"});
+    command.flag("--max-area")->needs(fills);
+    command.app.add_flag("--clear-border", it.given->clearsBorder,
+                         "Remove the components that touch the border");
+    command.app.add_option("--keep-largest", options.n, "Keep this many components of each value")
+        ->check(CLI::NonNegativeNumber);
+    command.app.add_option("--expand", options.distance, "Expand the regions this far")
+        ->check(CLI::NonNegativeNumber);
+    command.app.add_flag("--renumber", it.given->renumbers, "Number the ids from 1, without gaps");
+    command.addConnectivity(options.connectivity = 8);
+}
+
+} // namespace
+
+void addRegions(CLI::App& app)
+{
+    addSplit(app);
+    addWatershed(app);
+    addClean(app);
+    addMeasure(app);
+}
+
+} // namespace command

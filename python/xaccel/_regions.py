@@ -1,0 +1,46 @@
+"""What the functions on regions share: their inputs in the core's types, and their counts."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from . import _core
+from ._call import Call
+from ._types import FLOATS, Array, name_of
+
+_FEWEST_ROWS, _PIXELS_PER_ROW = 1024, 256  # the first guess at how many ids there are
+
+Tables = TypeVar("Tables")
+
+
+def view_ids(call: Call, name: str, array: Array) -> tuple[_core.View, str]:
+    """Views a label image, and gives the type of its ids. Floats become int32."""
+    dtype = name_of(array.dtype)
+    if dtype in FLOATS:
+        return call.view_as_int32(name, array), "int32"
+    return call.view_values(array), dtype
+
+
+def run(call: Call, function: Callable[..., None], *arguments: object) -> Array:
+    """Calls the core, and gives NumPy's array of the items' counts, in the batch's shape."""
+    records, view = call.records(2, "int32", on_host=True)
+    function(call.context, *arguments, view)
+    return records[..., 0]
+
+
+def as_result(call: Call, counts: Array) -> Any:
+    """Gives an int, or for a batch an array of the images' kind."""
+    return call.library.from_host(counts) if call.batch else int(counts)
+
+
+def with_enough_rows(
+    call: Call, attempt: Callable[[int], tuple[Array, Tables]]
+) -> tuple[Array, Tables]:
+    """Gives the counts and tables of `attempt(rows)`, which runs again if they had too few."""
+    guess = max(call.pixels // _PIXELS_PER_ROW, _FEWEST_ROWS // max(call.items, 1))
+    rows = max(min(guess, call.pixels), 1)
+    counts, tables = attempt(rows)
+    most = int(counts.max(initial=0))
+    if most <= rows:
+        return counts, tables
+    del tables
+    return attempt(most)
