@@ -51,6 +51,13 @@ static inline const char* xa_processor_kind(void)
 #define XA_PREFETCH_TO_READ(address) __builtin_prefetch(address, 0)
 #define XA_PREFETCH_TO_WRITE(address) __builtin_prefetch(address, 1)
 
+// The same, to be written, for a line `bytes` away that need not lie in the same array.
+XA_INLINE void xa_prefetch_beside(const void* address, ptrdiff_t bytes)
+{
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): a pointer must not leave its array
+    XA_PREFETCH_TO_WRITE((const void*)((uintptr_t)address + (uintptr_t)bytes));
+}
+
 // memcpy that sends whole cache lines straight to memory, where the processor can. It spares
 // reading in an output that is too large to stay in the cache.
 XA_INLINE void xa_copy_past_cache(char* to, const char* from, size_t size)

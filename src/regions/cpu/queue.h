@@ -68,6 +68,15 @@ XA_INLINE xa_entry xa_take_any(xa_supply* supply, xa_bag* bag)
     return entry;
 }
 
+// For prefetching: a pixel that will soon be taken from a bag that is not empty.
+XA_INLINE xa_entry xa_coming(xa_bag bag)
+{
+    enum { AHEAD = 8 };
+    const int32_t i = bag->count - 1 - AHEAD;
+    return i < 0 && bag->next ? bag->next->entries[XA_CHUNK_ENTRIES + i]
+                              : bag->entries[xa_max(i, 0)];
+}
+
 // Empty if all zeros.
 typedef struct xa_queue {
     uint32_t level; // the last that was taken

@@ -22,10 +22,22 @@ XA_INLINE void claim_neighbours(const xa_terrain* terrain, xa_supply* supply, xa
         uint8_t* state = &terrain->states[near];
         if (*state < XA_CLAIMED + 2 * (i + 1))
             continue;
-        if (*state >= XA_DRY)
-            xa_put(supply, claimed, (xa_entry){terrain->levels[near], near});
+        if (*state >= XA_DRY) {
+            XA_PREFETCH_TO_WRITE(&terrain->levels[near]);
+            xa_put(supply, claimed, (xa_entry){.pixel = near});
+        }
         xa_set_state(state, XA_CLAIMED + 2 * i);
     }
+}
+
+// A wave lies all over its district. Where that outgrows the cache, asking ahead for what the next
+// pixels will touch saves a third of the time.
+XA_INLINE void prefetch_round(const xa_terrain* terrain, int32_t pixel, int step_count)
+{
+    XA_PREFETCH_TO_READ(&terrain->levels[pixel]);
+    XA_UNROLL
+    for (int i = 0; i < step_count; i++)
+        xa_prefetch_beside(&terrain->states[pixel], terrain->offsets[i]);
 }
 
 XA_INLINE void flood_with(const xa_terrain* terrain, xa_flooder* flooder, int step_count)
@@ -34,11 +46,16 @@ XA_INLINE void flood_with(const xa_terrain* terrain, xa_flooder* flooder, int st
     xa_queue* queue = &flooder->queue;
     uint32_t* sources = terrain->levels;
     for (xa_bag wave = NULL, claimed = NULL; wave || (wave = xa_take_level(queue, &supply));) {
-        while (wave)
+        while (wave) {
+            prefetch_round(terrain, xa_coming(wave).pixel, step_count);
             claim_neighbours(terrain, &supply, &claimed, xa_take_any(&supply, &wave).pixel,
                              step_count);
+        }
         while (claimed) {
-            const xa_entry entry = xa_take_any(&supply, &claimed);
+            XA_PREFETCH_TO_WRITE(&sources[xa_coming(claimed).pixel]);
+            XA_PREFETCH_TO_WRITE(&terrain->states[xa_coming(claimed).pixel]);
+            xa_entry entry = xa_take_any(&supply, &claimed);
+            entry.level = terrain->levels[entry.pixel];
             uint8_t* state = &terrain->states[entry.pixel];
             sources[entry.pixel] =
                 sources[entry.pixel - terrain->offsets[(*state - XA_CLAIMED) / 2]];
