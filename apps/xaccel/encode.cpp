@@ -3,6 +3,7 @@
 #include <opencv2/imgcodecs.hpp>
 
 #include <charconv>
+#include <cmath>
 #include <filesystem>
 #include <numeric>
 
@@ -34,9 +35,13 @@ std::vector<int> tiffOptions(const std::string& path, const cv::Mat& image)
 void appendField(Bytes& csv, const cv::Mat& table, int row, int column)
 {
     char text[32];
-    char* const end = table.depth() == CV_32S
-                          ? std::to_chars(text, std::end(text), table.at<int>(row, column)).ptr
-                          : std::to_chars(text, std::end(text), table.at<double>(row, column)).ptr;
+    const double value =
+        table.depth() == CV_32S ? table.at<int>(row, column) : table.at<double>(row, column);
+    // The shortest form of 100000 would be 1e+05.
+    const bool isWhole = std::abs(value) < 1e15 && value == std::trunc(value);
+    char* const end = isWhole
+                          ? std::to_chars(text, std::end(text), value, std::chars_format::fixed).ptr
+                          : std::to_chars(text, std::end(text), value).ptr;
     csv.insert(csv.end(), text, end);
     csv.push_back(',');
 }

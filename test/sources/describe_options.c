@@ -2,6 +2,7 @@
 #include "distance/options.h"
 #include "label/options.h"
 #include "minmax/options.h"
+#include "regions/options.h"
 #include "stereo/options.h"
 #include "superpixels/options.h"
 
@@ -28,6 +29,8 @@ int main(void)
     XA_DISTANCE_OPTIONS(PRINT);
     operation = "minmax";
     XA_MINMAX_OPTIONS(PRINT);
+    operation = "regions";
+    XA_REGIONS_OPTIONS(PRINT);
     operation = "superpixels";
     XA_SUPERPIXELS_OPTIONS(PRINT);
     operation = "stereo";

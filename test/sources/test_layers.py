@@ -39,7 +39,7 @@ def test_an_operation_uses_another_through_its_job_and_without_circles():
             assert name == Path(used, "job.h"), file
             uses.add(user, used)
     order = list(uses.static_order())
-    assert order.index("label") < order.index("distance")
+    assert order.index("label") < order.index("distance") < order.index("regions")
 
 
 def test_only_the_platform_knows_the_compiler_and_the_system():

@@ -19,6 +19,17 @@ FUNCTIONS = {
     "label": [xaccel.label, xaccel.label_with_stats],
     "distance": [xaccel.distance, xaccel.distance_with_nearest],
     "minmax": [xaccel.min_max_loc],
+    "regions": [
+        xaccel.measure,
+        xaccel.keep_largest,
+        xaccel.remove_small,
+        xaccel.clear_border,
+        xaccel.fill_holes,
+        xaccel.expand,
+        xaccel.watershed,
+        xaccel.peaks,
+        xaccel.split,
+    ],
     "superpixels": [xaccel.superpixels, xaccel.superpixels_with_origins],
     "stereo": [xaccel.stereo, xaccel.stereo_with_confidence],
 }
@@ -27,7 +38,9 @@ NOT_KEYWORDS = {
     xaccel.label_with_stats: {"has_background", "numbering", "method"},  # tables need the defaults
     xaccel.distance: {"naming"},
 }
-NOT_FLAGS = {"has_background", "spacing_x", "spacing_y", "spacing_z", "order"}
+SUBCOMMANDS = {"regions": ["measure", "split", "watershed", "clean"]}
+# Of these, `n` and `distance` are the values of --keep-largest and --expand.
+NOT_FLAGS = {"has_background", "spacing_x", "spacing_y", "spacing_z", "order", "n", "distance"}
 NUMBER = r"[-−]?\d(?:[\d,]*\d)?(?:\.\d+)?⁶?"
 
 
@@ -141,13 +154,18 @@ def python_defaults(row):
 
 
 def test_the_python_signatures(operation, rows):
+    # Each function on regions takes only some of their options, and may require one.
+    takes_some = operation == "regions"
+    taken = {name for each in FUNCTIONS[operation] for name in inspect.signature(each).parameters}
+    assert not takes_some or taken >= {row.keyword for row in rows}
     for function in FUNCTIONS[operation]:
         parameters = inspect.signature(function).parameters
         missing = {row.field for row in rows if row.keyword not in parameters}
-        assert missing == NOT_KEYWORDS.get(function, set())
+        assert takes_some or missing == NOT_KEYWORDS.get(function, set())
         for row in (row for row in rows if row.field not in missing):
             parameter = parameters[row.keyword]
-            assert parameter.default in python_defaults(row), row
+            is_required = takes_some and parameter.default is parameter.empty
+            assert is_required or parameter.default in python_defaults(row), row
             allowed = typing.get_args(parameter.annotation)
             if row.words:
                 assert set(allowed) == set(row.words), row
@@ -174,8 +192,19 @@ def test_the_manual(operation, rows):
             check_prose(row, f"default {default.strip()}; {limits if 'Range' in heading else ''}")
 
 
+def test_the_columns_agree_everywhere():
+    names = re.findall(r'{"(\w+)", XA_', (ROOT / "src/regions/columns.h").read_text())
+    assert enumerators("xa_*.h", "xa_column") == [f"XA_COLUMN_{name.upper()}" for name in names]
+    assert enumerators("*.hpp", "Column") == [f"COLUMN_{name.upper()}" for name in names]
+    page = (ROOT / "doc/regions.md").read_text()
+    assert [name for name in names if f"`{name}`" not in page] == []
+
+
 def test_the_commands_flags(operation, rows):
     command = Path(os.environ["XACCEL_BIN"], "xaccel")
-    usage = subprocess.check_output([command, operation, "--help"], text=True)
+    usage = "".join(
+        subprocess.check_output([command, name, "--help"], text=True)
+        for name in SUBCOMMANDS.get(operation, [operation])
+    )
     flags = {flag.replace("-", "_") for flag in re.findall(r"^ +--(?:no-)?([\w-]+)", usage, re.M)}
     assert {row.keyword for row in rows} - flags == {row.field for row in rows} & NOT_FLAGS
