@@ -3,6 +3,8 @@
 
 #include "regions/options.h"
 
+#include <opencv2/imgcodecs.hpp>
+
 #include <set>
 #include <utility>
 
@@ -17,9 +19,17 @@ struct Arguments {
     const CLI::App* flags = nullptr; // knows which were given
 };
 
+// The first slice of a volume would give plausible results, and wrong ones.
+cv::Mat ofOnePage(const std::string& path, const cv::Mat& image)
+{
+    if (cv::imcount(path) > 1)
+        throw FileError(path, "has several pages, and the command reads no volumes");
+    return image;
+}
+
 cv::Mat readIds(const std::string& path)
 {
-    cv::Mat ids = asIds(path, readValues(path));
+    cv::Mat ids = asIds(path, ofOnePage(path, readValues(path)));
     if (ids.channels() > 1)
         throw FileError(path, "to be read by value, a colour image must have 8 bits");
     return ids;
@@ -36,7 +46,7 @@ cv::Mat readMarkers(const std::string& path)
 
 cv::Mat readHeights(const std::string& path)
 {
-    cv::Mat heights = readValues(path);
+    cv::Mat heights = ofOnePage(path, readValues(path));
     if (heights.channels() > 1)
         throw FileError(path, "heights must be grey");
     if (heights.depth() == CV_64F)
@@ -71,7 +81,7 @@ void measure(Arguments& given, Run& run)
 
 void split(Arguments& given, Run& run)
 {
-    const cv::Mat mask = readMask(run.input);
+    const cv::Mat mask = ofOnePage(run.input, readMask(run.input));
     given.measures.readBeside(mask);
     cv::Mat labels;
     int count = 0;
@@ -199,9 +209,9 @@ void addClean(CLI::App& app)
     command.app.add_flag("--clear-border", it.given->clearsBorder,
                          "Remove the components that touch the border");
     command.app.add_option("--keep-largest", options.n, "Keep this many components of each value")
-        ->check(CLI::NonNegativeNumber);
+        ->check(CLI::Range(0, INT_MAX));
     command.app.add_option("--expand", options.distance, "Expand the regions this far")
-        ->check(CLI::NonNegativeNumber);
+        ->check(CLI::Range(0.0, HUGE_VAL));
     command.app.add_flag("--renumber", it.given->renumbers, "Number the ids from 1, without gaps");
     command.addConnectivity(options.connectivity = 8);
 }

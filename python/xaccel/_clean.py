@@ -7,7 +7,7 @@ import numpy as np
 from . import _core
 from ._call import Call
 from ._regions import run, view_ids, with_enough_rows
-from ._types import INTEGERS, Arguments, Array, Device, SpatialDims, name_of, require_type
+from ._types import INTEGERS, Arguments, Array, Device, SpatialDims, require_type
 
 _NEW_TYPES = (*INTEGERS, "float16", "float32", "float64")
 
@@ -47,7 +47,10 @@ def remove_small(
     out: Array = None,
     device: Device = "auto",
 ) -> Array:
-    """Makes the components of fewer than `min_area` pixels 0. The rest is as in `keep_largest`."""
+    """Makes the components of fewer than `min_area` pixels 0. The rest is as in `keep_largest`.
+
+    Unlike scikit-image, it joins all neighbours by default, and judges each piece of an id alone.
+    """
     return _clean(_core.remove_small, "image", locals())
 
 
@@ -74,7 +77,8 @@ def fill_holes(
     """Gives each hole the value round it, unless it has more than `max_area` pixels.
 
     A hole is a 4- or 6-connected part of the background that misses the border, and whose 4 or 6
-    neighbours have only one value. The rest is as in `keep_largest`.
+    neighbours have only one value. So unlike in scikit-image, a gap at the border stays open. The
+    rest is as in `keep_largest`.
     """
     return _clean(_core.fill_holes, "image", locals())
 
@@ -121,13 +125,13 @@ def relabel(
         An image of the type of `new`.
     """
     with Call(labels, device) as call:
-        view, dtype = view_ids(call, "labels", call.stack(labels, spatial_dims, "labels"))
+        view, _ = view_ids(call, "labels", call.stack(labels, spatial_dims, "labels"))
         old, new = call.library.adopt("old", old), call.library.adopt("new", new)
         if old.ndim != 1 or old.shape != new.shape:
             shapes = f"{(*old.shape,)} and {(*new.shape,)}"
             raise ValueError(f"old and new must be sequences of one length, not of shapes {shapes}")
         lists = _view_list(call, "old", old, INTEGERS), _view_list(call, "new", new, _NEW_TYPES)
-        result, result_view = call.output(out, None, (name_of(new.dtype) if len(new) else dtype,))
+        result, result_view = call.output(out, None, (require_type("new", new.dtype, _NEW_TYPES),))
         run(call, _core.relabel, view, *lists, result_view)
         return result
 

@@ -76,7 +76,8 @@ def split(
 
     It is `distance`, with these spacings, then its `peaks`, and then the `watershed` of the negated
     distance with all neighbours connected. So objects part where the neck between them is more
-    than `prominence` thinner, in radius, than the smaller one.
+    than `prominence` thinner, in radius, than the smaller one. That is in the units of the
+    spacings: scale it with them.
 
     Returns:
         The labels as int32, for every pixel of the mask, and their count as `label` gives it.

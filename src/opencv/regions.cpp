@@ -54,7 +54,7 @@ void clean(Function function, const char* name, InputArray image, OutputArray re
 // Runs `attempt(rows, counts)`, and again if some item has more ids than rows. Then delivers the
 // call's outputs and these tables, and returns the number of ids.
 template <typename Attempt>
-int withEnoughRows(Call& call, std::initializer_list<const Table*> tables, Attempt attempt)
+int withEnoughRows(Call& call, const std::vector<const Table*>& tables, Attempt attempt)
 {
     constexpr double fewestRows = 1024, pixelsPerRow = 256;
     const double pixels = static_cast<double>(xa_pixel_count(&call.image()));
@@ -65,7 +65,7 @@ int withEnoughRows(Call& call, std::initializer_list<const Table*> tables, Attem
     int most = 0;
     for (const xa_count& each : counts)
         most = std::max(most, each.count);
-    if (most > guess)
+    if (most > guess && !tables.empty())
         attempt(most, viewOf(counts));
     call.finish();
     for (const Table* table : tables)
@@ -139,7 +139,8 @@ void relabel(InputArray labels, InputArray oldIds, InputArray newIds, OutputArra
                  "oldIds and newIds must be single arrays, which all items share");
     const View oldList = View::of(oldIds), newList = View::of(newIds);
     const xa_image from = asColumn(oldList), to = asColumn(newList);
-    makeImage(call, result, to.data ? newIds.depth() : itemType(labels), RegionsOptions(),
+    makeImage(call, result, newIds.kind() == _InputArray::NONE ? itemType(labels) : newIds.depth(),
+              RegionsOptions(),
               [&](xa_context* context, const xa_image* pixels, const xa_regions_options*,
                   const xa_regions_outputs* outputs) {
                   return xa_relabel(context, pixels, &from, &to, outputs);
@@ -152,7 +153,8 @@ int renumber(InputArray labels, OutputArray result, OutputArray ids, const Strea
     const Items& results = call.outputItems("result", result, call.shape(), CV_32S);
     call.claim("ids", ids, itemType(labels));
     Table idTable(ids, 1, itemType(labels), call.items());
-    return withEnoughRows(call, {&idTable}, [&](int rows, const xa_image& counts) {
+    const std::vector<const Table*> wanted(ids.needed(), &idTable);
+    return withEnoughRows(call, wanted, [&](int rows, const xa_image& counts) {
         const Items idItems = idTable.reserve(rows);
         call.run([&](Part part) {
             const xa_image pixels = call.image(part);

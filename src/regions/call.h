@@ -66,7 +66,8 @@ xa_status xa_regions_count(xa_regions_call* call, xa_place given);
 
 void xa_regions_intermediate(xa_regions_call* call, xa_role role, xa_type type);
 
-// Prepares `labelling` for a mask. With 0 `neighbours` there are all, or else the fewest.
+// Prepares `labelling` for a mask. 0 `neighbours` means all if `has_all_by_default`, and otherwise
+// the fewest.
 xa_status xa_regions_connect(xa_regions_call* call, int32_t neighbours, bool has_all_by_default);
 
 // Prepares `transform`, for an image of this type.

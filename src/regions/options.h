@@ -8,7 +8,7 @@
 
 // clang-format off
 #define XA_REGIONS_OPTIONS(OPTION)                                                                 \
-    OPTION(connectivity, connectivity, 0, XA_OPTIONAL_NUMBER(4, 26),                               \
+    OPTION(connectivity, connectivity, 0, XA_OPTIONAL_NUMBER(0, 26),                               \
            "The neighbours of a pixel")                                                            \
     OPTION(prominence, prominence, 0.5, XA_NUMBER(0, 1e38),                                        \
            "The deepest dip that does not separate two peaks")                                     \

@@ -102,6 +102,17 @@ TEST(Xaccel_RegionsOfMats, takes_volumes)
     EXPECT_TRUE(sameBits(table, Mat1d({2, 1}).t()));
 }
 
+TEST(Xaccel_RegionsOfMats, paints_a_column_also_without_regions)
+{
+    for (const int id : {0, 5}) {
+        const Mat1i labels(2, 2, id);
+        Mat ids, table, painted;
+        xaccel::measure(labels, ids, table, {xaccel::COLUMN_LEFT, xaccel::COLUMN_AREA});
+        xaccel::relabel(labels, ids, table.col(1), painted);
+        EXPECT_TRUE(sameBits(painted, Mat1d(2, 2, id ? 4.0 : 0.0)));
+    }
+}
+
 TEST(Xaccel_RegionsOfMats, names_what_it_refuses)
 {
     Mat ids, table, result = Mat1i(1, 1, 7);

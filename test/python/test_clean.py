@@ -26,7 +26,8 @@ def shape(request):
 def image(request, rng, shape):
     """Patches of three values, of which one is negative if it can be, with specks of background."""
     field = ndimage.gaussian_filter(rng.normal(size=shape), 1.5)
-    values = np.array([0, 7, 1 << 40 | 3, -9]).astype(request.param)
+    values = np.array([0, 7, 7 << 32 | 7 if request.param == "int64" else 3, -9])
+    values = values.astype(request.param)
     patches = values[np.digitize(field, np.quantile(field, [0.2, 0.5, 0.8]))]
     return patches * (rng.random(shape) > 0.1)
 
@@ -109,7 +110,7 @@ def test_relabel(device):
     painted = xaccel.relabel(labels, [8, 300, 3, 8], [1.5, 2, -1, 0.25], device=device)
     assert_same(painted, np.array([[-1, 0, 0.25, 0]]))
     assert xaccel.relabel(labels, [0], [6], device=device).tolist() == [[0, 6, 0, 0]]
-    assert_same(xaccel.relabel(labels, [], [], device=device), np.zeros_like(labels))
+    assert_same(xaccel.relabel(labels, [], np.float32([]), device=device), np.zeros((1, 4), "f4"))
     with pytest.raises(ValueError, match="sequences of one length"):
         xaccel.relabel(labels, [1, 2], [1])
     with pytest.raises(ValueError, match="old.* must not hold a negative id"):

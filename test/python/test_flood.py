@@ -125,7 +125,7 @@ def test_split_of_a_full_an_empty_and_a_thin_item():
         ({"markers": [[1, -1]]}, "markers must not hold a negative id"),
         ({"markers": [[1]]}, "markers must have the height and width"),
         ({"mask": [[1, 1, 1]]}, "mask must have the height and width"),
-        ({"connectivity": 6}, "connectivity must be 4 or 8"),
+        ({"connectivity": 2}, "connectivity must be 4 or 8"),
     ],
 )
 def test_bad_input_is_named(arguments, words):

@@ -48,6 +48,22 @@ def test_images_as_regionprops(rng, device, shape, smoothness):
             assert abs(math.sin(angle - region.orientation)) < 1e-9
 
 
+def test_hulls_of_a_few_far_pixels(rng, device):
+    labels = np.zeros((260, 190), np.uint8)
+    for label in range(1, 121):
+        labels.flat[rng.choice(labels.size, 2 + label % 4)] = label
+    for turned in labels, labels.T:
+        names = ["area_convex", "feret_diameter_max"]
+        table = xaccel.measure(turned, columns=names, device=device)
+        assert_as_regionprops(table, skimage.regionprops(turned), names)
+
+
+def test_hulls_take_no_time_for_the_rows_between_their_pixels():
+    column = np.tile(np.arange(1, 300_001), 2)[:, None]
+    table = xaccel.measure(column, columns=["area_convex", "feret_diameter_max"])
+    assert set(table["area_convex"]) == set(table["feret_diameter_max"]) == {300_001}
+
+
 @pytest.mark.parametrize("labels", [np.eye(3), np.eye(3)[::-1], np.ones((3, 3)), np.ones((1, 3))])
 def test_the_orientations_that_are_conventions(labels):
     (region,) = skimage.regionprops(labels.astype(int))

@@ -42,7 +42,7 @@ enum Column {
     COLUMN_SOLIDITY = 26,
     COLUMN_FERET_DIAMETER_MAX = 27,
     COLUMN_INTENSITY_MIN =
-        28, //!< this and those after it take a column for each channel of the values
+        28, //!< the five intensities take a column for each channel of the values
     COLUMN_INTENSITY_MAX = 29,
     COLUMN_INTENSITY_MEAN = 30,
     COLUMN_INTENSITY_STD = 31,
@@ -92,7 +92,7 @@ CV_EXPORTS_W int measure(InputArray labels, OutputArray ids, OutputArray table,
 @param oldIds a row or a column of integers, for all the items of a batch. Of repeated ones the last
 holds.
 @param newIds as many numbers of any type, such as a column of measure()'s table.
-@param result of the type of `newIds`, or if there are none of the labels'.
+@param result of the type of `newIds`.
 */
 CV_EXPORTS_W void relabel(InputArray labels, InputArray oldIds, InputArray newIds,
                           OutputArray result, const StreamRef& stream = StreamRef());
@@ -186,7 +186,7 @@ Its name differs so that a program which uses both namespaces can still call cv:
 
 @param mask one channel of integers of up to 32 bits.
 @param result `CV_32S`: a label from 1 for every pixel of the mask.
-@param options heeds `prominence` and the spacings.
+@param options heeds the spacings, and `prominence` in their units.
 @param stream for a cuda::GpuMat.
 @return the count of the objects, in all the items together.
 */

@@ -24,11 +24,13 @@ typedef struct xa_regions_options {
     /** 4 or 8. In a volume 6, 18 or 26, where 8 also stands for all neighbours. Default 0, which is
     the fewest for xa_watershed(), and otherwise all. */
     int32_t connectivity;
-    double prominence; /**< the deepest dip that does not separate two peaks; default 0.5 */
-    int32_t n;         /**< how many components of each value to keep; default 1 */
-    int32_t min_area;  /**< of a component to keep, in pixels; default 0 */
-    int32_t max_area;  /**< of a hole to fill, in pixels; by default any */
-    double distance;   /**< how far to expand; default 1 */
+    /** The deepest dip that does not separate two peaks, for xa_split() in the units of the
+    spacings; default 0.5. */
+    double prominence;
+    int32_t n;        /**< how many components of each value to keep; default 1 */
+    int32_t min_area; /**< of a component to keep, in pixels; default 0 */
+    int32_t max_area; /**< of a hole to fill, in pixels; by default any */
+    double distance;  /**< how far to expand; default 1 */
     /** The size of a pixel; default 1. Where distances are needed, they may differ by a factor of
     up to 4096. */
     double spacing_x, spacing_y, spacing_z;
@@ -66,7 +68,7 @@ typedef enum xa_column {
     XA_COLUMN_AREA_CONVEX,        /**< of an image */
     XA_COLUMN_SOLIDITY,           /**< of an image */
     XA_COLUMN_FERET_DIAMETER_MAX, /**< of an image */
-    /** This and those after it measure `values`, and take a column for each of its channels. A
+    /** The five intensities measure `values`, and take a column for each of its channels. A
     region that holds a NaN gets NaN. */
     XA_COLUMN_INTENSITY_MIN,
     XA_COLUMN_INTENSITY_MAX,
@@ -91,7 +93,7 @@ typedef struct xa_regions_measures {
 typedef struct xa_regions_outputs {
     xa_image result; /**< of the input's size, and of the type that the function names */
     /** An #xa_count for each item, whose count is 0 unless the function names it. A batch needs it,
-    since its status reports a NaN or a negative id. */
+    since its status reports a NaN or a negative id. The count is then unspecified. */
     xa_place count;
     /** Optional, and only for xa_renumber(): 1 wide, of the input's type. Row i gets the id that
     became i + 1, as far as there are rows. */

@@ -76,6 +76,10 @@ void Table::deliver(int rows, int item) const
     if (!array_.needed())
         return;
     resizeBatch(array_, items_);
+    if (!rows && !isOnGpu(array_) && !array_.fixedSize()) {
+        itemOf(array_, item).create(0, columns_, type_); // so that its columns can still be taken
+        return;
+    }
     const auto apart = draftsApart_.find(item);
     const View draft = apart == draftsApart_.end() ? draft_.item(item) : apart->second.item(0);
     const View used = draft.part({0, rows});

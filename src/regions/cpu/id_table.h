@@ -2,7 +2,7 @@
 //
 // An id first tries the slot of its own low bits. So the usual small ids never collide, lie in
 // order, and are as near in memory as they are in the image. After that it steps on by a hash of
-// all its bits (double hashing), so that no pattern of ids makes long chains.
+// all its bits (double hashing), so that ids with the same low bits part at once.
 #ifndef XA_REGIONS_CPU_ID_TABLE_H
 #define XA_REGIONS_CPU_ID_TABLE_H
 
@@ -42,8 +42,8 @@ static inline void xa_clear_id_table(xa_id_table table)
 // The slot that an id tries after `slot`. An odd step visits them all.
 XA_INLINE uint64_t xa_next_slot(xa_id_table table, uint64_t id, uint64_t slot)
 {
-    const uint64_t mixed = (id ^ id >> 32) * UINT64_C(0x9e3779b97f4a7c15);
-    return (slot + (mixed >> 32 | 1)) & table.mask;
+    const uint64_t golden = UINT64_C(0x9e3779b97f4a7c15), mixed = id * golden;
+    return (slot + ((mixed ^ mixed >> 32) * golden >> 32 | 1)) & table.mask;
 }
 
 // The slot of an id that is not 0, or else the free one that it would get.

@@ -100,7 +100,7 @@ XA_INLINE void xa_describe_region(const xa_measure_job* job, const xa_region_sum
 {
     const xa_shape_sums* shape = &sums->shapes[region];
     const xa_depth_sums depth = sums->depths ? sums->depths[region] : xa_depth_in_slice(shape, 0);
-    double cells[XA_COLUMN_INTENSITY_MIN] = {0};
+    double cells[XA_COLUMN_KINDS] = {0};
     xa_describe_place(job, shape, &depth, cells);
     if (job->traits & XA_NEEDS_SQUARED_POSITIONS)
         xa_describe_ellipse(xa_covariances_of(shape, &depth, job->spacing), sums->depths, cells);
@@ -115,7 +115,7 @@ XA_INLINE void xa_describe_region(const xa_measure_job* job, const xa_region_sum
     double* row = (double*)xa_row_of(&job->table, xa_list_place(item, region));
     for (int32_t i = 0; i < job->column_count; i++) {
         const xa_column column = job->columns[i];
-        if (column < XA_COLUMN_INTENSITY_MIN)
+        if (column < XA_COLUMN_INTENSITY_MIN || column > XA_COLUMN_INTENSITY_SUM)
             *row++ = cells[column];
         else
             for (int32_t channel = 0; channel < job->values.channels; channel++)
