@@ -133,7 +133,7 @@ TEST(Xaccel_RegionsCvArr, equal_the_cpp_functions)
     xaccel::RegionsOptions options;
     core.min_area = options.minArea = 2;
     Mat expected;
-    for (const auto& [wrapper, function] : {std::pair(xaKeepLargest, xaccel::keepLargest),
+    for (const auto& [wrapper, function] : {std::pair(&xaKeepLargest, &xaccel::keepLargest),
                                             {xaRemoveSmall, xaccel::removeSmall},
                                             {xaClearBorder, xaccel::clearBorder},
                                             {xaFillHoles, xaccel::fillHoles},

@@ -167,7 +167,8 @@ static void a_spiral_is_flooded_to_its_end(void** state)
     request r = request_on(f, WATERSHED, new_image(f, side, side, XA_U8, 1), XA_U8);
     r.mask = new_image(f, side, side, XA_U8, 1);
     r.markers = new_image(f, side, side, XA_U8, 1);
-    AT(uint8_t, r.markers, 0, 0) = AT(uint8_t, r.mask, 0, 0) = 1;
+    memset(r.markers.data, 1, 1);
+    memset(r.mask.data, 1, 1);
     for (int32_t x = 0, y = 0, leg = 0, length = side - 1; length > 0; leg++) {
         for (int32_t i = 0; i < length; i++) {
             *(leg % 2 ? &y : &x) += leg % 4 < 2 ? 1 : -1;

@@ -41,8 +41,7 @@ enum Column {
     COLUMN_AREA_CONVEX = 25,
     COLUMN_SOLIDITY = 26,
     COLUMN_FERET_DIAMETER_MAX = 27,
-    COLUMN_INTENSITY_MIN =
-        28, //!< the five intensities take a column for each channel of the values
+    COLUMN_INTENSITY_MIN = 28, //!< each intensity takes a column for each channel of the values
     COLUMN_INTENSITY_MAX = 29,
     COLUMN_INTENSITY_MEAN = 30,
     COLUMN_INTENSITY_STD = 31,
