@@ -143,7 +143,7 @@ def main() -> None:
     floods(discs, centres, volumes.rock.volume != 0)
     measures(labels, volumes.neurons.volume)
     cleaning(discs, labels)
-    whole_task(volumes.nuclei.volume)
+    whole_task(np.load(volumes.folder / "nuclei_2d.npz")["volume"])
 
 
 if __name__ == "__main__":

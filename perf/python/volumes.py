@@ -35,7 +35,7 @@ class Volumes:
         self.neurons = read("connectomics", by_value=True)
         self.rock = read("rock_berea", by_value=False)
         self.organs = read("ct_organs_slab", by_value=True)
-        self.nuclei = read("nuclei_2d", by_value=False)
+        self.folder = folder
 
     def to_label(self) -> Iterator[Case]:
         yield from (self.neurons, self.rock, self.organs)
