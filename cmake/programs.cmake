@@ -10,6 +10,8 @@ endfunction()
 xaccel_glob(command apps/xaccel/*.cpp)
 xaccel_add_program(xaccel ${command})
 target_include_directories(xaccel PRIVATE ${XACCEL_ROOT}/src) # for the tables of options
+# Nearly all of a file's time goes into CLI11's templates, so the files are compiled as one.
+set_target_properties(xaccel PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 target_link_libraries(xaccel PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
 
 # A sample whose name begins with gpu_ calls the CUDA runtime itself.

@@ -58,6 +58,7 @@ need_test_packages() {
 share_compilations() {
     export CMAKE_{C,CXX,CUDA}_COMPILER_LAUNCHER=ccache CCACHE_DIR=$cache/ccache CCACHE_NOHASHDIR=1
     export CCACHE_BASEDIR=$cache # so that OpenCV's build trees, which lie side by side, look alike
+    export CCACHE_IGNOREOPTIONS='-std=*' # which Debian's CMake and pip's put in different places
 }
 
 install_python_tools() {

@@ -8,13 +8,13 @@
 namespace command {
 namespace {
 
-struct Arguments {
+struct DistanceArguments {
     std::string nearest;
     xaccel::DistanceOptions options;
 };
 
 // floor(255 |d| / max), over the finite distances. No site in reach is white; only sites, black.
-cv::Mat previewOf(const cv::Mat_<float>& distances)
+cv::Mat distancePreview(const cv::Mat_<float>& distances)
 {
     float largest = std::numeric_limits<float>::min();
     for (const float distance : distances)
@@ -27,7 +27,7 @@ cv::Mat previewOf(const cv::Mat_<float>& distances)
     return std::move(grey);
 }
 
-void execute(const Arguments& given, Run& run)
+void execute(const DistanceArguments& given, Run& run)
 {
     if (resultFormat(run.output) != Format::tiff)
         throw FileError(run.output,
@@ -43,7 +43,7 @@ void execute(const Arguments& given, Run& run)
     });
     run.saveImage(run.output, [&] { return distances; });
     run.saveLabels(given.nearest, nearest);
-    run.saveImage(run.preview, [&] { return previewOf(distances); });
+    run.saveImage(run.preview, [&] { return distancePreview(distances); });
 }
 
 void addOptions(Subcommand& command, xaccel::DistanceOptions& options)
@@ -57,7 +57,7 @@ void addOptions(Subcommand& command, xaccel::DistanceOptions& options)
 
 void addDistance(CLI::App& app)
 {
-    const auto given = std::make_shared<Arguments>();
+    const auto given = std::make_shared<DistanceArguments>();
     Subcommand distance(app, "distance", "Find each pixel's exact distance to the nearest site",
                         [given](Run& run) { execute(*given, run); });
     distance.addInput("IN", "A mask or, with --to other, an image of values");

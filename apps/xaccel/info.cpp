@@ -27,7 +27,7 @@ std::string inWords(const Json& description)
     return models.empty() ? "missing (" + description["reason"].get<std::string>() + ")" : models;
 }
 
-void execute(Run& run)
+void listDevices(Run& run)
 {
     for (const xa_device device : {XA_DEVICE_CPU, XA_DEVICE_CUDA, XA_DEVICE_OPENCL})
         if (run.device == XA_DEVICE_AUTO || run.device == device)
@@ -40,7 +40,7 @@ void execute(Run& run)
 void addInfo(CLI::App& app)
 {
     const Subcommand info(app, "info", "List the back ends and devices, and why one is missing",
-                          execute);
+                          listDevices);
 }
 
 } // namespace command

@@ -8,7 +8,7 @@
 namespace command {
 namespace {
 
-struct Arguments {
+struct LabelArguments {
     std::string stats, intensity;
     xaccel::LabelOptions options;
     bool backgroundIsColour = false;
@@ -16,7 +16,7 @@ struct Arguments {
 };
 
 // Puts the background in the terms of the image that it returns, be that grey or in colour.
-cv::Mat readInput(const std::string& path, Arguments& given)
+cv::Mat readInput(const std::string& path, LabelArguments& given)
 {
     int64& background = given.options.background;
     if (!given.options.byValue && background == 0)
@@ -43,7 +43,7 @@ void adoptConvention(const CLI::App& flags, xaccel::LabelOptions& options)
         options.numbering = convention.numbering;
 }
 
-void execute(Arguments given, Run& run)
+void execute(LabelArguments given, Run& run)
 {
     if (given.options.method != xaccel::LABEL_AUTO)
         adoptConvention(*given.flags, given.options);
@@ -70,7 +70,7 @@ void execute(Arguments given, Run& run)
     run.saveImage(run.preview, [&] { return colouredLabels(labels); });
 }
 
-void setBackground(Arguments& given, const std::string& text)
+void setBackground(LabelArguments& given, const std::string& text)
 {
     std::smatch parts;
     if (!std::regex_match(text, parts, std::regex("none|(-?[0-9]{1,10})|0x([0-9a-fA-F]{1,8})")))
@@ -81,7 +81,7 @@ void setBackground(Arguments& given, const std::string& text)
     given.backgroundIsColour = parts[2].length() == 6;
 }
 
-void addOptions(Subcommand& command, Arguments& given)
+void addOptions(Subcommand& command, LabelArguments& given)
 {
     xaccel::LabelOptions& options = given.options;
     XA_LABEL_OPTIONS(XA_ADD_FLAG);
@@ -103,7 +103,7 @@ void addOptions(Subcommand& command, Arguments& given)
 
 void addLabel(CLI::App& app)
 {
-    const auto given = std::make_shared<Arguments>();
+    const auto given = std::make_shared<LabelArguments>();
     Subcommand label(app, "label", "Label connected components",
                      [given](Run& run) { execute(*given, run); });
     label.addInput("IN", "A mask or, by value, an image");

@@ -11,7 +11,7 @@ namespace {
 
 using xaccel::Extrema;
 
-struct Arguments {
+struct MinmaxArguments {
     std::string mask;
     xaccel::MinmaxOptions options;
 };
@@ -48,7 +48,7 @@ Json toJson(const Extrema& extrema, int depth)
             {"max_loc", {extrema.maxLoc.x, extrema.maxLoc.y}}};
 }
 
-void execute(const Arguments& given, Run& run)
+void execute(const MinmaxArguments& given, Run& run)
 {
     const cv::Mat image = given.options.channel < 0 ? readValues(run.input) : readImage(run.input);
     const cv::Mat mask = readBeside(image, given.mask, readMask);
@@ -73,7 +73,7 @@ void addOptions(Subcommand& command, xaccel::MinmaxOptions& options)
 
 void addMinmax(CLI::App& app)
 {
-    const auto given = std::make_shared<Arguments>();
+    const auto given = std::make_shared<MinmaxArguments>();
     Subcommand minmax(app, "minmax", "Find the least and the greatest value, and their places",
                       [given](Run& run) { execute(*given, run); });
     minmax.addInput("IN", "An image of any depth");

@@ -11,7 +11,7 @@
 namespace command {
 namespace {
 
-struct Arguments {
+struct RegionsArguments {
     xaccel::RegionsOptions options;
     Measures measures;
     std::string stats, markers, mask;
@@ -55,7 +55,7 @@ cv::Mat readHeights(const std::string& path)
 }
 
 // Labels of 8 or 16 bits keep them, so that a mask still looks like one.
-void saveRegions(Arguments& given, Run& run, const cv::Mat& labels)
+void saveRegions(RegionsArguments& given, Run& run, const cv::Mat& labels)
 {
     if (labels.depth() == CV_8U || labels.depth() == CV_16U)
         run.saveImage(run.output, [&] { return labels; });
@@ -68,7 +68,7 @@ void saveRegions(Arguments& given, Run& run, const cv::Mat& labels)
     run.saveImage(run.preview, [&] { return colouredLabels(labels); });
 }
 
-void measure(Arguments& given, Run& run)
+void measure(RegionsArguments& given, Run& run)
 {
     const cv::Mat labels = readIds(run.input);
     given.measures.readBeside(labels);
@@ -79,7 +79,7 @@ void measure(Arguments& given, Run& run)
     run.saveImage(run.preview, [&] { return colouredLabels(labels); });
 }
 
-void split(Arguments& given, Run& run)
+void split(RegionsArguments& given, Run& run)
 {
     const cv::Mat mask = ofOnePage(run.input, readMask(run.input));
     given.measures.readBeside(mask);
@@ -90,7 +90,7 @@ void split(Arguments& given, Run& run)
     saveRegions(given, run, labels);
 }
 
-void watershed(Arguments& given, Run& run)
+void watershed(RegionsArguments& given, Run& run)
 {
     const cv::Mat heights = readHeights(run.input);
     const cv::Mat markers = readBeside(heights, given.markers, readMarkers);
@@ -101,7 +101,7 @@ void watershed(Arguments& given, Run& run)
     saveRegions(given, run, labels);
 }
 
-cv::Mat cleaned(const Arguments& given, const cv::Mat& image)
+cv::Mat cleaned(const RegionsArguments& given, const cv::Mat& image)
 {
     const std::pair<bool, decltype(&xaccel::expand)> steps[] = {
         {given.fillsHoles, xaccel::fillHoles},
@@ -118,7 +118,7 @@ cv::Mat cleaned(const Arguments& given, const cv::Mat& image)
     return result;
 }
 
-void clean(Arguments& given, Run& run)
+void clean(RegionsArguments& given, Run& run)
 {
     const std::set<std::string> steps = {"--fill-holes",   "--min-area", "--clear-border",
                                          "--keep-largest", "--expand",   "--renumber"};
@@ -135,7 +135,7 @@ void clean(Arguments& given, Run& run)
 // A subcommand and its arguments.
 struct Declared {
     Declared(CLI::App& app, const std::string& name, const std::string& description,
-             void (*body)(Arguments&, Run&))
+             void (*body)(RegionsArguments&, Run&))
         : command(app, name, description,
                   [arguments = given, body](Run& run) { body(*arguments, run); })
     {
@@ -162,7 +162,7 @@ struct Declared {
                 command.drop(flag);
     }
 
-    std::shared_ptr<Arguments> given = std::make_shared<Arguments>();
+    std::shared_ptr<RegionsArguments> given = std::make_shared<RegionsArguments>();
     Subcommand command;
 };
 

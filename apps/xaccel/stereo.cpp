@@ -8,7 +8,7 @@
 namespace command {
 namespace {
 
-struct Arguments {
+struct StereoArguments {
     std::string right, confidence;
     xaccel::StereoOptions options;
 };
@@ -30,8 +30,8 @@ cv::Mat forPng(const std::string& path, const cv::Mat& disparity, const cv::Mat&
 }
 
 // From blue for the least disparity searched to red for the greatest. Marked pixels are black.
-cv::Mat previewOf(const cv::Mat& disparity, const cv::Mat& marked,
-                  const xaccel::StereoOptions& options)
+cv::Mat stereoPreview(const cv::Mat& disparity, const cv::Mat& marked,
+                      const xaccel::StereoOptions& options)
 {
     const double scale = 255.0 / options.disparities;
     cv::Mat shades, colours;
@@ -56,7 +56,7 @@ std::pair<cv::Mat, cv::Mat> readPair(const std::string& leftPath, const std::str
     return {left, right};
 }
 
-void execute(const Arguments& given, Run& run)
+void execute(const StereoArguments& given, Run& run)
 {
     const std::pair<cv::Mat, cv::Mat> pair = readPair(run.input, given.right);
     cv::Mat1f disparity; // a float destination gets pixels
@@ -71,7 +71,7 @@ void execute(const Arguments& given, Run& run)
         return disparity;
     });
     run.saveImage(given.confidence, [&] { return confidence; });
-    run.saveImage(run.preview, [&] { return previewOf(disparity, marked, given.options); });
+    run.saveImage(run.preview, [&] { return stereoPreview(disparity, marked, given.options); });
 }
 
 void addOptions(Subcommand& command, xaccel::StereoOptions& options)
@@ -85,7 +85,7 @@ void addOptions(Subcommand& command, xaccel::StereoOptions& options)
 
 void addStereo(CLI::App& app)
 {
-    const auto given = std::make_shared<Arguments>();
+    const auto given = std::make_shared<StereoArguments>();
     Subcommand stereo(app, "stereo", "Find the disparities of a rectified pair",
                       [given](Run& run) { execute(*given, run); });
     stereo.addInput("LEFT", "The left image");

@@ -8,7 +8,7 @@ namespace {
 
 using xaccel::Superpixels;
 
-struct Arguments {
+struct SuperpixelsArguments {
     std::string mask, stats, adjacency;
     xaccel::SuperpixelsOptions options;
 };
@@ -34,7 +34,7 @@ Bytes adjacencyOf(const Superpixels& superpixels)
 }
 
 // Each region in its mean colour, with darker borders.
-cv::Mat previewOf(const Superpixels& superpixels, const cv::Mat& image)
+cv::Mat superpixelsPreview(const Superpixels& superpixels, const cv::Mat& image)
 {
     cv::Mat picture, contours;
     superpixels.getMeanColors(image, cv::noArray(), picture);
@@ -47,7 +47,7 @@ cv::Mat previewOf(const Superpixels& superpixels, const cv::Mat& image)
     return picture;
 }
 
-void execute(const Arguments& given, Run& run)
+void execute(const SuperpixelsArguments& given, Run& run)
 {
     const cv::Mat image = readImage(run.input);
     const cv::Mat mask = readBeside(image, given.mask, readMask);
@@ -59,7 +59,7 @@ void execute(const Arguments& given, Run& run)
     run.saveLabels(run.output, labels);
     run.save(given.stats, [&] { return statsOf(*superpixels, image); });
     run.save(given.adjacency, [&] { return adjacencyOf(*superpixels); });
-    run.saveImage(run.preview, [&] { return previewOf(*superpixels, image); });
+    run.saveImage(run.preview, [&] { return superpixelsPreview(*superpixels, image); });
 }
 
 void addOptions(Subcommand& command, xaccel::SuperpixelsOptions& options)
@@ -73,7 +73,7 @@ void addOptions(Subcommand& command, xaccel::SuperpixelsOptions& options)
 
 void addSuperpixels(CLI::App& app)
 {
-    const auto given = std::make_shared<Arguments>();
+    const auto given = std::make_shared<SuperpixelsArguments>();
     Subcommand superpixels(app, "superpixels", "Divide an image into superpixels",
                            [given](Run& run) { execute(*given, run); });
     superpixels.addInput("IN", "An image");
