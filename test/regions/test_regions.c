@@ -165,19 +165,20 @@ static void a_spiral_is_flooded_to_its_end(void** state)
     fixture* f = begin_test(state);
     const int32_t side = f->device == XA_DEVICE_REFERENCE ? 101 : 601;
     request r = request_on(f, WATERSHED, new_image(f, side, side, XA_U8, 1), XA_U8);
-    r.mask = new_image(f, side, side, XA_U8, 1);
-    r.markers = new_image(f, side, side, XA_U8, 1);
-    memset(r.markers.data, 1, 1);
-    memset(r.mask.data, 1, 1);
+    const xa_image path = new_image(f, side, side, XA_U8, 1);
+    const xa_image start = new_image(f, side, side, XA_U8, 1);
+    AT(uint8_t, start, 0, 0) = AT(uint8_t, path, 0, 0) = 1;
     for (int32_t x = 0, y = 0, leg = 0, length = side - 1; length > 0; leg++) {
         for (int32_t i = 0; i < length; i++) {
             *(leg % 2 ? &y : &x) += leg % 4 < 2 ? 1 : -1;
-            AT(uint8_t, r.mask, x, y) = 1;
+            AT(uint8_t, path, x, y) = 1;
         }
         length -= leg && leg % 2 == 0 ? 2 : 0;
     }
+    r.mask = path;
+    r.markers = start;
     check_request(f, r);
-    assert_same_image(&r.outputs.regions.result, &r.mask, "the spiral");
+    assert_same_image(&r.outputs.regions.result, &path, "the spiral");
 }
 
 static void faults_in_the_data_are_named(void** state)
