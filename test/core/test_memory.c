@@ -61,7 +61,7 @@ static void mixed_calls_leave_memory_flat(void** state)
         skip();
     static trial trials[MOST_TRIALS];
     xa_status statuses[MOST_TRIALS];
-    const int calls = is_full_run() ? 100000 : is_emulated(f) ? 30 : 1000;
+    const int calls = is_full_run() ? 100000 : is_emulated(f) ? 2 * FUNCTIONS : 1000;
     const int side = is_full_run() && f->device != XA_DEVICE_CPU ? 100 : 32;
     int count = 0;
     while (count + FUNCTIONS <= xa_min(calls / 2, MOST_TRIALS))
