@@ -2,7 +2,7 @@
 #ifndef XACCEL_COMMAND_HPP
 #define XACCEL_COMMAND_HPP
 
-#include "input.hpp"
+#include "files/input.hpp"
 #include "run.hpp"
 
 #include "core/options.h"

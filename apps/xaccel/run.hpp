@@ -2,7 +2,7 @@
 #ifndef XACCEL_RUN_HPP
 #define XACCEL_RUN_HPP
 
-#include "output.hpp"
+#include "files/output.hpp"
 
 #include <nlohmann/json.hpp>
 
