@@ -11,6 +11,9 @@ if(NOT XACCEL_PROGRAMS)
 endif()
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
+if(NOT (HAVE_TIFF AND HAVE_PNG AND HAVE_JPEG))
+  message(FATAL_ERROR "XACCEL_PROGRAMS needs WITH_TIFF, WITH_PNG and WITH_JPEG")
+endif()
 
 # OpenCV's targets carry no headers.
 add_library(xaccel_program_libraries INTERFACE)

@@ -13,6 +13,11 @@ target_include_directories(xaccel PRIVATE ${XACCEL_ROOT}/src) # for the tables o
 # Nearly all of a file's time goes into CLI11's templates, so the files are compiled as one.
 set_target_properties(xaccel PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 target_link_libraries(xaccel PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
+# OpenCV's build gives these variables too, for the libraries that its imgcodecs uses.
+foreach(format TIFF PNG JPEG)
+  target_include_directories(xaccel SYSTEM PRIVATE ${${format}_INCLUDE_DIR})
+  target_link_libraries(xaccel PRIVATE ${${format}_LIBRARIES})
+endforeach()
 
 # A sample whose name begins with gpu_ calls the CUDA runtime itself.
 add_custom_target(xaccel_samples)

@@ -74,11 +74,12 @@ endif()
 include(${CMAKE_CURRENT_LIST_DIR}/opencv_layer.cmake)
 
 if(XACCEL_PROGRAMS)
-  find_package(CLI11 QUIET)
-  find_package(nlohmann_json QUIET)
+  foreach(package CLI11 nlohmann_json TIFF PNG JPEG)
+    find_package(${package} QUIET)
+  endforeach()
 endif()
-xaccel_settle(XACCEL_PROGRAMS "XACCEL_OPENCV, CLI11 and nlohmann json"
-  XACCEL_OPENCV AND CLI11_FOUND AND nlohmann_json_FOUND)
+xaccel_settle(XACCEL_PROGRAMS "XACCEL_OPENCV, CLI11, nlohmann json, libtiff, libpng and libjpeg"
+  XACCEL_OPENCV AND CLI11_FOUND AND nlohmann_json_FOUND AND TIFF_FOUND AND PNG_FOUND AND JPEG_FOUND)
 if(XACCEL_PROGRAMS)
   set(XACCEL_PROGRAM_LIBRARIES xaccel_opencv opencv_imgcodecs)
   include(${CMAKE_CURRENT_LIST_DIR}/programs.cmake)

@@ -44,7 +44,7 @@ install_packages() {
 
 need_build_packages() {
     need_packages build-essential cmake ninja-build pkg-config opencl-headers libopencv-dev \
-        libcli11-dev nlohmann-json3-dev
+        libcli11-dev nlohmann-json3-dev libtiff-dev libpng-dev libjpeg-dev
 }
 
 need_test_packages() {

@@ -1,5 +1,7 @@
 #include "command.hpp"
 
+#include <regex>
+
 namespace command {
 namespace {
 
@@ -8,6 +10,8 @@ const xa_option device = {"device", xaccel::DEVICE_AUTO, XA_CHOICE("auto", "cpu"
                           "What computes"};
 const xa_option repeat = {"repeat", 1, XA_NUMBER(1, 1000000),
                           "Run this often, and report the shortest time"};
+const xa_option palette = {"palette", PALETTE_COLORS, XA_CHOICE("colors", "indices"),
+                           "What to read of an image with a palette"};
 
 std::string withHyphens(std::string word)
 {
@@ -79,6 +83,15 @@ void Subcommand::addInput(const std::string& name, const std::string& descriptio
     addOption(repeat, state_->run.repeat);
 }
 
+void Subcommand::addStack(const std::string& description)
+{
+    addInput("IN", description);
+    Inputs& inputs = state_->run.inputs;
+    app.add_flag("--slices", inputs.layout.isBatch,
+                 "Take each page of a TIFF alone, not as a volume");
+    addOption(palette, inputs.palette);
+}
+
 void Subcommand::addResult(const std::string& description)
 {
     state_->resultIsImage = true;
@@ -107,24 +120,32 @@ CLI::Option* Subcommand::addOutput(const std::string& name, std::string& path,
     return addFile(name, path, description);
 }
 
-void Subcommand::addSpacing(double& x, double& y)
+void Subcommand::addSpacing(double& x, double& y, double& z)
 {
     for (const char* name : {"--spacing-x", "--spacing-y", "--spacing-z"})
         drop(name);
-    const auto set = [&x, &y](const std::pair<double, double>& both) { std::tie(x, y) = both; };
-    app.add_option_function<std::pair<double, double>>("--spacing", set,
-                                                       "The width and height of a pixel")
+    const auto set = [&x, &y, &z, &run = state_->run](const std::vector<double>& given) {
+        if (given.size() < 2 || given.size() > 3)
+            throw CLI::ValidationError("--spacing", "must be X,Y or X,Y,Z");
+        run.lacksSpacingZ = given.size() == 2;
+        std::tie(x, y, z) = std::tuple(given[0], given[1], run.lacksSpacingZ ? z : given[2]);
+    };
+    // Z can only follow a comma: after two numbers and a space may come the input's name.
+    app.add_option_function<std::vector<double>>("--spacing", set,
+                                                 "A pixel's width and height, and a slice's depth")
         ->delimiter(',')
-        ->type_name("X,Y")
+        ->expected(2)
+        ->allow_extra_args(false)
+        ->take_all()
+        ->option_text("X,Y[,Z]")
         ->check(CLI::PositiveNumber);
 }
 
-void Subcommand::addConnectivity(int& neighbours)
+void Subcommand::addConnectivity(int& neighbours, const std::string& usual)
 {
     drop("--connectivity");
-    app.add_option("--connectivity", neighbours, "A pixel's neighbours")
-        ->check(CLI::IsMember({8, 4}))
-        ->capture_default_str();
+    app.add_option("--connectivity", neighbours, "A pixel's neighbours; by default " + usual)
+        ->check(CLI::IsMember({4, 8, 6, 18, 26}));
 }
 
 void Subcommand::addOption(const xa_option& option, bool& value)
@@ -154,6 +175,17 @@ void Subcommand::addOption(const xa_option& option, int64& value)
 void Subcommand::addOption(const xa_option& option, double& value)
 {
     addNumber(app, option, value);
+}
+
+void readIntegersAsDecimal(CLI::App& app)
+{
+    const auto withoutZeros = [](const std::string& number) {
+        return std::regex_replace(number, std::regex("^([-+]?)0+(?=[0-9])"), "$1");
+    };
+    for (CLI::App* subcommand : app.get_subcommands({}))
+        for (CLI::Option* option : subcommand->get_options())
+            if (option->get_type_name().rfind("INT", 0) == 0)
+                option->transform(withoutZeros);
 }
 
 } // namespace command

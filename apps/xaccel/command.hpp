@@ -2,7 +2,6 @@
 #ifndef XACCEL_COMMAND_HPP
 #define XACCEL_COMMAND_HPP
 
-#include "files/input.hpp"
 #include "run.hpp"
 
 #include "core/options.h"
@@ -29,6 +28,8 @@ public:
 
     // The first input, which is named for any failure that has no other file, and --repeat.
     void addInput(const std::string& name, const std::string& description);
+    // The same for an input that may have several pages, with --slices and --palette.
+    void addStack(const std::string& description);
     // -o and --preview.
     void addResult(const std::string& description);
     // The same for a result that is a CSV, which may have any name.
@@ -46,10 +47,10 @@ public:
     void addOption(const xa_option& option, int64& value);
     void addOption(const xa_option& option, double& value);
 
-    // --spacing X,Y in place of the flags of a table's three spacings.
-    void addSpacing(double& x, double& y);
-    // --connectivity, for images alone, in place of a table's flag.
-    void addConnectivity(int& neighbours);
+    // --spacing X,Y,Z in place of the flags of a table's three spacings.
+    void addSpacing(double& x, double& y, double& z);
+    // --connectivity in place of a table's flag, with its `usual` values in words.
+    void addConnectivity(int& neighbours, const std::string& usual);
 
     // To adjust a flag, or to drop one that the subcommand does without or declares in its own way.
     CLI::Option* flag(const std::string& name) { return app.get_option(name); }
@@ -66,6 +67,9 @@ private:
     };
     std::shared_ptr<State> state_ = std::make_shared<State>();
 };
+
+// CLI11 would read 010 as eight. Call this once every subcommand has its flags.
+void readIntegersAsDecimal(CLI::App& app);
 
 void addLabel(CLI::App& app);
 void addDistance(CLI::App& app);

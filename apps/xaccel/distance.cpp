@@ -33,24 +33,26 @@ void execute(const DistanceArguments& given, Run& run)
         throw FileError(run.output,
                         "distances are floats, which need a .tif; --preview writes a PNG");
     const bool byValue = given.options.to == xaccel::SITES_OTHER;
-    const cv::Mat image = byValue ? asIds(run.input, readValues(run.input)) : readMask(run.input);
-    cv::Mat distances, nearest;
+    const cv::Mat image = byValue ? run.inputs.ids(run.input).bands[0] : run.inputs.mask(run.input);
+    const cv::Mat distances(image.size(), CV_32F);
+    const cv::Mat nearest = given.nearest.empty() ? cv::Mat() : cv::Mat(image.size(), CV_32S);
     run.compute([&] {
         if (given.nearest.empty())
-            xaccel::distance(image, distances, given.options);
+            xaccel::distance(run.items(image), run.items(distances), given.options);
         else
-            xaccel::distanceWithNearest(image, distances, nearest, given.options);
+            xaccel::distanceWithNearest(run.items(image), run.items(distances), run.items(nearest),
+                                        given.options);
     });
     run.saveImage(run.output, [&] { return distances; });
     run.saveLabels(given.nearest, nearest);
-    run.saveImage(run.preview, [&] { return distancePreview(distances); });
+    run.savePreview(distances, distancePreview);
 }
 
 void addOptions(Subcommand& command, xaccel::DistanceOptions& options)
 {
     XA_DISTANCE_OPTIONS(XA_ADD_FLAG);
     command.flag("--naming")->needs("--nearest");
-    command.addSpacing(options.spacingX, options.spacingY);
+    command.addSpacing(options.spacingX, options.spacingY, options.spacingZ);
 }
 
 } // namespace
@@ -60,10 +62,11 @@ void addDistance(CLI::App& app)
     const auto given = std::make_shared<DistanceArguments>();
     Subcommand distance(app, "distance", "Find each pixel's exact distance to the nearest site",
                         [given](Run& run) { execute(*given, run); });
-    distance.addInput("IN", "A mask or, with --to other, an image of values");
+    distance.addStack("A mask or, with --to other, an image of values");
     distance.addResult("The distances: a .tif of floats");
-    distance.addOutput("--nearest", given->nearest,
-                       "A .tif of each pixel's nearest site, by default as y * width + x or -1");
+    distance.addOutput(
+        "--nearest", given->nearest,
+        "A .tif of each pixel's nearest site, by default its place in raster order or -1");
     addOptions(distance, given->options);
 }
 

@@ -1,5 +1,5 @@
 // xaccel label: connected components, and a table of their statistics.
-#include "command.hpp"
+#include "measures.hpp"
 
 #include "label/options.h"
 
@@ -11,23 +11,53 @@ namespace {
 struct LabelArguments {
     std::string stats, intensity;
     xaccel::LabelOptions options;
+    Exact background = 0;
     bool backgroundIsColour = false;
     const CLI::App* flags = nullptr; // knows which were given
 };
 
-// Puts the background in the terms of the image that it returns, be that grey or in colour.
-cv::Mat readInput(const std::string& path, LabelArguments& given)
+// Puts the background in the terms of the stack that it returns: grey, in colour or in codes.
+cv::Mat readInput(Run& run, LabelArguments& given)
 {
-    int64& background = given.options.background;
+    Exact background = given.background;
     if (!given.options.byValue && background == 0)
-        return readMask(path);
-    cv::Mat image = readValues(path);
-    if (image.type() == CV_8UC1 && given.backgroundIsColour)
-        cv::merge(std::vector(3, image), image);
-    if (image.type() == CV_8UC3 && !given.backgroundIsColour && background <= UINT8_MAX)
+        return run.inputs.mask(run.input);
+    Raster image = run.inputs.classes(run.input);
+    if (image.depth() == CV_8U && image.bands.size() == 1 && given.backgroundIsColour) {
+        image.bands = std::vector(3, image.bands[0]);
+        image.isColour = true;
+    }
+    if (image.isColour && !given.backgroundIsColour && background <= UINT8_MAX)
         background *= 0x010101;
-    return asIds(path, image);
+    given.options.background =
+        static_cast<int64>(std::clamp<Exact>(image.codes.codeOf(background), INT64_MIN, INT64_MAX));
+    return asIds(run.input, image).bands[0];
 }
+
+cv::Mat readGreyIntensities(Run& run, const std::string& path)
+{
+    const Raster values = run.inputs.intensities(path);
+    if (values.bands.size() > 1)
+        throw FileError(path, "intensities must be grey; xaccel measure takes several bands");
+    return values.bands.empty() ? cv::Mat() : values.bands[0];
+}
+
+struct Statistics {
+    // Without the rows of the background.
+    Bytes encode(const Layout& layout, bool hasValues) const
+    {
+        std::vector<Table> tables;
+        for (size_t item = 0; item < boxes.size(); item++) {
+            Table& table = tables.emplace_back(Table{rowNumbers(boxes[item].rows - 1, 1)});
+            for (const Items* part : {&boxes, &centroids, &covariances, &intensities})
+                if (part != &intensities || hasValues)
+                    table.push_back((*part)[item].rowRange(1, boxes[item].rows));
+        }
+        return encodeCsv(headerOf(usualColumns(layout, hasValues)), tables, layout);
+    }
+
+    Items boxes, centroids, covariances, intensities;
+};
 
 // A named method brings its convention, for the flags that were not given.
 void adoptConvention(const CLI::App& flags, xaccel::LabelOptions& options)
@@ -47,37 +77,31 @@ void execute(LabelArguments given, Run& run)
 {
     if (given.options.method != xaccel::LABEL_AUTO)
         adoptConvention(*given.flags, given.options);
-    const cv::Mat image = readInput(run.input, given);
-    const cv::Mat values = readBeside(image, given.intensity, readIntensity);
-    cv::Mat labels, stats, centroids, covariances, intensity;
+    const cv::Mat image = readInput(run, given);
+    const cv::Mat values = readGreyIntensities(run, given.intensity);
+    const cv::Mat labels(image.size(), CV_32S);
+    Statistics found;
     int count = 0;
     run.compute([&] {
         count = given.stats.empty()
-                    ? xaccel::label(image, labels, given.options)
-                    : xaccel::labelWithStats(image, labels, stats, centroids, covariances,
-                                             intensity, values, given.options);
+                    ? xaccel::label(run.items(image), run.items(labels), given.options)
+                    : xaccel::labelWithStats(run.items(image), run.items(labels), found.boxes,
+                                             found.centroids, found.covariances, found.intensities,
+                                             run.items(values), given.options);
     });
     run.report["count"] = count;
     run.saveLabels(run.output, labels);
-    run.save(given.stats, [&] {
-        std::string header = "label,left,top,width,height,area,centroid_x,centroid_y,"
-                             "covariance_xx,covariance_xy,covariance_yy";
-        if (!values.empty())
-            header += ",intensity_min,intensity_max,intensity_mean";
-        return encodeCsv(header, {rowNumbers(stats.rows), stats, centroids, covariances, intensity},
-                         1);
-    });
-    run.saveImage(run.preview, [&] { return colouredLabels(labels); });
+    run.save(given.stats, [&] { return found.encode(run.inputs.layout, !values.empty()); });
+    run.savePreview(labels, colouredLabels);
 }
 
 void setBackground(LabelArguments& given, const std::string& text)
 {
     std::smatch parts;
-    if (!std::regex_match(text, parts, std::regex("none|(-?[0-9]{1,10})|0x([0-9a-fA-F]{1,8})")))
+    if (!std::regex_match(text, parts, std::regex("none|(-?[0-9]{1,20})|0x([0-9a-fA-F]{1,16})")))
         throw CLI::ValidationError("--background", "must be a number, 0xRRGGBB or none");
     given.options.hasBackground = text != "none";
-    given.options.background =
-        text == "none" ? 0 : std::stoll(text, nullptr, parts[2].matched ? 16 : 10);
+    given.background = text == "none" ? 0 : std::stold(text);
     given.backgroundIsColour = parts[2].length() == 6;
 }
 
@@ -85,7 +109,7 @@ void addOptions(Subcommand& command, LabelArguments& given)
 {
     xaccel::LabelOptions& options = given.options;
     XA_LABEL_OPTIONS(XA_ADD_FLAG);
-    command.addConnectivity(options.connectivity);
+    command.addConnectivity(options.connectivity, "8, or 26 in a volume");
     command.flag("--method")
         ->description("The algorithm; a named one is 4-connected, by value, with no background, by "
                       "first pixel");
@@ -106,7 +130,7 @@ void addLabel(CLI::App& app)
     const auto given = std::make_shared<LabelArguments>();
     Subcommand label(app, "label", "Label connected components",
                      [given](Run& run) { execute(*given, run); });
-    label.addInput("IN", "A mask or, by value, an image");
+    label.addStack("A mask or, by value, an image");
     label.addResult("The labels: a .tif of 32 bits, or a .png of 16");
     CLI::Option* stats =
         label.addOutput("--stats", given->stats, "A CSV, a row for each component");

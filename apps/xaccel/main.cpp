@@ -25,6 +25,7 @@ ExitStatus run(int argc, char** argv)
     command::addStereo(app);
     command::addMinmax(app);
     command::addInfo(app);
+    command::readIntegersAsDecimal(app);
     try {
         app.parse(argc, argv);
     } catch (const CLI::ParseError& error) {

@@ -12,24 +12,44 @@ int columnNamed(const std::string& name)
     return static_cast<int>(found - xa_column_kinds);
 }
 
-cv::Mat readChannels(const std::string& path)
+std::vector<std::string> suffixesOf(const Raster& values)
 {
-    cv::Mat values = readValues(path);
-    if (values.elemSize1() > sizeof(float))
-        values.convertTo(values, CV_32F);
-    if (values.channels() == 3)
-        cv::mixChannels(values.clone(), values, {0, 2, 1, 1, 2, 0}); // to red, green, blue
-    return values;
+    if (values.isColour)
+        return {"_red", "_green", "_blue"};
+    std::vector<std::string> suffixes;
+    for (size_t band = 0; band < values.bands.size(); band++)
+        suffixes.push_back(values.bands.size() == 1 ? "" : "_" + std::to_string(band));
+    return suffixes;
 }
 
 } // namespace
 
+std::vector<int> usualColumns(const Layout& layout, bool hasValues)
+{
+    std::vector<int> columns;
+    for (int column = 0; column < XA_COLUMN_KINDS; column++)
+        if (xa_column_kinds[column].traits & XA_USUAL &&
+            !xa_column_lack(column, layout.isVolume(), hasValues))
+            columns.push_back(column);
+    return columns;
+}
+
+std::string headerOf(const std::vector<int>& columns, const std::vector<std::string>& bands)
+{
+    const std::vector<std::string> once = {""};
+    std::string header = "label";
+    for (const int column : columns)
+        for (const std::string& suffix :
+             xa_column_kinds[column].traits& XA_NEEDS_VALUES ? bands : once)
+            header.append(",").append(xa_column_kinds[column].name).append(suffix);
+    return header;
+}
+
 void Measures::addFlags(Subcommand& command, CLI::Option* table)
 {
     std::vector<std::string> known = {"label"}; // which is always the first
-    for (int column = 0; column < XA_COLUMN_KINDS; column++)
-        if (!xa_column_lack(column, false, true))
-            known.emplace_back(xa_column_kinds[column].name);
+    for (const xa_column_kind& kind : xa_column_kinds)
+        known.emplace_back(kind.name);
     CLI::Option* flags[] = {
         command.app.add_option("--columns", names_, "What to measure; by default as label --stats")
             ->delimiter(',')
@@ -42,41 +62,41 @@ void Measures::addFlags(Subcommand& command, CLI::Option* table)
             flag->needs(table);
 }
 
-void Measures::readBeside(const cv::Mat& image)
+void Measures::prepare(Inputs& inputs)
 {
-    for (const int column : chosenColumns())
-        if (xa_column_lack(column, false, !intensityPath_.empty()))
-            throw CLI::RequiresError(xa_column_kinds[column].name, "--intensity");
-    values_ = command::readBeside(image, intensityPath_, readChannels);
-}
-
-std::vector<int> Measures::chosenColumns() const
-{
-    std::vector<int> columns;
+    layout_ = inputs.layout;
+    const bool hasValues = !intensityPath_.empty();
+    if (names_.empty())
+        columns_ = usualColumns(layout_, hasValues);
     for (const std::string& name : names_)
-        if (name != "label" && !std::count(columns.begin(), columns.end(), columnNamed(name)))
-            columns.push_back(columnNamed(name));
-    for (int column = 0; names_.empty() && column < XA_COLUMN_KINDS; column++)
-        if (xa_column_kinds[column].traits & XA_USUAL &&
-            !xa_column_lack(column, false, !intensityPath_.empty()))
-            columns.push_back(column);
-    return columns;
+        if (name != "label" && !std::count(columns_.begin(), columns_.end(), columnNamed(name)))
+            columns_.push_back(columnNamed(name));
+    for (const int column : columns_) {
+        const xa_column_kind& kind = xa_column_kinds[column];
+        if (const char* lack = xa_column_lack(column, layout_.isVolume(), hasValues))
+            throw CLI::RequiresError(kind.name,
+                                     kind.traits & XA_NEEDS_VALUES ? "--intensity" : lack);
+    }
+    const Raster values = inputs.intensities(intensityPath_);
+    if (values.bands.size() > CV_CN_MAX)
+        throw FileError(intensityPath_, cv::format("is past the limit of %d bands", CV_CN_MAX));
+    bands_ = suffixesOf(values);
+    if (hasValues)
+        cv::merge(values.bands, values_);
 }
 
 int Measures::compute(const cv::Mat& labels, const xaccel::RegionsOptions& options)
 {
-    return xaccel::measure(labels, ids_, table_, chosenColumns(), values_, options);
+    return xaccel::measure(layout_.items(labels), ids_, tables_, columns_, layout_.items(values_),
+                           options);
 }
 
-Bytes Measures::encode() const
+Bytes Measures::encode(const Codes& codes) const
 {
-    const std::vector<std::string> grey = {""}, colours = {"_red", "_green", "_blue"};
-    std::string header = "label";
-    for (const int column : chosenColumns())
-        for (const std::string& suffix :
-             xa_column_width(column, values_.channels()) == 1 ? grey : colours)
-            header.append(",").append(xa_column_kinds[column].name).append(suffix);
-    return encodeCsv(header, {cv::Mat_<int>(ids_), table_});
+    std::vector<Table> tables;
+    for (size_t item = 0; item < ids_.size(); item++)
+        tables.push_back({cv::Mat_<int>(ids_[item]), tables_[item]});
+    return encodeCsv(headerOf(columns_, bands_), tables, layout_, codes);
 }
 
 } // namespace command

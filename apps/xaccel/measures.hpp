@@ -6,25 +6,32 @@
 
 namespace command {
 
+// Those of labelling's statistics, each an xaccel::Column.
+std::vector<int> usualColumns(const Layout& layout, bool hasValues);
+
+// `label` and the columns' names. An intensity stands once for each of the bands' suffixes.
+std::string headerOf(const std::vector<int>& columns, const std::vector<std::string>& bands = {""});
+
 class Measures {
 public:
     // --columns and --intensity, which need the flag `table` if there is one.
     void addFlags(Subcommand& command, CLI::Option* table = nullptr);
 
-    // Reads the intensities, which must have the size of `image`.
-    void readBeside(const cv::Mat& image);
+    // Once the first input is read: reads the intensities, and chooses the columns.
+    void prepare(Inputs& inputs);
 
     // Returns the number of regions.
     int compute(const cv::Mat& labels, const xaccel::RegionsOptions& options);
 
-    Bytes encode() const;
+    Bytes encode(const Codes& codes) const;
 
 private:
-    std::vector<int> chosenColumns() const;
-
-    std::vector<std::string> names_;
+    std::vector<std::string> names_, bands_;
     std::string intensityPath_;
-    cv::Mat values_, ids_, table_;
+    std::vector<int> columns_;
+    Layout layout_;
+    cv::Mat values_;
+    Items ids_, tables_;
 };
 
 } // namespace command

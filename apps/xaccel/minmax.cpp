@@ -1,8 +1,6 @@
 // xaccel minmax: the least and the greatest value, and their places.
 #include "command.hpp"
 
-#include "minmax/options.h"
-
 #include <cmath>
 #include <tuple>
 
@@ -13,60 +11,86 @@ using xaccel::Extrema;
 
 struct MinmaxArguments {
     std::string mask;
-    xaccel::MinmaxOptions options;
+    int channel = XA_EVERY_CHANNEL;
 };
 
-// The extremes over all channels. Of equal values, the one at the earlier pixel wins.
-Extrema overall(const std::vector<Extrema>& channels)
+// Of equal values, the one at the earlier pixel wins.
+Extrema overall(const std::vector<Extrema>& parts)
 {
-    const auto order = [](double value, cv::Point at) { return std::tuple(value, at.y, at.x); };
-    Extrema all = channels.front();
-    for (const Extrema& one : channels) {
-        if (!all.found)
-            all = one;
-        if (one.found && order(one.minVal, one.minLoc) < order(all.minVal, all.minLoc))
-            std::tie(all.minVal, all.minLoc) = std::tie(one.minVal, one.minLoc);
-        if (one.found && order(-one.maxVal, one.maxLoc) < order(-all.maxVal, all.maxLoc))
-            std::tie(all.maxVal, all.maxLoc) = std::tie(one.maxVal, one.maxLoc);
+    const auto lowest = [](const Extrema& e) {
+        return std::tuple(!e.found, e.minVal, e.minZ, e.minLoc.y, e.minLoc.x);
+    };
+    const auto highest = [](const Extrema& e) {
+        return std::tuple(!e.found, -e.maxVal, e.maxZ, e.maxLoc.y, e.maxLoc.x);
+    };
+    Extrema low = parts.front(), high = low;
+    for (const Extrema& part : parts) {
+        low = lowest(part) < lowest(low) ? part : low;
+        high = highest(part) < highest(high) ? part : high;
     }
-    return all;
+    std::tie(low.maxVal, low.maxLoc, low.maxZ) = std::tie(high.maxVal, high.maxLoc, high.maxZ);
+    return low;
 }
 
-Json toJson(double value, int depth)
+Json toJson(double found, const Raster& image)
 {
-    if (std::isinf(value))
-        return value > 0 ? "inf" : "-inf";
-    return depth <= CV_32S ? Json(static_cast<int>(value)) : Json(value);
+    if (std::isinf(found))
+        return found > 0 ? "inf" : "-inf";
+    if (image.depth() > CV_32S)
+        return found;
+    const Exact value = image.codes.valueOf(found);
+    return value < 0 ? Json(static_cast<int64_t>(value)) : Json(static_cast<uint64_t>(value));
 }
 
-Json toJson(const Extrema& extrema, int depth)
+Json toJson(const Extrema& extrema, const Raster& image)
 {
+    const auto place = [&](cv::Point at, int z) {
+        const bool hasZ = image.layout.pages > 1 || image.layout.isBatch;
+        return hasZ ? Json{at.x, at.y, extrema.found ? z : -1} : Json{at.x, at.y};
+    };
     return {{"found", extrema.found},
-            {"min", toJson(extrema.minVal, depth)},
-            {"max", toJson(extrema.maxVal, depth)},
-            {"min_loc", {extrema.minLoc.x, extrema.minLoc.y}},
-            {"max_loc", {extrema.maxLoc.x, extrema.maxLoc.y}}};
+            {"min", toJson(extrema.minVal, image)},
+            {"max", toJson(extrema.maxVal, image)},
+            {"min_loc", place(extrema.minLoc, extrema.minZ)},
+            {"max_loc", place(extrema.maxLoc, extrema.maxZ)}};
+}
+
+Raster readChannels(Run& run, int channel)
+{
+    if (channel == XA_EVERY_CHANNEL)
+        return run.inputs.values(run.input);
+    Raster image = run.inputs.raster(run.input);
+    if (static_cast<size_t>(channel) >= image.bands.size())
+        throw FileError(run.input, cv::format("the channel must be from 0 to %zu, not %d",
+                                              image.bands.size() - 1, channel));
+    image.bands = {image.bands[channel]};
+    return image;
 }
 
 void execute(const MinmaxArguments& given, Run& run)
 {
-    const cv::Mat image = given.options.channel < 0 ? readValues(run.input) : readImage(run.input);
-    const cv::Mat mask = readBeside(image, given.mask, readMask);
+    const Raster image = readChannels(run, given.channel);
+    const cv::Mat mask = run.inputs.mask(given.mask);
+    std::vector<std::vector<Extrema>> ofBands(image.bands.size());
+    run.compute([&] {
+        for (size_t band = 0; band < ofBands.size(); band++)
+            ofBands[band] = xaccel::minmax(run.items(image.bands[band]), run.items(mask));
+    });
+    std::vector<std::vector<Extrema>> ofSlices(image.layout.isBatch ? image.layout.pages : 0);
     std::vector<Extrema> channels;
-    run.compute([&] { channels = xaccel::minmax(image, mask, given.options); });
-    run.report.update(toJson(overall(channels), image.depth()));
+    for (std::vector<Extrema>& items : ofBands) {
+        for (size_t z = 0; z < ofSlices.size(); z++) {
+            items[z].minZ = items[z].maxZ = static_cast<int>(z);
+            ofSlices[z].push_back(items[z]);
+        }
+        channels.push_back(overall(items));
+    }
+    run.report.update(toJson(overall(channels), image));
     if (channels.size() > 1)
         for (const Extrema& channel : channels)
-            run.report["channels"].push_back(toJson(channel, image.depth()));
-}
-
-void addOptions(Subcommand& command, xaccel::MinmaxOptions& options)
-{
-    XA_MINMAX_OPTIONS(XA_ADD_FLAG);
-    command.drop("--channel"); // the command reads no alpha
-    command.addOption({"channel", XA_EVERY_CHANNEL, XA_NUMBER(-1, 2),
-                       "Search only blue (0), green (1) or red (2)"},
-                      options.channel);
+            run.report["channels"].push_back(toJson(channel, image));
+    for (const std::vector<Extrema>& slice : ofSlices)
+        run.report["slices"].push_back(toJson(overall(slice), image));
 }
 
 } // namespace
@@ -76,9 +100,11 @@ void addMinmax(CLI::App& app)
     const auto given = std::make_shared<MinmaxArguments>();
     Subcommand minmax(app, "minmax", "Find the least and the greatest value, and their places",
                       [given](Run& run) { execute(*given, run); });
-    minmax.addInput("IN", "An image of any depth");
+    minmax.addStack("An image of any depth");
     minmax.addFile("--mask", given->mask, "A mask of the pixels that count");
-    addOptions(minmax, given->options);
+    minmax.addOption({"channel", XA_EVERY_CHANNEL, XA_NUMBER(-1, UINT16_MAX),
+                      "Search only this band; in a colour image, 0 is blue and 2 is red"},
+                     given->channel);
 }
 
 } // namespace command

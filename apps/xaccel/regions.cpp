@@ -3,8 +3,6 @@
 
 #include "regions/options.h"
 
-#include <opencv2/imgcodecs.hpp>
-
 #include <set>
 #include <utility>
 
@@ -19,89 +17,77 @@ struct RegionsArguments {
     const CLI::App* flags = nullptr; // knows which were given
 };
 
-// The first slice of a volume would give plausible results, and wrong ones.
-cv::Mat ofOnePage(const std::string& path, const cv::Mat& image)
-{
-    if (cv::imcount(path) > 1)
-        throw FileError(path, "has several pages, and the command reads no volumes");
-    return image;
-}
-
-cv::Mat readIds(const std::string& path)
-{
-    cv::Mat ids = asIds(path, ofOnePage(path, readValues(path)));
-    if (ids.channels() > 1)
-        throw FileError(path, "to be read by value, a colour image must have 8 bits");
-    return ids;
-}
-
 // The core would blame the first input.
-cv::Mat readMarkers(const std::string& path)
+Raster readMarkers(Inputs& inputs, const std::string& path)
 {
-    cv::Mat markers = readIds(path);
-    if (cv::countNonZero(markers < 0))
+    Raster markers = inputs.ids(path);
+    if (cv::countNonZero(markers.bands[0] < 0))
         throw FileError(path, "markers must not hold a negative id");
     return markers;
 }
 
-cv::Mat readHeights(const std::string& path)
+// Only their order matters, so codes serve as well as their values.
+cv::Mat readHeights(Inputs& inputs, const std::string& path)
 {
-    cv::Mat heights = ofOnePage(path, readValues(path));
-    if (heights.channels() > 1)
+    const Raster heights = inputs.values(path);
+    if (heights.bands.size() > 1)
         throw FileError(path, "heights must be grey");
-    if (heights.depth() == CV_64F)
-        heights.convertTo(heights, CV_32F);
-    return heights;
+    return heights.depth() == CV_64F ? cv::Mat(cv::Mat_<float>(heights.bands[0]))
+                                     : heights.bands[0];
 }
 
 // Labels of 8 or 16 bits keep them, so that a mask still looks like one.
-void saveRegions(RegionsArguments& given, Run& run, const cv::Mat& labels)
+void saveRegions(RegionsArguments& given, Run& run, const cv::Mat& labels, const Codes& codes = {})
 {
     if (labels.depth() == CV_8U || labels.depth() == CV_16U)
         run.saveImage(run.output, [&] { return labels; });
     else
-        run.saveLabels(run.output, cv::Mat_<int>(labels));
+        run.saveLabels(run.output, cv::Mat_<int>(labels), codes);
     run.save(given.stats, [&] {
         blaming(run.input, [&] { return given.measures.compute(labels, given.options); });
-        return given.measures.encode();
+        return given.measures.encode(codes);
     });
-    run.saveImage(run.preview, [&] { return colouredLabels(labels); });
+    run.savePreview(labels, colouredLabels);
 }
 
 void measure(RegionsArguments& given, Run& run)
 {
-    const cv::Mat labels = readIds(run.input);
-    given.measures.readBeside(labels);
+    const Raster labels = run.inputs.ids(run.input);
+    given.measures.prepare(run.inputs);
     int count = 0;
-    run.compute([&] { count = given.measures.compute(labels, given.options); });
+    run.compute([&] { count = given.measures.compute(labels.bands[0], given.options); });
     run.report["count"] = count;
-    run.save(run.output, [&] { return given.measures.encode(); });
-    run.saveImage(run.preview, [&] { return colouredLabels(labels); });
+    run.save(run.output, [&] { return given.measures.encode(labels.codes); });
+    run.savePreview(labels.bands[0], colouredLabels);
 }
 
 void split(RegionsArguments& given, Run& run)
 {
-    const cv::Mat mask = ofOnePage(run.input, readMask(run.input));
-    given.measures.readBeside(mask);
-    cv::Mat labels;
+    const cv::Mat mask = run.inputs.mask(run.input);
+    given.measures.prepare(run.inputs);
+    const cv::Mat labels(mask.size(), CV_32S);
     int count = 0;
-    run.compute([&] { count = xaccel::splitTouching(mask, labels, given.options); });
+    run.compute(
+        [&] { count = xaccel::splitTouching(run.items(mask), run.items(labels), given.options); });
     run.report["count"] = count;
     saveRegions(given, run, labels);
 }
 
 void watershed(RegionsArguments& given, Run& run)
 {
-    const cv::Mat heights = readHeights(run.input);
-    const cv::Mat markers = readBeside(heights, given.markers, readMarkers);
-    const cv::Mat mask = readBeside(heights, given.mask, readMask);
-    given.measures.readBeside(heights);
-    cv::Mat labels;
-    run.compute([&] { xaccel::watershed(heights, markers, labels, mask, given.options); });
-    saveRegions(given, run, labels);
+    const cv::Mat heights = readHeights(run.inputs, run.input);
+    const Raster markers = readMarkers(run.inputs, given.markers);
+    const cv::Mat mask = run.inputs.mask(given.mask);
+    given.measures.prepare(run.inputs);
+    const cv::Mat labels(heights.size(), markers.depth());
+    run.compute([&] {
+        xaccel::watershed(run.items(heights), run.items(markers.bands[0]), run.items(labels),
+                          run.items(mask), given.options);
+    });
+    saveRegions(given, run, labels, markers.codes);
 }
 
-cv::Mat cleaned(const RegionsArguments& given, const cv::Mat& image)
+cv::Mat cleaned(const RegionsArguments& given, const Run& run, const cv::Mat& image)
 {
     const std::pair<bool, decltype(&xaccel::expand)> steps[] = {
         {given.fillsHoles, xaccel::fillHoles},
@@ -111,10 +97,14 @@ cv::Mat cleaned(const RegionsArguments& given, const cv::Mat& image)
         {given.flags->count("--expand"), xaccel::expand}};
     cv::Mat result = image;
     for (const auto& [isWanted, step] : steps)
-        if (isWanted)
-            step(std::exchange(result, {}), result, given.options, {});
-    if (given.renumbers)
-        xaccel::renumber(std::exchange(result, {}), result);
+        if (isWanted) {
+            const cv::Mat before = std::exchange(result, cv::Mat(image.size(), image.type()));
+            step(run.items(before), run.items(result), given.options, {});
+        }
+    if (given.renumbers) {
+        const cv::Mat before = std::exchange(result, cv::Mat(image.size(), CV_32S));
+        xaccel::renumber(run.items(before), run.items(result));
+    }
     return result;
 }
 
@@ -125,11 +115,11 @@ void clean(RegionsArguments& given, Run& run)
     if (std::none_of(steps.begin(), steps.end(),
                      [&](const std::string& flag) { return given.flags->count(flag); }))
         throw CLI::RequiredError("One of " + CLI::detail::join(steps, ", "));
-    const cv::Mat image = readIds(run.input);
-    given.measures.readBeside(image);
+    const Raster image = run.inputs.ids(run.input);
+    given.measures.prepare(run.inputs);
     cv::Mat result;
-    run.compute([&] { result = cleaned(given, image); });
-    saveRegions(given, run, result);
+    run.compute([&] { result = cleaned(given, run, image.bands[0]); });
+    saveRegions(given, run, result, given.renumbers ? Codes() : image.codes);
 }
 
 // A subcommand and its arguments.
@@ -155,7 +145,7 @@ struct Declared {
     {
         xaccel::RegionsOptions& options = given->options;
         XA_REGIONS_OPTIONS(XA_ADD_FLAG);
-        command.addSpacing(options.spacingX, options.spacingY);
+        command.addSpacing(options.spacingX, options.spacingY, options.spacingZ);
         for (const char* flag :
              {"--connectivity", "--prominence", "--n", "--min-area", "--max-area", "--distance"})
             if (!wanted.count(flag))
@@ -169,7 +159,7 @@ struct Declared {
 void addMeasure(CLI::App& app)
 {
     Declared it(app, "measure", "Measure the regions of a label image", measure);
-    it.command.addInput("IN", "A label image");
+    it.command.addStack("A label image");
     it.command.addTable("A CSV, a row for each region");
     it.given->measures.addFlags(it.command);
     it.addOptions({});
@@ -178,7 +168,7 @@ void addMeasure(CLI::App& app)
 void addSplit(CLI::App& app)
 {
     Declared it(app, "split", "Label the objects of a mask, and split those that touch", split);
-    it.command.addInput("IN", "A mask");
+    it.command.addStack("A mask");
     it.addLabels();
     it.addOptions({"--prominence"});
 }
@@ -186,12 +176,12 @@ void addSplit(CLI::App& app)
 void addWatershed(CLI::App& app)
 {
     Declared it(app, "watershed", "Flood an image from markers", watershed);
-    it.command.addInput("IN", "The heights");
+    it.command.addStack("The heights");
     it.command.addFile("--markers", it.given->markers, "A label image")->required();
     it.command.addFile("--mask", it.given->mask, "Flood only where this is set");
     it.addLabels();
     it.addOptions({"--connectivity"});
-    it.command.addConnectivity(it.given->options.connectivity = 4);
+    it.command.addConnectivity(it.given->options.connectivity, "4, or 6 in a volume");
 }
 
 void addClean(CLI::App& app)
@@ -200,7 +190,7 @@ void addClean(CLI::App& app)
                 clean);
     Subcommand& command = it.command;
     xaccel::RegionsOptions& options = it.given->options;
-    command.addInput("IN", "A mask or a label image");
+    command.addStack("A mask or a label image");
     it.addLabels();
     CLI::Option* fills = command.app.add_flag("--fill-holes", it.given->fillsHoles,
                                               "Give holes the value round them");
@@ -213,7 +203,7 @@ void addClean(CLI::App& app)
     command.app.add_option("--expand", options.distance, "Expand the regions this far")
         ->check(CLI::Range(0.0, HUGE_VAL));
     command.app.add_flag("--renumber", it.given->renumbers, "Number the ids from 1, without gaps");
-    command.addConnectivity(options.connectivity = 8);
+    command.addConnectivity(options.connectivity, "8, or 26 in a volume");
 }
 
 } // namespace

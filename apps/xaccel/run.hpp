@@ -2,6 +2,8 @@
 #ifndef XACCEL_RUN_HPP
 #define XACCEL_RUN_HPP
 
+#include "files/csv.hpp"
+#include "files/input.hpp"
 #include "files/output.hpp"
 
 #include <nlohmann/json.hpp>
@@ -20,14 +22,22 @@ struct Run {
     // Each does nothing for an empty path, which is an output that was not asked for.
     void save(const std::string& path, const std::function<Bytes()>& make);
     void saveImage(const std::string& path, const std::function<cv::Mat()>& make);
-    void saveLabels(const std::string& path, const cv::Mat& labels);
+    void saveLabels(const std::string& path, const cv::Mat& labels, const Codes& codes = {});
+
+    // --preview shows the middle page of a stack.
+    void savePreview(const cv::Mat& stack, const std::function<cv::Mat(const cv::Mat&)>& draw);
+
+    // A stack as an operation's argument.
+    Items items(const cv::Mat& stack) const { return inputs.layout.items(stack); }
 
     void print() const;
 
     std::string input, output, preview; // the paths of IN, -o and --preview
     int device = 0, repeat = 1;
     bool json = false;
+    bool lacksSpacingZ = false; // --spacing gave only X and Y
     Json report;
+    Inputs inputs;
     OutputFiles files;
 };
 

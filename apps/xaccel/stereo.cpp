@@ -41,9 +41,10 @@ cv::Mat stereoPreview(const cv::Mat& disparity, const cv::Mat& marked,
 }
 
 // A grey file beside a colour one is matched in grey.
-std::pair<cv::Mat, cv::Mat> readPair(const std::string& leftPath, const std::string& rightPath)
+std::pair<cv::Mat, cv::Mat> readPair(Inputs& inputs, const std::string& leftPath,
+                                     const std::string& rightPath)
 {
-    cv::Mat left = readImage(leftPath), right = readBeside(left, rightPath, readImage);
+    cv::Mat left = inputs.photograph(leftPath), right = inputs.photograph(rightPath);
     if (left.depth() != CV_8U && left.depth() != CV_16U)
         throw FileError(leftPath, "its samples must be unsigned, of 8 or 16 bits");
     if (right.depth() != left.depth())
@@ -58,7 +59,7 @@ std::pair<cv::Mat, cv::Mat> readPair(const std::string& leftPath, const std::str
 
 void execute(const StereoArguments& given, Run& run)
 {
-    const std::pair<cv::Mat, cv::Mat> pair = readPair(run.input, given.right);
+    const std::pair<cv::Mat, cv::Mat> pair = readPair(run.inputs, run.input, given.right);
     cv::Mat1f disparity; // a float destination gets pixels
     cv::Mat confidence;
     run.compute([&] {

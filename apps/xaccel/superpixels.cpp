@@ -23,14 +23,15 @@ Bytes statsOf(const Superpixels& superpixels, const cv::Mat& image)
     std::string header =
         "label,area,centroid_x,centroid_y,covariance_xx,covariance_xy,covariance_yy,";
     header += image.channels() == 1 ? "gray" : "red,green,blue";
-    return encodeCsv(header, {rowNumbers(areas.rows), areas, centroids, covariances, rgb});
+    return encodeCsv(header, {Table{rowNumbers(areas.rows), areas, centroids, covariances, rgb}},
+                     {});
 }
 
 Bytes adjacencyOf(const Superpixels& superpixels)
 {
     cv::Mat edges;
     superpixels.getAdjacency(edges);
-    return encodeCsv("a,b,length", {edges});
+    return encodeCsv("a,b,length", {Table{edges}}, {});
 }
 
 // Each region in its mean colour, with darker borders.
@@ -49,8 +50,8 @@ cv::Mat superpixelsPreview(const Superpixels& superpixels, const cv::Mat& image)
 
 void execute(const SuperpixelsArguments& given, Run& run)
 {
-    const cv::Mat image = readImage(run.input);
-    const cv::Mat mask = readBeside(image, given.mask, readMask);
+    const cv::Mat image = run.inputs.photograph(run.input);
+    const cv::Mat mask = run.inputs.mask(given.mask);
     const cv::Ptr<Superpixels> superpixels = Superpixels::create(given.options);
     run.compute([&] { superpixels->iterate(image, mask); });
     run.report["count"] = superpixels->getNumberOfSuperpixels();

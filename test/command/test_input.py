@@ -156,6 +156,17 @@ def test_a_file_that_is_cut_off_is_refused(xaccel, tmp_path, kind):
         assert "cut off" in refusal(xaccel, "cut")
 
 
+def test_a_jpeg_whose_data_ends_early_is_refused(xaccel, tmp_path):
+    CUT["JPEG"](tmp_path / "short")
+    whole = (tmp_path / "short").read_bytes()
+    assert xaccel("minmax", "short")["max"] == 255
+    height = whole.index(b"\xff\xc0") + 5
+    taller = whole[:height] + struct.pack(">H", 2 * len(LARGE)) + whole[height + 2 :]
+    for damaged in taller, whole[: len(whole) // 2] + whole[-2:]:
+        (tmp_path / "short").write_bytes(damaged)
+        assert "cut off" in refusal(xaccel, "short")
+
+
 def test_what_is_no_image_is_refused(xaccel, tmp_path):
     (tmp_path / "text.png").write_text("label,area\n")
     (tmp_path / "folder.png").mkdir()

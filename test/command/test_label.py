@@ -125,7 +125,8 @@ def test_refusals_write_nothing(xaccel, tmp_path):
     assert "needs a background" in xaccel.fails(*start, "--background", "none")
     assert "background must be" in xaccel.fails(*start, "--background", 300)
     assert "named method" in xaccel.fails(*start, "--method", "uf", "--connectivity", 8)
-    assert "--connectivity" in xaccel.fails(*start, "--connectivity", 6, status=2)
+    assert "--connectivity" in xaccel.fails(*start, "--connectivity", 5, status=2)
+    assert "4 or 8" in xaccel.fails(*start, "--connectivity", 6)
     assert "--background" in xaccel.fails(*start, "--background", "white", status=2)
     assert [path.name for path in tmp_path.iterdir()] == ["in.png"]
 

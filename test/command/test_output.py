@@ -1,5 +1,6 @@
 """How the command writes its outputs: all of them whole, or none."""
 
+import bisect
 import os
 import signal
 import subprocess
@@ -85,15 +86,15 @@ def test_one_failed_output_leaves_all_as_they_were(xaccel, option, name, cause):
 
 
 def test_a_file_past_its_size_limit(xaccel):
-    options = "-o", "small.png", "--preview", "out.tif"
+    options = "-o", "small.png", "--preview", "out.bmp"
     message = refusal(xaccel, "label", "mask.png", *options, before=("prlimit", "--fsize=200000"))
-    assert "out.tif: File too large" in message
+    assert "out.bmp: File too large" in message
 
 
 def test_a_full_disk(xaccel, tmp_path):
     """On a small file system that only this test's processes see, and whose files it lists."""
     (tmp_path / "disk").mkdir()
-    mount = f"mount -t tmpfs -o size=64k none '{tmp_path}/disk'"
+    mount = f"mount -t tmpfs -o size=16k none '{tmp_path}/disk'"
     private = "unshare", "--map-root-user", "--mount", "sh", "-c"
     require(*private, mount)
     script = f'{mount}; cp out.tif disk; "$@"; echo $?; ls -A disk; cat disk/out.tif'
@@ -101,6 +102,24 @@ def test_a_full_disk(xaccel, tmp_path):
     done = xaccel.start("xaccel", *arguments, before=(*private, script, "sh"))
     assert "disk/out.tif: No space left" in done.stderr
     assert done.stdout.split() == ["1", "out.tif", "earlier"]
+
+
+def test_memory_that_runs_out_while_a_tiff_is_encoded(xaccel, tmp_path):
+    """Noise does not compress, so just below the least that works it is encoding that fails."""
+    noise = np.random.default_rng(1).integers(0, 2**31, (1500, 1500), "i4")
+    tifffile.imwrite(tmp_path / "noise.tif", noise)
+    arguments = "clean", "noise.tif", "--min-area", 0, "--device", "cpu", "-o"
+    alone = os.environ | {"OPENCV_FOR_THREADS_NUM": "1", "OPENBLAS_NUM_THREADS": "1"}
+
+    def capped(mebibytes):
+        return {"before": ("prlimit", f"--as={mebibytes << 20}"), "env": alone}
+
+    def works(mebibytes):
+        return xaccel.start("xaccel", *arguments, "new.tif", **capped(mebibytes)).returncode == 0
+
+    caps = range(0, 2048, 2)
+    least = caps[bisect.bisect_left(caps, True, key=works)]
+    assert "out.tif: out of memory" in refusal(xaccel, *arguments, "out.tif", **capped(least - 6))
 
 
 def test_a_full_standard_output(xaccel):

@@ -99,15 +99,12 @@ def test_clean_takes_its_steps_in_order(xaccel):
         ("measure good.png -o t.csv --intensity small.png", 1, "small.png: must be 70x40"),
         ("watershed nan.tif --markers good.png -o t.tif", 1, "nan.tif: .*NaN"),
         ("watershed good.png --markers negative.tif -o t.tif", 1, "negative.tif: .*negative id"),
-        ("split stack.tif -o t.tif", 1, "stack.tif: has several pages"),
-        ("measure stack.tif -o t.csv", 1, "stack.tif: has several pages"),
         ("split good.png -o t.tif --columns area", 2, "--stats"),
         ("clean good.png -o t.tif", 2, "--fill-holes"),
     ],
 )
 def test_bad_input_is_named(xaccel, arguments, status, words):
     save(xaccel, "good.png", DISCS)
-    save(xaccel, "stack.tif", np.stack([DISCS.astype("u1")] * 5))
     save(xaccel, "small.png", DISCS[1:])
     save(xaccel, "negative.tif", -DISCS.astype("i4"))
     save(xaccel, "nan.tif", np.where(DISCS, np.nan, 0).astype("f4"))

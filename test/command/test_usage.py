@@ -1,5 +1,10 @@
 """What the subcommands share: usage, devices and the report."""
 
+import os
+import pty
+import select
+import subprocess
+
 import pytest
 from PIL import Image
 
@@ -33,6 +38,39 @@ def test_a_device_runs_or_says_why_not(xaccel, name):
         assert xaccel("minmax", "mask.png", "--device", name)["device"] == name
     else:
         assert found["reason"] in xaccel.fails("minmax", "mask.png", "--device", name)
+
+
+def test_a_leading_zero_is_not_octal(xaccel, tmp_path):
+    Image.new("L", (3, 3), 7).save(tmp_path / "nine.png")
+    start = "label", "nine.png", "-o", "out.tif"
+    assert [xaccel(*start, "--min-area", area)["count"] for area in ("010", "09", "00")] == [
+        0,
+        1,
+        1,
+    ]
+    assert xaccel(*start, "--connectivity", "08")["count"] == 1
+    xaccel("clean", "nine.png", "-o", "out.png", "--keep-largest", "09", "--min-area", "+010")
+    assert Image.open(tmp_path / "out.png").getextrema() == (0, 0)
+
+
+def test_progress_shows_only_on_a_terminal(xaccel, tmp_path):
+    Image.new("L", (2000, 2000)).save(tmp_path / "large.png")
+    endless = xaccel.command("xaccel", "label", "large.png", "-o", "out.tif", "--repeat", 10**6)
+    screen, terminal = pty.openpty()
+    with (
+        subprocess.Popen(endless, cwd=tmp_path, stderr=subprocess.PIPE) as piped,
+        subprocess.Popen(endless, cwd=tmp_path, stderr=terminal) as watched,
+    ):
+        os.close(terminal)
+        shown = b""
+        try:
+            while b"Computing, 1 s" not in shown and select.select([screen], [], [], 60)[0]:
+                shown += os.read(screen, 999)
+        finally:
+            os.close(screen)
+            watched.kill()
+            piped.kill()
+        assert b"Computing, 1 s" in shown and not piped.stderr.read()
 
 
 def test_the_report_is_also_plain_text(xaccel):

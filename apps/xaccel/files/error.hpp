@@ -1,6 +1,6 @@
 // Every failure that the user sees names a file and a cause.
-#ifndef XACCEL_ERROR_HPP
-#define XACCEL_ERROR_HPP
+#ifndef XACCEL_FILES_ERROR_HPP
+#define XACCEL_FILES_ERROR_HPP
 
 #include <opencv2/core.hpp>
 

@@ -1,6 +1,7 @@
 #include "input.hpp"
 
-#include <opencv2/imgcodecs.hpp>
+#include "photograph.hpp"
+#include "tiff.hpp"
 
 #include <algorithm>
 #include <cerrno>
@@ -11,7 +12,7 @@
 namespace command {
 namespace {
 
-// cv::imread opens a file twice, which a pipe cannot bear, and does not say why it failed.
+// The readers open a file more than once, which a pipe cannot bear, and do not say why they failed.
 void requireReadable(const std::string& path)
 {
     std::error_code error;
@@ -21,65 +22,23 @@ void requireReadable(const std::string& path)
         throw FileError(path, std::strerror(errno));
 }
 
-// OpenCV fills in what a JPEG lacks with grey. A whole one closes its last scan with an end marker.
-void requireWholeJpeg(const std::string& path)
+std::string sizeInWords(const Layout& layout)
 {
-    std::ifstream file(path, std::ios::binary);
-    if (file.get() != 0xff || file.get() != 0xd8)
-        return;
-    for (int byte = 0; (byte = file.get()) != EOF;) {
-        if (byte != 0xff || file.peek() == 0xff)
-            continue;
-        const int marker = file.get();
-        if (marker == 0xd9)
-            return;
-        // Segments are skipped whole, since one may hold a thumbnail with its own end.
-        if (marker >= 0xc0 && (marker < 0xd0 || marker > 0xd8)) {
-            const int high = file.get();
-            file.ignore(std::max(0, high * 256 + file.get() - 2));
-        }
-    }
-    throw FileError(path, "the JPEG is cut off");
+    const std::string page = cv::format("%dx%d", layout.size.width, layout.size.height);
+    return layout.pages > 1 ? page + cv::format(" in %d pages", layout.pages) : page;
 }
 
-cv::Mat decode(const std::string& path)
-try {
-    return cv::imread(path, cv::IMREAD_ANYDEPTH | cv::IMREAD_ANYCOLOR);
-} catch (const cv::Exception& error) {
-    if (error.err.find("CV_IO_MAX_IMAGE") == std::string::npos)
-        throw;
-    throw FileError(path,
-                    "past OpenCV's size limit (" + error.err +
-                        "); the variables OPENCV_IO_MAX_IMAGE_PIXELS, _WIDTH and _HEIGHT raise it");
+bool areEqual(const cv::Mat& a, const cv::Mat& b)
+{
+    return cv::countNonZero(a != b) == 0;
 }
 
-cv::Mat greyIfEqual(const cv::Mat& image)
+cv::Mat packed(const std::vector<cv::Mat>& bgr)
 {
-    if (image.channels() == 1)
-        return image;
-    std::vector<cv::Mat> channels;
-    cv::split(image, channels);
-    for (size_t i = 1; i < channels.size(); i++)
-        if (cv::countNonZero(channels[i] != channels[0]))
-            return image;
-    return channels[0];
-}
-
-cv::Mat whereSet(const cv::Mat& image)
-{
-    cv::Mat mask;
-    cv::inRange(image, cv::Scalar::all(0), cv::Scalar::all(0), mask);
-    cv::bitwise_not(mask, mask);
-    return mask;
-}
-
-// An 8-bit colour becomes the one value 0xRRGGBB.
-cv::Mat packed(const cv::Mat_<cv::Vec3b>& image)
-{
-    cv::Mat_<int> values(image.size());
-    std::transform(image.begin(), image.end(), values.begin(),
-                   [](cv::Vec3b bgr) { return bgr[2] << 16 | bgr[1] << 8 | bgr[0]; });
-    return std::move(values);
+    cv::Mat values(bgr[0].size(), CV_32S);
+    for (size_t i = 0; i < values.total(); i++)
+        values.ptr<int>()[i] = bgr[2].data[i] << 16 | bgr[1].data[i] << 8 | bgr[0].data[i];
+    return values;
 }
 
 // Many programs save masks and labels as floats.
@@ -95,52 +54,107 @@ cv::Mat asIntegers(const std::string& path, const cv::Mat& floats)
 
 } // namespace
 
-cv::Mat readImage(const std::string& path)
+Raster Inputs::raster(const std::string& path)
 {
     requireReadable(path);
-    requireWholeJpeg(path);
-    cv::Mat image = blaming(path, [&] { return decode(path); });
-    if (image.empty())
-        throw FileError(path,
-                        "not an image that OpenCV can decode: empty, cut off or of another format");
+    Raster raster = blaming(path, [&] {
+        const auto wanted = static_cast<Palette>(palette);
+        return isTiffFile(path) ? readTiff(path, wanted, layout.isBatch)
+                                : readPhotograph(path, wanted);
+    });
+    raster.layout.isBatch = layout.isBatch;
+    if (layout.size.empty())
+        layout = raster.layout;
+    if (raster.layout.size != layout.size || raster.layout.pages != layout.pages)
+        throw FileError(path, "must be " + sizeInWords(layout) + " like the first image, not " +
+                                  sizeInWords(raster.layout));
+    return raster;
+}
+
+Raster Inputs::values(const std::string& path)
+{
+    Raster found = raster(path);
+    std::vector<cv::Mat>& bands = found.bands;
+    const auto isGrey = [&] {
+        return areEqual(bands[0], bands[1]) && areEqual(bands[0], bands[2]);
+    };
+    if (found.isColour && blaming(path, isGrey)) {
+        bands.resize(1);
+        found.isColour = false;
+    }
+    return found;
+}
+
+cv::Mat Inputs::photograph(const std::string& path)
+{
+    const Raster found = raster(path);
+    if (layout.pages > 1)
+        throw FileError(path, "has several pages, and this subcommand takes one image");
+    if ((found.bands.size() != 1 && found.bands.size() != 3) || !found.codes.empty())
+        throw FileError(path, "must have one band or three, of 8 or 16 bits or of floats");
+    cv::Mat image;
+    blaming(path, [&] { cv::merge(found.bands, image); });
     return image;
 }
 
-cv::Mat readValues(const std::string& path)
+// The colours of a palette whose indices cannot be read would give plausible results, and wrong.
+Raster Inputs::classes(const std::string& path)
 {
-    return blaming(path, [&] { return greyIfEqual(readImage(path)); });
+    Raster found = values(path);
+    if (palette == PALETTE_INDICES && found.isColour)
+        throw FileError(path, "--palette indices needs a PNG or a TIFF with a palette");
+    return found;
 }
 
-cv::Mat asIds(const std::string& path, const cv::Mat& image)
-{
-    if (image.type() == CV_8UC3)
-        return packed(image);
-    return image.type() == CV_32FC1 || image.type() == CV_64FC1 ? asIntegers(path, image) : image;
-}
-
-cv::Mat readMask(const std::string& path)
-{
-    return blaming(path, [&] { return whereSet(readImage(path)); });
-}
-
-cv::Mat readIntensity(const std::string& path)
-{
-    cv::Mat values = readValues(path);
-    if (values.channels() > 1 || values.elemSize() > 4)
-        throw FileError(path, "intensities must be grey, of at most 32 bits");
-    return values;
-}
-
-cv::Mat readBeside(const cv::Mat& image, const std::string& path,
-                   cv::Mat (*read)(const std::string&))
+cv::Mat Inputs::mask(const std::string& path)
 {
     if (path.empty())
         return {};
-    cv::Mat other = read(path);
-    if (other.size() != image.size())
-        throw FileError(path, cv::format("must be %dx%d like the first image, not %dx%d",
-                                         image.cols, image.rows, other.cols, other.rows));
-    return other;
+    const Raster found = classes(path);
+    return blaming(path, [&] {
+        cv::Mat isZero = found.bands[0] == 0;
+        for (size_t band = 1; band < found.bands.size(); band++)
+            isZero &= found.bands[band] == 0;
+        cv::bitwise_not(isZero, isZero);
+        return isZero;
+    });
+}
+
+Raster Inputs::ids(const std::string& path)
+{
+    return asIds(path, classes(path));
+}
+
+Raster Inputs::intensities(const std::string& path)
+{
+    if (path.empty())
+        return {};
+    Raster found = values(path);
+    for (cv::Mat& band : found.bands)
+        blaming(path, [&] {
+            if (!found.codes.empty())
+                band = found.codes.floatsOf(band);
+            if (band.depth() == CV_64F)
+                band.convertTo(band, CV_32F);
+        });
+    if (found.isColour)
+        std::swap(found.bands[0], found.bands[2]);
+    found.codes = {};
+    return found;
+}
+
+Raster asIds(const std::string& path, Raster raster)
+{
+    if (raster.bands.size() > 1 && !(raster.isColour && raster.depth() == CV_8U))
+        throw FileError(path, "to be read by value, it must have one band, or colours of 8 bits");
+    blaming(path, [&] {
+        if (raster.isColour)
+            raster.bands = {packed(raster.bands)};
+        else if (raster.depth() == CV_32F || raster.depth() == CV_64F)
+            raster.bands = {asIntegers(path, raster.bands[0])};
+    });
+    raster.isColour = false;
+    return raster;
 }
 
 } // namespace command

@@ -1,29 +1,42 @@
-// Reading images, whatever their name.
-#ifndef XACCEL_INPUT_HPP
-#define XACCEL_INPUT_HPP
+// Reading a run's images, whatever their name and format, as what an operation takes them for.
+#ifndef XACCEL_FILES_INPUT_HPP
+#define XACCEL_FILES_INPUT_HPP
 
 #include "error.hpp"
+#include "raster.hpp"
 
 namespace command {
 
-// Grey or BGR, at the file's depth. Alpha is dropped.
-cv::Mat readImage(const std::string& path);
+// The first file that is read sets the layout, and the others must have its size and its pages.
+// The matrices are stacks. A mask and intensities are optional: no path gives no pixels.
+class Inputs {
+public:
+    Raster raster(const std::string& path);
 
-// As readImage, but a colour image whose channels are all equal becomes grey.
-cv::Mat readValues(const std::string& path);
+    // As raster(), but a colour image whose channels are all equal becomes grey.
+    Raster values(const std::string& path);
 
-// For an operation that goes by value: one integer for each pixel of what readValues(path) gave.
-cv::Mat asIds(const std::string& path, const cv::Mat& image);
+    // One page, grey or BGR, at the file's depth.
+    cv::Mat photograph(const std::string& path);
 
-// CV_8UC1: 255 where a colour channel is not zero.
-cv::Mat readMask(const std::string& path);
+    // CV_8UC1: 255 where any band is not zero.
+    cv::Mat mask(const std::string& path);
 
-// As readValues, but only a grey image of at most 32 bits.
-cv::Mat readIntensity(const std::string& path);
+    // values() of a mask or of ids, which must not be colours if indices are wanted.
+    Raster classes(const std::string& path);
 
-// Reads a file that accompanies `image`, and must have its size. No path gives an empty image.
-cv::Mat readBeside(const cv::Mat& image, const std::string& path,
-                   cv::Mat (*read)(const std::string&));
+    // One band of integers, for an operation that goes by value. An 8-bit colour is 0xRRGGBB.
+    Raster ids(const std::string& path);
+
+    // Bands of at most 32 bits, to be measured. A colour image's are red, green and blue.
+    Raster intensities(const std::string& path);
+
+    Layout layout;
+    int palette = PALETTE_COLORS;
+};
+
+// What ids() makes of the result of classes().
+Raster asIds(const std::string& path, Raster raster);
 
 } // namespace command
 

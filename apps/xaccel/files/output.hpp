@@ -1,6 +1,6 @@
 // Writing a run's files: all of them whole, or none.
-#ifndef XACCEL_OUTPUT_HPP
-#define XACCEL_OUTPUT_HPP
+#ifndef XACCEL_FILES_OUTPUT_HPP
+#define XACCEL_FILES_OUTPUT_HPP
 
 #include "encode.hpp"
 
