@@ -22,7 +22,7 @@ cv::Mat readInput(Run& run, LabelArguments& given)
     Exact background = given.background;
     if (!given.options.byValue && background == 0)
         return run.inputs.mask(run.input);
-    Raster image = run.inputs.classes(run.input);
+    Raster image = greyIfEqual(run.inputs.classes(run.input));
     if (image.depth() == CV_8U && image.bands.size() == 1 && given.backgroundIsColour) {
         image.bands = std::vector(3, image.bands[0]);
         image.isColour = true;
@@ -78,6 +78,8 @@ void execute(LabelArguments given, Run& run)
     if (given.options.method != xaccel::LABEL_AUTO)
         adoptConvention(*given.flags, given.options);
     const cv::Mat image = readInput(run, given);
+    if (given.options.method != xaccel::LABEL_AUTO && run.inputs.layout.isVolume())
+        throw FileError(run.input, "is a volume, which a named method does not take");
     const cv::Mat values = readGreyIntensities(run, given.intensity);
     const cv::Mat labels(image.size(), CV_32S);
     Statistics found;

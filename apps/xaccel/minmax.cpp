@@ -57,9 +57,9 @@ Json toJson(const Extrema& extrema, const Raster& image)
 
 Raster readChannels(Run& run, int channel)
 {
+    Raster image = run.inputs.classes(run.input);
     if (channel == XA_EVERY_CHANNEL)
-        return run.inputs.values(run.input);
-    Raster image = run.inputs.raster(run.input);
+        return greyIfEqual(image);
     if (static_cast<size_t>(channel) >= image.bands.size())
         throw FileError(run.input, cv::format("the channel must be from 0 to %zu, not %d",
                                               image.bands.size() - 1, channel));

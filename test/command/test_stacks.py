@@ -124,11 +124,12 @@ def test_extrema_have_a_slice(xaccel, flags):
     ("shape", "options"),
     [
         ((2, 3), {}),
+        ((6,), {"metadata": {"axes": "CYX"}}),
         ((6,), {"imagej": True, "metadata": {"axes": "CYX"}}),
         ((2, 3), {"imagej": True, "metadata": {"axes": "TZYX"}}),
         ((3, 2), {"ome": True, "metadata": {"axes": "ZCYX"}}),
     ],
-    ids=["tifffile", "ImageJ's channels", "ImageJ", "OME"],
+    ids=["tifffile", "tifffile's channels", "ImageJ's channels", "ImageJ", "OME"],
 )
 def test_pages_of_other_axes_are_no_volume(xaccel, save, shape, options):
     name = save("in.tif", VOLUME[:6].astype("u1").reshape(*shape, 30, 41), **options)
@@ -149,6 +150,9 @@ def test_pages_of_other_axes_are_no_volume(xaccel, save, shape, options):
         ("superpixels volume.tif -o out.tif", 1, "several pages"),
         ("minmax uneven.tif", 1, "page 2 differs"),
         ("minmax joined.tif", 1, "fewer pages than it says"),
+        ("minmax truncated.tif", 1, "fewer pages than it says"),
+        ("minmax twice.tif", 1, "several volumes"),
+        ("label volume.tif -o out.tif --method uf", 1, "named method"),
         ("minmax cut.tif", 1, "cut off"),
     ],
 )
@@ -157,5 +161,8 @@ def test_refusals(xaccel, save, tmp_path, arguments, status, words):
     save("uneven.tif", VALUES[0])
     save("uneven.tif", VALUES[0, 1:], append=True)
     save("joined.tif", VALUES, imagej=True, truncate=True, metadata={"axes": "ZYX"})
+    save("truncated.tif", VALUES, truncate=True)
+    save("twice.tif", VALUES)
+    save("twice.tif", VALUES, append=True)
     (tmp_path / "cut.tif").write_bytes((tmp_path / "values.tif").read_bytes()[:-300])
     assert words in xaccel.fails(*arguments.split(), status=status)

@@ -108,8 +108,8 @@ def test_min_is_white(xaccel, save, dtype):
     assert np.array_equal(result(xaccel, "label", name), LABELS)
 
 
-@pytest.mark.parametrize(("bits", "scale"), [(2, 85), (4, 17), (10, 64), (12, 16)])
-def test_packed_samples_fill_their_type(xaccel, save, tmp_path, bits, scale):
+@pytest.mark.parametrize("bits", [2, 4, 10, 12])
+def test_packed_samples_keep_their_values(xaccel, save, tmp_path, bits):
     values = np.random.default_rng(bits).integers(0, 1 << bits, (9, 13))
     digits = values[..., None] >> np.arange(bits)[::-1] & 1
     with tifffile.TiffFile(
@@ -117,7 +117,11 @@ def test_packed_samples_fill_their_type(xaccel, save, tmp_path, bits, scale):
     ) as file:
         file.pages[0].tags["ImageWidth"].overwrite(13)
         file.pages[0].tags["BitsPerSample"].overwrite(bits)
-    assert np.array_equal(greys(xaccel, "in.tif"), values * scale)
+    assert np.array_equal(greys(xaccel, "in.tif"), values)
+    result(xaccel, "superpixels", "in.tif", "--stats", "packed.csv")
+    filled = (values << 8 - bits).astype("u1") if bits < 8 else (values << 16 - bits).astype("u2")
+    result(xaccel, "superpixels", save(filled), "--stats", "filled.csv")
+    assert (tmp_path / "packed.csv").read_text() == (tmp_path / "filled.csv").read_text()
 
 
 @pytest.mark.parametrize("orientation", range(1, 9))
@@ -179,15 +183,51 @@ def test_a_palette_gives_colours_or_indices(xaccel, tmp_path, name, options):
     indices = "--min-area", 0, "--palette", "indices"
     assert np.array_equal(result(xaccel, "clean", name, *indices), classes)
     assert np.array_equal(greys(xaccel, name), np.take([0x440154, 0x31688E, 0x31688E, 0], classes))
+    assert xaccel("minmax", name, "--palette", "indices")["max"] == 3
+    table = "--columns", "intensity_max", "--intensity", name, "--palette", "indices"
+    xaccel("measure", name, "-o", "t.csv", *table)
+    assert (tmp_path / "t.csv").read_text().split()[1] == "1,49,104,142"
     assert "PNG or a TIFF" in xaccel.fails("clean", "in.bmp", "-o", "out.tif", *indices)
 
 
 def test_overviews_and_masks_are_not_pages(xaccel, tmp_path):
     with tifffile.TiffWriter(tmp_path / "in.tif") as file:
+        file.write(MASK[::9, ::9].astype("u1"), subfiletype=1)
         file.write(MASK.astype("u1"), tile=(32, 32))
+        file.write(MASK[::2, ::2].astype("u1"))
         file.write(MASK[::2, ::2].astype("u1"), subfiletype=1)
         file.write(MASK, photometric="mask", subfiletype=4)
     assert np.array_equal(result(xaccel, "label", "in.tif"), LABELS)
+
+
+def test_a_sparse_file_has_zeros_where_it_leaves_out_a_tile(xaccel, save):
+    def sparse(*tags):
+        tiles = iter([None, np.ones((16, 16), "u1"), None])
+        return save(tiles, shape=(16, 48), dtype="u1", tile=(16, 16), extratags=tags)
+
+    assert np.array_equal(greys(xaccel, sparse()), np.tile(np.repeat([0, 1, 0], 16), (16, 1)))
+    assert "SPARSE_OK" in xaccel.fails("minmax", sparse((42113, "s", 0, "255")))
+
+
+@pytest.mark.parametrize(("mode", "compression"), [("1", "group4"), ("L", "jpeg")])
+def test_a_strip_whose_data_ends_early_is_refused(xaccel, tmp_path, mode, compression):
+    Image.fromarray(MASK).convert(mode).save(tmp_path / "in.tif", compression=compression)
+    with tifffile.TiffFile(tmp_path / "in.tif", mode="r+b") as file:
+        file.pages[0].tags["StripByteCounts"].overwrite(file.pages[0].databytecounts[0] // 2)
+    assert "cut off" in xaccel.fails("minmax", "in.tif")
+
+
+def test_the_extra_channels_of_photoshop_are_alpha(xaccel, save):
+    image = np.dstack([MASK, np.ones_like(MASK)]).astype("u1")
+    name = save(image, planarconfig="contig", extratags=[(34377, "B", 4, b"8BIM")])
+    assert np.array_equal(result(xaccel, "label", name), LABELS)
+
+
+def test_three_bands_are_a_photograph_in_rgb(xaccel, save, tmp_path):
+    for kind in "rgb", "minisblack":
+        name = save(bands(3, "u1") * 200, photometric=kind, planarconfig="contig")
+        result(xaccel, "superpixels", name, "--stats", f"{kind}.csv")
+    assert (tmp_path / "rgb.csv").read_text() == (tmp_path / "minisblack.csv").read_text()
 
 
 POSITION = {

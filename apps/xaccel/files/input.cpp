@@ -54,13 +54,11 @@ cv::Mat asIntegers(const std::string& path, const cv::Mat& floats)
 
 } // namespace
 
-Raster Inputs::raster(const std::string& path)
+Raster Inputs::read(const std::string& path, Palette wanted, bool asBatch)
 {
     requireReadable(path);
     Raster raster = blaming(path, [&] {
-        const auto wanted = static_cast<Palette>(palette);
-        return isTiffFile(path) ? readTiff(path, wanted, layout.isBatch)
-                                : readPhotograph(path, wanted);
+        return isTiffFile(path) ? readTiff(path, wanted, asBatch) : readPhotograph(path, wanted);
     });
     raster.layout.isBatch = layout.isBatch;
     if (layout.size.empty())
@@ -71,39 +69,34 @@ Raster Inputs::raster(const std::string& path)
     return raster;
 }
 
+Raster Inputs::classes(const std::string& path)
+{
+    Raster found = read(path, static_cast<Palette>(palette), layout.isBatch);
+    // The colours of a palette whose indices cannot be read would give plausible, wrong results.
+    if (palette == PALETTE_INDICES && greyIfEqual(found).isColour)
+        throw FileError(path, "--palette indices needs a PNG or a TIFF with a palette");
+    return found;
+}
+
 Raster Inputs::values(const std::string& path)
 {
-    Raster found = raster(path);
-    std::vector<cv::Mat>& bands = found.bands;
-    const auto isGrey = [&] {
-        return areEqual(bands[0], bands[1]) && areEqual(bands[0], bands[2]);
-    };
-    if (found.isColour && blaming(path, isGrey)) {
-        bands.resize(1);
-        found.isColour = false;
-    }
-    return found;
+    return greyIfEqual(read(path, PALETTE_COLORS, layout.isBatch));
 }
 
 cv::Mat Inputs::photograph(const std::string& path)
 {
-    const Raster found = raster(path);
+    Raster found = read(path, PALETTE_COLORS, true);
     if (layout.pages > 1)
         throw FileError(path, "has several pages, and this subcommand takes one image");
     if ((found.bands.size() != 1 && found.bands.size() != 3) || !found.codes.empty())
         throw FileError(path, "must have one band or three, of 8 or 16 bits or of floats");
+    if (!found.isColour) // any three bands are taken for red, green and blue
+        std::reverse(found.bands.begin(), found.bands.end());
     cv::Mat image;
-    blaming(path, [&] { cv::merge(found.bands, image); });
+    cv::merge(found.bands, image);
+    if (found.spareBits)
+        image *= 1 << found.spareBits;
     return image;
-}
-
-// The colours of a palette whose indices cannot be read would give plausible results, and wrong.
-Raster Inputs::classes(const std::string& path)
-{
-    Raster found = values(path);
-    if (palette == PALETTE_INDICES && found.isColour)
-        throw FileError(path, "--palette indices needs a PNG or a TIFF with a palette");
-    return found;
 }
 
 cv::Mat Inputs::mask(const std::string& path)
@@ -122,7 +115,7 @@ cv::Mat Inputs::mask(const std::string& path)
 
 Raster Inputs::ids(const std::string& path)
 {
-    return asIds(path, classes(path));
+    return asIds(path, greyIfEqual(classes(path)));
 }
 
 Raster Inputs::intensities(const std::string& path)
@@ -141,6 +134,16 @@ Raster Inputs::intensities(const std::string& path)
         std::swap(found.bands[0], found.bands[2]);
     found.codes = {};
     return found;
+}
+
+Raster greyIfEqual(Raster raster)
+{
+    std::vector<cv::Mat>& bands = raster.bands;
+    if (raster.isColour && areEqual(bands[0], bands[1]) && areEqual(bands[0], bands[2])) {
+        bands.resize(1);
+        raster.isColour = false;
+    }
+    return raster;
 }
 
 Raster asIds(const std::string& path, Raster raster)

@@ -11,19 +11,17 @@ namespace command {
 // The matrices are stacks. A mask and intensities are optional: no path gives no pixels.
 class Inputs {
 public:
-    Raster raster(const std::string& path);
+    // As the file has it, but by the indices of its palette if `palette` asks for that.
+    Raster classes(const std::string& path);
 
-    // As raster(), but a colour image whose channels are all equal becomes grey.
+    // By its colours. If their channels are all equal, they become grey.
     Raster values(const std::string& path);
 
-    // One page, grey or BGR, at the file's depth.
+    // One page, grey or BGR, in which white fills the depth.
     cv::Mat photograph(const std::string& path);
 
     // CV_8UC1: 255 where any band is not zero.
     cv::Mat mask(const std::string& path);
-
-    // values() of a mask or of ids, which must not be colours if indices are wanted.
-    Raster classes(const std::string& path);
 
     // One band of integers, for an operation that goes by value. An 8-bit colour is 0xRRGGBB.
     Raster ids(const std::string& path);
@@ -33,9 +31,15 @@ public:
 
     Layout layout;
     int palette = PALETTE_COLORS;
+
+private:
+    Raster read(const std::string& path, Palette wanted, bool asBatch);
 };
 
-// What ids() makes of the result of classes().
+// A colour image whose channels are all equal becomes grey.
+Raster greyIfEqual(Raster raster);
+
+// What ids() makes of the result of classes() and greyIfEqual().
 Raster asIds(const std::string& path, Raster raster);
 
 } // namespace command

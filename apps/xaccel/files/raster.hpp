@@ -15,6 +15,7 @@ struct Raster {
 
     std::vector<cv::Mat> bands; // a stack for each; alpha is not among them
     bool isColour = false;      // the bands are blue, green and red
+    int spareBits = 0;          // that the depth has beyond the file's, such as 4 for samples of 12
     Codes codes;
     Layout layout;
 };

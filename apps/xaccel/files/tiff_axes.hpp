@@ -3,15 +3,20 @@
 #ifndef XACCEL_FILES_TIFF_AXES_HPP
 #define XACCEL_FILES_TIFF_AXES_HPP
 
+#include <cstdint>
 #include <string>
 
 namespace command {
 
-// Whether ImageJ counts more pages than there are, as it does for a file of more than 4 GiB.
-bool lacksPages(const std::string& description, int pages);
+struct TiffAxes {
+    TiffAxes(const std::string& description, int64_t samplesOfAPage);
 
-// False if the pages are channels, or lie along several axes, such as both z and time.
-bool liesAlongOneAxis(const std::string& description, int pages, int samples);
+    // False if the pages are channels, or several volumes.
+    bool areOneVolume(int pagesFound) const;
+
+    int64_t pages = 0;     // of the first volume, or 0 if the description does not tell
+    bool areMixed = false; // there is an axis of channels, or more than one axis
+};
 
 } // namespace command
 

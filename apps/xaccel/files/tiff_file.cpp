@@ -1,6 +1,7 @@
 #include "tiff_file.hpp"
 
 #include <cstdio>
+#include <cstring>
 
 namespace command {
 namespace {
@@ -22,16 +23,33 @@ const TIFFFieldInfo geoTags[] = {arrayTag(33550, TIFF_DOUBLE, "ModelPixelScale")
                                  arrayTag(34737, TIFF_ASCII, "GeoAsciiParams"),
                                  arrayTag(50844, TIFF_DOUBLE, "RpcCoefficients")};
 
+const TIFFFieldInfo noDataTag = arrayTag(42113, TIFF_ASCII, "GdalNoData");
+
+void keepError(const char* /*function*/, const char* format, va_list arguments)
+{
+    if (!*firstTiffError)
+        std::vsnprintf(firstTiffError, sizeof firstTiffError, format, arguments);
+}
+
+// The decoders of fax and JPEG only warn when their data ends early, and make up the rest.
+void keepLossOfPixels(const char* /*function*/, const char* format, va_list arguments)
+{
+    char warning[sizeof firstTiffError];
+    std::vsnprintf(warning, sizeof warning, format, arguments);
+    if (!*firstTiffError && (std::strstr(warning, "remature") || std::strstr(warning, "Huffman")))
+        std::memcpy(firstTiffError, warning, sizeof warning);
+}
+
 // libtiff's hooks are the process's, and OpenCV sets its own, so each file sets them again.
 void setTiffHooks()
 {
     *firstTiffError = 0;
-    TIFFSetWarningHandler(nullptr);
-    TIFFSetErrorHandler([](const char*, const char* format, va_list arguments) {
-        if (!*firstTiffError)
-            std::vsnprintf(firstTiffError, sizeof firstTiffError, format, arguments);
+    TIFFSetWarningHandler(keepLossOfPixels);
+    TIFFSetErrorHandler(keepError);
+    TIFFSetTagExtender([](TIFF* tiff) {
+        TIFFMergeFieldInfo(tiff, geoTags, std::size(geoTags));
+        TIFFMergeFieldInfo(tiff, &noDataTag, 1);
     });
-    TIFFSetTagExtender([](TIFF* tiff) { TIFFMergeFieldInfo(tiff, geoTags, std::size(geoTags)); });
 }
 
 } // namespace
@@ -50,15 +68,35 @@ void TiffFile::require(bool succeeded) const
         throw FileError(path, *firstTiffError ? failure_ + ": " + firstTiffError : failure_);
 }
 
+bool TiffFile::readBlock(uint32_t index, void* bytes, tmsize_t size) const
+{
+    *firstTiffError = 0;
+    if (TIFFGetStrileByteCount(*this, index) == 0 && !*firstTiffError) {
+        const Bytes noData = contentsOf(noDataTag.field_tag, TIFF_ASCII);
+        if (std::strtod(std::string(noData.begin(), noData.end()).c_str(), nullptr) != 0)
+            throw FileError(path,
+                            "leaves out blocks whose value is not 0; save it without SPARSE_OK");
+        return false;
+    }
+    const auto decode = TIFFIsTiled(*this) ? TIFFReadEncodedTile : TIFFReadEncodedStrip;
+    require(decode(*this, index, bytes, size) == size && !*firstTiffError);
+    return true;
+}
+
+Bytes TiffFile::contentsOf(uint32_t tag, TIFFDataType type) const
+{
+    uint32_t count = 0;
+    const uchar* data = nullptr;
+    TIFFGetField(*this, tag, &count, &data);
+    return {data, data + static_cast<size_t>(count) * TIFFDataWidth(type)};
+}
+
 Position TiffFile::position() const
 {
     Position position;
-    for (const TIFFFieldInfo& field : geoTags) {
-        uint32_t count = 0;
-        const uchar* data = nullptr;
-        if (TIFFGetField(*this, field.field_tag, &count, &data) && count)
-            position[field.field_tag].assign(data, data + count * TIFFDataWidth(field.field_type));
-    }
+    for (const TIFFFieldInfo& field : geoTags)
+        if (Bytes contents = contentsOf(field.field_tag, field.field_type); !contents.empty())
+            position[field.field_tag] = std::move(contents);
     return position;
 }
 

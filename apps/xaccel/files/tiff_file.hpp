@@ -38,6 +38,9 @@ public:
 
     void require(bool succeeded) const;
 
+    // Decodes a tile or a strip of `size` bytes. False if a sparse file leaves it out.
+    bool readBlock(uint32_t index, void* bytes, tmsize_t size) const;
+
     // Of the current page: a tag's value, or else its default in the standard, or else `value`.
     template <typename T>
     T get(uint32_t tag, T value = {}) const
@@ -51,6 +54,9 @@ public:
     {
         require(TIFFSetField(*this, tag, values...));
     }
+
+    // Of a tag that is a list. Empty if it is absent.
+    Bytes contentsOf(uint32_t tag, TIFFDataType type) const;
 
     Position position() const;
     void setPosition(const Position& position) const;

@@ -23,13 +23,13 @@ std::vector<int> withoutAlpha(const TiffFile& file, int samples, int photometric
     uint16_t extras = 0;
     const uint16_t* kinds = nullptr;
     TIFFGetField(file, TIFFTAG_EXTRASAMPLES, &extras, &kinds);
-    // Many writers, and OpenCV among them, do not say that the fourth of RGBA is alpha.
-    if (photometric == PHOTOMETRIC_RGB && samples == 4)
-        return {0, 1, 2};
+    // Many writers do not say that the fourth of RGBA is alpha, nor Photoshop that any extra is.
+    const bool areAlpha = (photometric == PHOTOMETRIC_RGB && samples == 4) ||
+                          photometric == PHOTOMETRIC_PALETTE ||
+                          !file.contentsOf(TIFFTAG_PHOTOSHOP, TIFF_BYTE).empty();
     std::vector<int> kept = {0};
-    for (int i = 1, first = samples - extras; i < samples && photometric != PHOTOMETRIC_PALETTE;
-         i++)
-        if (i < first || kinds[i - first] == EXTRASAMPLE_UNSPECIFIED)
+    for (int i = 1, firstExtra = samples - extras; i < samples; i++)
+        if (i < firstExtra || (!areAlpha && kinds[i - firstExtra] == EXTRASAMPLE_UNSPECIFIED))
             kept.push_back(i);
     return kept;
 }
@@ -78,13 +78,11 @@ public:
     // The block that covers `area`, with a row for each sample and a column for each pixel.
     cv::Mat read(const cv::Rect& area, int plane)
     {
-        const tmsize_t wanted = rowBytes_ * area.height;
-        const tmsize_t found =
-            isTiled_ ? TIFFReadEncodedTile(file_, TIFFComputeTile(file_, area.x, area.y, 0, plane),
-                                           bytes_.data(), rowBytes_ * size.height)
-                     : TIFFReadEncodedStrip(file_, TIFFComputeStrip(file_, area.y, plane),
-                                            bytes_.data(), wanted);
-        file_.require(found >= wanted);
+        const uint32_t index = isTiled_ ? TIFFComputeTile(file_, area.x, area.y, 0, plane)
+                                        : TIFFComputeStrip(file_, area.y, plane);
+        const tmsize_t count = rowBytes_ * (isTiled_ ? size.height : area.height);
+        if (!file_.readBlock(index, bytes_.data(), count))
+            std::fill_n(bytes_.data(), count, 0);
         const cv::Mat pixels = pixelsOf(area.height);
         return pixels.cols == 1 ? pixels.reshape(1, 1) : cv::Mat(pixels.t());
     }
@@ -159,11 +157,11 @@ TiffPage::TiffPage(const TiffFile& file)
         file.set(TIFFTAG_JPEGCOLORMODE, JPEGCOLORMODE_RGB);
         photometric = PHOTOMETRIC_RGB;
     }
-    if (photometric == PHOTOMETRIC_PALETTE)
-        file.require(bits <= 16 && sampleTypeOf(file, bits).format == SAMPLEFORMAT_UINT);
     if (isPlain()) {
         sample = sampleTypeOf(file, bits);
         kept = withoutAlpha(file, samples, photometric);
+        file.require(photometric != PHOTOMETRIC_PALETTE ||
+                     (kept.size() == 1 && bits <= 16 && sample.format == SAMPLEFORMAT_UINT));
     }
 }
 
@@ -191,8 +189,9 @@ void TiffPage::read(const TiffFile& file, const std::vector<cv::Mat>& bands,
 {
     const bool isTurned = orientation != ORIENTATION_TOPLEFT;
     std::vector<cv::Mat> stored = bands;
-    for (cv::Mat& band : stored)
-        band = isTurned ? cv::Mat(size, sample.depth) : band;
+    if (isTurned)
+        for (cv::Mat& band : stored)
+            band = cv::Mat(size, sample.depth);
 
     Blocks blocks(file, *this);
     for (cv::Rect area; area.y < size.height; area.y += area.height) {

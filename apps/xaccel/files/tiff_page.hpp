@@ -25,6 +25,8 @@ struct TiffPage {
 
     cv::Size size;
     int samples, bits, photometric, orientation;
+
+    // Of a plain page:
     SampleType sample = {}; // the smallest type that has room for the bits
     std::vector<int> kept;  // the samples that are not alpha
 };
