@@ -57,6 +57,8 @@ def folder(tmp_path):
     images = {"left": left, "right": right, "photo": left, "mask": left[..., 0] > 128}
     for name, image in images.items():
         Image.fromarray(image).save(tmp_path / f"{name}.png", compress_level=1)
+    first, *others = (Image.fromarray(view[..., 1] > 128) for view in (left, right))
+    first.save(tmp_path / "stack.tif", save_all=True, append_images=others)
     return tmp_path
 
 
