@@ -82,6 +82,43 @@ TEST(Xaccel_Settings, survive_a_file)
     expectRoundTrips<Superpixels>(superpixelsSample);
 }
 
+// In the layout that save() writes, with one line for each value.
+std::string editedByAPerson(const std::string& from, const std::string& to)
+{
+    FileStorage storage(".yml", FileStorage::WRITE | FileStorage::MEMORY);
+    storage << "saved"
+            << "{";
+    Algorithm::loadFromString<Superpixels>(superpixelsSample)->write(storage);
+    storage << "}";
+    std::string text = storage.releaseAndGetString();
+    return text.replace(text.find(from), from.size(), to);
+}
+
+TEST(Xaccel_Settings, take_words_and_comments)
+{
+    const char* edits[][2] = {{"splitAndMerge: 0", "splitAndMerge: false"},
+                              {"videoMode: 1", "videoMode: True  # for the camera"},
+                              {"size: 11", "size: 11 # pixels"},
+                              {"name: xaccel_Superpixels", "name: xaccel_Superpixels  # ours"}};
+    for (const auto& [from, to] : edits)
+        expectSample(*Algorithm::loadFromString<Superpixels>(editedByAPerson(from, to)));
+}
+
+TEST(Xaccel_Settings, warn_of_keys_that_are_ignored)
+{
+    const char* edits[][2] = {{"beta:", ""},
+                              {"betta: 9\n   beta:", "unknown saved key betta"},
+                              {"size: 99\n   beta:", "repeated saved key size"}};
+    for (const auto& [to, words] : edits) {
+        const std::string text = editedByAPerson("beta:", to);
+        testing::internal::CaptureStderr();
+        const Ptr<Superpixels> loaded = Algorithm::loadFromString<Superpixels>(text);
+        const std::string logged = testing::internal::GetCapturedStderr();
+        expectSample(*loaded);
+        EXPECT_TRUE(*words ? logged.find(words) != std::string::npos : logged.empty()) << logged;
+    }
+}
+
 TEST(Xaccel_Settings, are_refused_whole)
 {
     expectRefusalsChangeNothing<StereoConstantSpaceBP>(stereoSample);

@@ -1,16 +1,35 @@
 #include "opencv/bridge/settings.hpp"
 
+#include <opencv2/core/utils/logger.hpp>
+
+#include <set>
 #include <type_traits>
 
 namespace cv {
 namespace xaccel {
 namespace {
 
+// OpenCV's YAML reader leaves a comment in the word that it follows.
+std::string wordOf(const FileNode& node)
+{
+    const std::string text = node.string();
+    const size_t comment = text.find(" #");
+    return comment == std::string::npos ? text
+                                        : text.substr(0, text.find_last_not_of(' ', comment) + 1);
+}
+
 template <typename T>
 void readValue(const FileNode& settings, const char* name, T* value)
 {
     constexpr bool isReal = std::is_floating_point_v<T>;
     const FileNode node = settings[name];
+    if constexpr (std::is_same_v<T, bool>) {
+        const std::string word = toLowerCase(wordOf(node));
+        if (word == "true" || word == "false") {
+            *value = word == "true";
+            return;
+        }
+    }
     if (!node.isInt() && !(isReal && node.isReal()))
         CV_Error_(Error::StsParseError,
                   ("the saved %s is missing or not %s", name, isReal ? "a number" : "an integer"));
@@ -26,6 +45,18 @@ const char* keyInFormat(int format, const char* key, const std::vector<xa_saved_
     return key;
 }
 
+void warnOfIgnoredKeys(const FileNode& node, const std::set<std::string>& known)
+{
+    std::set<std::string> seen;
+    for (const FileNode& entry : node) {
+        const std::string key = entry.name();
+        if (!known.count(key) || !seen.insert(key).second)
+            CV_LOG_WARNING(nullptr, "xaccel ignores the "
+                                        << (known.count(key) ? "repeated" : "unknown")
+                                        << " saved key " << key);
+    }
+}
+
 } // namespace
 
 void SavedSettings::write(FileStorage& storage, const String& algorithm) const
@@ -37,7 +68,7 @@ void SavedSettings::write(FileStorage& storage, const String& algorithm) const
 
 void SavedSettings::read(const FileNode& node, const String& algorithm) const
 {
-    if (!node.isMap() || node["name"].string() != algorithm)
+    if (!node.isMap() || wordOf(node["name"]) != algorithm)
         CV_Error(Error::StsParseError, "these are not the saved options of " + algorithm);
     const int latest = changes.back().format;
     int format = 0;
@@ -45,6 +76,11 @@ void SavedSettings::read(const FileNode& node, const String& algorithm) const
     if (format < 1 || format > latest)
         CV_Error_(Error::StsParseError,
                   ("the saved formatVersion is %d, and this xaccel reads 1 to %d", format, latest));
+    std::set<std::string> known = {"name", "formatVersion"};
+    for (const Setting& setting : settings)
+        if (const char* key = keyInFormat(format, setting.key, changes))
+            known.insert(key);
+    warnOfIgnoredKeys(node, known); // first, since a misspelt key explains a missing one
     for (const Setting& setting : settings)
         if (const char* key = keyInFormat(format, setting.key, changes))
             std::visit([&](auto* value) { readValue(node, key, value); }, setting.value);
