@@ -49,6 +49,16 @@ void run(InputArray image, OutputArray distances, OutputArray nearest, int type,
     call.finish();
 }
 
+// In OpenCV, an empty image has empty results.
+void runAsOpenCv(InputArray src, OutputArray dst, OutputArray labels, int type,
+                 const xa_distance_options& options, const StreamRef& stream)
+{
+    if (!src.empty())
+        return run(src, dst, labels, type, options, stream);
+    dst.release();
+    labels.release();
+}
+
 } // namespace
 
 DistanceOptions::DistanceOptions() : dtype(CV_32F), reserved()
@@ -73,15 +83,15 @@ void distanceWithNearest(InputArray image, OutputArray distances, OutputArray ne
 void distanceTransform(InputArray src, OutputArray dst, int distanceType, int maskSize, int dstType,
                        const StreamRef& stream)
 {
-    oneOfTypes("dstType", dstType, {CV_32F, CV_8U});
-    run(src, dst, noArray(), distanceType == XA_CV_DIST_L1 ? dstType : CV_32F,
-        coreOptions(distanceType, maskSize, DIST_LABEL_CCOMP), stream);
+    const bool isBytes = distanceType == XA_CV_DIST_L1 && dstType == CV_8U;
+    runAsOpenCv(src, dst, noArray(), isBytes ? CV_8U : CV_32F,
+                coreOptions(distanceType, maskSize, DIST_LABEL_CCOMP), stream);
 }
 
 void distanceTransform(InputArray src, OutputArray dst, OutputArray labels, int distanceType,
                        int maskSize, int labelType, const StreamRef& stream)
 {
-    run(src, dst, labels, CV_32F, coreOptions(distanceType, maskSize, labelType), stream);
+    runAsOpenCv(src, dst, labels, CV_32F, coreOptions(distanceType, maskSize, labelType), stream);
 }
 
 } // namespace xaccel

@@ -74,6 +74,13 @@ xa_minmax_result searchTogether(InputArray src, InputArray mask, bool wantsPlace
     result.min.x = result.min.y = result.max.x = result.max.y = -1;
     if (src.empty())
         return result;
+#if CV_VERSION_MAJOR >= 5
+    if (src.depth() == CV_16BF && !src.isGpuMat()) { // the core has no such type
+        Mat floats;
+        src.getMat().convertTo(floats, CV_32F);
+        return searchTogether(floats, mask, wantsPlaces, stream);
+    }
+#endif
     Search search(src, mask, stream, Call::Takes::images);
     limitValues(static_cast<size_t>(search.call.size().width) * src.channels());
     search.joinsChannels = true;

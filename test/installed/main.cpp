@@ -41,6 +41,14 @@ void checkMinmax()
     const std::vector<cv::xaccel::Extrema> channels = cv::xaccel::minmax(image);
     CV_Assert(channels.size() == 3 && channels[1].maxVal == 2);
     CV_Assert(channels[2].maxVal == 7 && channels[2].maxLoc == cv::Point(60, 50));
+#if CV_VERSION_MAJOR >= 5
+    cv::Mat halves;
+    cv::Mat(cv::Mat_<float>({1, 3}, {0.5F, -0x1p100F, 3})).convertTo(halves, CV_16BF);
+    double least = 0, greatest = 0;
+    cv::Point at;
+    cv::xaccel::minMaxLoc(halves, &least, &greatest, &at);
+    CV_Assert(least == -0x1p100 && greatest == 3 && at == cv::Point(1, 0));
+#endif
 }
 
 void checkSuperpixels()

@@ -130,7 +130,7 @@ TEST_P(Xaccel_CvArr, takes_a_borrowed_step_and_a_row_without_one)
     row.step = 0;
     CvPoint inPart = {}, inRow = {};
     EXPECT_EQ(XA_OK, xaMinMaxLoc(&part, nullptr, nullptr, nullptr, &inPart, nullptr));
-    EXPECT_EQ(XA_OK, xaMinMaxLoc(&row, nullptr, nullptr, nullptr, &inRow, nullptr));
+    EXPECT_EQ(XA_OK, xaMinMaxLoc(&row, nullptr, nullptr, nullptr, &inRow));
     EXPECT_EQ(Vec4i(3, 2, 3, 0), Vec4i(inPart.x, inPart.y, inRow.x, inRow.y));
     EXPECT_EQ(static_cast<int>(GetParam().device), xaGetLastDevice());
 }

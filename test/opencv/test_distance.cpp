@@ -56,10 +56,20 @@ TEST_P(Xaccel_Distance, bytes_saturate_and_are_only_for_l1)
     Mat mask(40, 400, CV_8U, Scalar(1));
     mask.at<uchar>(7, 9) = 0;
     Array src = array(mask), dst = array();
-    for (const int type : {DIST_L1, DIST_L2}) {
-        xaccel::distanceTransform(src.get(), dst.get(), type, DIST_MASK_3, CV_8U);
-        EXPECT_TRUE(sameBits(dst.download(), byOpenCv(mask, type, CV_8U)));
-    }
+    for (const int type : {DIST_L1, DIST_L2})
+        for (const int dstType : {CV_8U, CV_32S, CV_64F, -1}) {
+            xaccel::distanceTransform(src.get(), dst.get(), type, DIST_MASK_3, dstType);
+            EXPECT_TRUE(sameBits(dst.download(), byOpenCv(mask, type, dstType)));
+        }
+}
+
+TEST_P(Xaccel_Distance, an_empty_image_has_empty_results)
+{
+    Array empty = array(), dst = array(sampleMask()), labels = array(sampleMask());
+    xaccel::distanceTransform(empty.get(), dst.get(), DIST_L2, DIST_MASK_PRECISE);
+    EXPECT_TRUE(byOpenCv(Mat(), DIST_L2).empty() && dst.get().empty());
+    xaccel::distanceTransform(empty.get(), dst.get(), labels.get(), DIST_L2, DIST_MASK_5);
+    EXPECT_TRUE(labels.get().empty());
 }
 
 TEST_P(Xaccel_Distance, labels_name_the_nearest_site)
@@ -112,12 +122,10 @@ TEST_P(Xaccel_Distance, bad_arguments_throw)
 {
     Array src = array(sampleMask()), floats = array(Mat::zeros(4, 4, CV_32F));
     Array empty = array(), dst = array(), labels = array();
-    EXPECT_THROW(xaccel::distanceTransform(empty.get(), dst.get(), DIST_L2, 3), cv::Exception);
+    EXPECT_THROW(xaccel::distance(empty.get(), dst.get()), cv::Exception);
     EXPECT_THROW(xaccel::distanceTransform(floats.get(), dst.get(), DIST_L2, 3), cv::Exception);
     EXPECT_THROW(xaccel::distanceTransform(src.get(), dst.get(), DIST_HUBER, 3), cv::Exception);
     EXPECT_THROW(xaccel::distanceTransform(src.get(), dst.get(), DIST_L2, 4), cv::Exception);
-    EXPECT_THROW(xaccel::distanceTransform(src.get(), dst.get(), DIST_L2, 3, CV_32S),
-                 cv::Exception);
     EXPECT_THROW(xaccel::distanceTransform(src.get(), dst.get(), labels.get(), DIST_L2, 3, 2),
                  cv::Exception);
 }
@@ -136,6 +144,9 @@ TEST_P(Xaccel_DistanceCvArr, honours_roi_and_coi)
     IplROI part = {2, roi.x, roi.y, roi.width, roi.height};
     src.roi = &part;
     CvMat dst = cvMat(distances), cells = cvMat(labels);
+    ASSERT_EQ(xaDistTransform(&src, &dst), XA_OK);
+    EXPECT_TRUE(sameBits(distances, byOpenCv(mask(roi), DIST_L2)));
+    distances = 0;
     ASSERT_EQ(xaDistTransform(&src, &dst, DIST_L2, 3, nullptr, &cells, DIST_LABEL_CCOMP), XA_OK);
     EXPECT_EQ(static_cast<int>(xaGetLastDevice()), static_cast<int>(GetParam().device));
     EXPECT_TRUE(sameBits(distances, byOpenCv(mask(roi), DIST_L2)));

@@ -7,8 +7,12 @@ The device and the last error of the CvArr wrappers, which each thread has for i
 
 #include "opencv2/xaccel/xa_core.h"
 
+/* C++ may leave out the same arguments as in OpenCV's C functions. */
 #ifdef __cplusplus
+#define XA_DEFAULT(value) = value
 extern "C" {
+#else
+#define XA_DEFAULT(value)
 #endif
 
 /** @addtogroup xaccel_c

@@ -89,11 +89,12 @@ CV_EXPORTS_W void distanceWithNearest(InputArray image, OutputArray distances, O
 
 The Euclidean distance is exact whatever the mask size, and infinite if no pixel is zero.
 
-@param src one channel of 8-, 16- or 32-bit integers, also a volume or a batch.
+@param src one channel of 8-, 16- or 32-bit integers, also a volume or a batch. If it is empty, so
+is `dst`.
 @param dst each pixel's distance to the nearest zero pixel.
 @param distanceType cv::DIST_L2, cv::DIST_L1 or cv::DIST_C.
 @param maskSize cv::DIST_MASK_3, cv::DIST_MASK_5 or cv::DIST_MASK_PRECISE; it changes nothing.
-@param dstType `CV_32F`; or `CV_8U`, which saturates, and is heeded only with cv::DIST_L1.
+@param dstType with cv::DIST_L1, `CV_8U` gives bytes, which saturate. All else gives `CV_32F`.
 @param stream for a cuda::GpuMat.
 */
 CV_EXPORTS_W void distanceTransform(InputArray src, OutputArray dst, int distanceType, int maskSize,

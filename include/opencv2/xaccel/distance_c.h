@@ -28,14 +28,15 @@ XA_API xa_status xaDistance(const CvArr* image, const xa_distance_options* optio
 @param src 8-, 16- or 32-bit integers.
 @param dst each pixel's distance to the nearest zero pixel: 32-bit floats; or with `CV_DIST_L1`,
 bytes, which saturate.
-@param distance_type `CV_DIST_L2`, `CV_DIST_L1` or `CV_DIST_C`.
+@param distance_type `CV_DIST_L2`, which is 2; `CV_DIST_L1` or `CV_DIST_C`.
 @param mask_size 3, 5 or 0; the distance is exact with each.
 @param mask must be null.
 @param labels null, or 32-bit integers: the label of the nearest zero pixel.
-@param label_type `CV_DIST_LABEL_CCOMP` or `CV_DIST_LABEL_PIXEL`.
+@param label_type `CV_DIST_LABEL_CCOMP`, which is 0, or `CV_DIST_LABEL_PIXEL`.
 */
-XA_API xa_status xaDistTransform(const CvArr* src, CvArr* dst, int distance_type, int mask_size,
-                                 const float* mask, CvArr* labels, int label_type);
+XA_API xa_status xaDistTransform(const CvArr* src, CvArr* dst, int distance_type XA_DEFAULT(2),
+                                 int mask_size XA_DEFAULT(3), const float* mask XA_DEFAULT(NULL),
+                                 CvArr* labels XA_DEFAULT(NULL), int label_type XA_DEFAULT(0));
 
 /** @} */
 

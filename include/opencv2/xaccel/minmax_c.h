@@ -35,7 +35,9 @@ If nothing is selected, the values are 0 and the places (−1, −1).
 @param mask null, or of the same size, 8-bit, and not 0 where a pixel counts.
 */
 XA_API xa_status xaMinMaxLoc(const CvArr* image, double* min_val, double* max_val,
-                             struct CvPoint* min_loc, struct CvPoint* max_loc, const CvArr* mask);
+                             struct CvPoint* min_loc XA_DEFAULT(NULL),
+                             struct CvPoint* max_loc XA_DEFAULT(NULL),
+                             const CvArr* mask XA_DEFAULT(NULL));
 
 /** @} */
 
