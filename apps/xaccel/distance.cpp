@@ -34,7 +34,7 @@ void execute(const DistanceArguments& given, Run& run)
                         "distances are floats, which need a .tif; --preview writes a PNG");
     const bool byValue = given.options.to == xaccel::SITES_OTHER;
     const cv::Mat image = byValue ? run.inputs.ids(run.input).bands[0] : run.inputs.mask(run.input);
-    const cv::Mat distances(image.size(), CV_32F);
+    cv::Mat distances(image.size(), CV_32F);
     const cv::Mat nearest = given.nearest.empty() ? cv::Mat() : cv::Mat(image.size(), CV_32S);
     run.compute([&] {
         if (given.nearest.empty())
