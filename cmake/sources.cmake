@@ -31,6 +31,9 @@ endforeach()
 
 # The same bits everywhere: no compiler may fuse a multiplication with an addition.
 set(XACCEL_HOST_FLAGS -ffp-contract=off -fno-math-errno -fno-strict-aliasing)
+if(CMAKE_C_COMPILER_ID MATCHES "Clang")
+  list(APPEND XACCEL_HOST_FLAGS -Wno-pass-failed) # some loops vectorise only in their AVX2 version
+endif()
 set(XACCEL_CUDA_FLAGS --fmad=false)
 set(for_host "$<COMPILE_LANGUAGE:C,CXX>")
 set(for_cuda "$<COMPILE_LANGUAGE:CUDA>")

@@ -35,6 +35,28 @@ XA_INLINE uint64_t xa_equal_sixteen(const char* a, const char* b, int32_t size)
                                                        xa_equal_vector(a + 48, b + 48, size)));
     return (uint64_t)_mm_movemask_epi8(equal);
 }
+#elif defined(XA_ARM_VECTORS)
+XA_INLINE uint8x16_t xa_equal_vector(const char* a, const char* b, int32_t size)
+{
+    const uint8x16_t u = vld1q_u8((const uint8_t*)a), v = vld1q_u8((const uint8_t*)b);
+    const uint8x16_t different = veorq_u8(u, v);
+    return size == 1   ? vceqzq_u8(different)
+           : size == 2 ? vreinterpretq_u8_u16(vceqzq_u16(vreinterpretq_u16_u8(different)))
+                       : vreinterpretq_u8_u32(vceqzq_u32(vreinterpretq_u32_u8(different)));
+}
+
+// NEON cannot gather a bit from each byte. So byte i keeps bit i % 8, and each half is summed.
+XA_INLINE uint64_t xa_equal_sixteen(const char* a, const char* b, int32_t size)
+{
+    uint8x16_t equal = xa_equal_vector(a, b, size);
+    if (size >= 2)
+        equal = vuzp1q_u8(equal, xa_equal_vector(a + 16, b + 16, size));
+    if (size == 4)
+        equal = vuzp1q_u8(equal, vuzp1q_u8(xa_equal_vector(a + 32, b + 32, size),
+                                           xa_equal_vector(a + 48, b + 48, size)));
+    const uint8x16_t bits = vandq_u8(equal, vreinterpretq_u8_u64(vdupq_n_u64(0x8040201008040201u)));
+    return vaddvq_u16(vreinterpretq_u16_u8(vzip1q_u8(bits, vextq_u8(bits, bits, 8))));
+}
 #else
 XA_INLINE uint64_t xa_equal_sixteen(const char* a, const char* b, int32_t size)
 {

@@ -29,6 +29,8 @@
 #define XA_UNROLL _Pragma("unroll")
 #elif defined(__CUDACC__)
 #define XA_UNROLL
+#elif defined(__clang__)
+#define XA_UNROLL _Pragma("clang loop unroll(full)")
 #else
 #define XA_UNROLL _Pragma("GCC unroll 32")
 #endif

@@ -69,8 +69,10 @@ XA_INLINE void look_for_changes(const reader* lines, int32_t from, int32_t end, 
         found[i] = found[i] == (uint32_t)from ? XA_NO_SITE : found[i];
 }
 
-XA_VECTORISED_TO_512 static void find_changes(const xa_distance_job* job, const xa_bundle* bundle,
-                                              bool is_first, xa_changes* restrict changes)
+XA_VECTORISED_TO_512(void, find_changes,
+                     (const xa_distance_job* job, const xa_bundle* bundle, bool is_first,
+                      xa_changes* restrict changes),
+                     (job, bundle, is_first, changes))
 {
     const reader lines = open_bundle(job, bundle);
     const int32_t begin = changes->begin, last = changes->end - 1;
@@ -85,24 +87,26 @@ XA_VECTORISED_TO_512 static void find_changes(const xa_distance_job* job, const 
         read_values(&lines, begin + row, values[row + 1]);
 
     memcpy(side, changes->before, sizeof side);
-    for (int32_t row = 0; row <= last - begin; row++)
-#pragma omp simd
+    for (int32_t row = 0; row <= last - begin; row++) {
+        XA_SHORT_VECTOR_LOOP
         for (int i = 0; i < XA_LANES; i++) {
             side[i] = values[row + 1][i] != values[row][i] ? (uint32_t)(begin + row - 1) : side[i];
             changes->nearest[row][i] = side[i];
         }
+    }
     memcpy(changes->before, side, sizeof side);
 
     for (int i = 0; i < XA_LANES; i++)
         changes->after[i] = xa_umax(changes->after[i], last);
     look_for_changes(&lines, last, bundle->length, changes->after);
     memcpy(side, changes->after, sizeof side);
-    for (int32_t row = last - begin; row >= 0; row--)
-#pragma omp simd
+    for (int32_t row = last - begin; row >= 0; row--) {
+        XA_SHORT_VECTOR_LOOP
         for (int i = 0; i < XA_LANES; i++) {
             changes->nearest[row][i] = xa_nearer(changes->nearest[row][i], side[i], begin + row);
             side[i] = values[row + 1][i] != values[row][i] ? (uint32_t)(begin + row) : side[i];
         }
+    }
 }
 
 void xa_distance_find_changes(const xa_distance_job* job, const xa_bundle* bundle, int32_t begin,

@@ -245,9 +245,10 @@ XA_INLINE void solve_leaf_of_kind(offers* o, metric m, xa_metric kind, int32_t a
 }
 
 // Writes the next leaf's least costs and, unless `positions` is null, where their offers lie.
-XA_VECTORISED_TO_512 static void solve_leaf_at(offers* restrict o, cost_t weight, int32_t at,
-                                               agenda* restrict waiting, cost_t* restrict costs,
-                                               int32_t* restrict positions)
+XA_VECTORISED_TO_512(void, solve_leaf_at,
+                     (offers* restrict o, cost_t weight, int32_t at, agenda* restrict waiting,
+                      cost_t* restrict costs, int32_t* restrict positions),
+                     (o, weight, at, waiting, costs, positions))
 {
     const metric m = {
         .shift = o->measure->shift, .weight = weight, .too_high = o->measure->limit + 1};
@@ -273,7 +274,7 @@ XA_INLINE void try_changes(const xa_distance_job* job, const offers* o, xa_axis_
                            int32_t at, const uint32_t* changes, const int32_t* positions,
                            cost_t* restrict costs, int32_t* restrict sites)
 {
-#pragma omp simd
+    XA_SHORT_VECTOR_LOOP
     for (int i = 0; i < XA_LANES; i++) {
         const cost_t cost =
             cost_along(weights, xa_apart(changes[i], at)) | -(cost_t)(changes[i] == XA_NO_SITE);
@@ -314,28 +315,18 @@ XA_INLINE int find_streams(const xa_share* share, const xa_bundle* bundle, strea
     return count;
 }
 
-// Into the second-level cache where possible: strides of a power of two would flood one set of the
-// first, which makes the pass slower than no prefetching at all.
-XA_INLINE void prefetch(const char* address)
-{
-#ifdef XA_X86_VECTORS
-    _mm_prefetch(address, _MM_HINT_T1);
-#else
-    XA_PREFETCH_TO_READ(address);
-#endif
-}
-
 // The processor's own prefetcher does not follow such strides. Fetching a leaf's worth at a time
-// spreads the waits among the arithmetic.
+// spreads the waits among the arithmetic. Strides of a power of two would flood one set of the
+// first-level cache, which makes the pass slower than no prefetching at all.
 XA_INLINE void prefetch_leaf(const stream* streams, int count, int32_t begin, int32_t end)
 {
     for (int k = 0; k < count; k++)
         for (int32_t at = begin; at < end; at++)
             // NOLINTNEXTLINE(performance-no-int-to-ptr): it is never read
-            prefetch((const char*)(streams[k].first + at * streams[k].step));
+            XA_PREFETCH_TO_SECOND_LEVEL((const char*)(streams[k].first + at * streams[k].step));
 }
 
-XA_VECTORISED_TO_512 static void solve_bundle(const xa_share* share, offers* o)
+XA_VECTORISED_TO_512(void, solve_bundle, (const xa_share* share, offers* o), (share, o))
 {
     enum { STORED_ROWS = 4 * LEAF };
     const xa_distance_job* job = share->job;

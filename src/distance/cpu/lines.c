@@ -65,7 +65,8 @@ XA_INLINE offers collect_offers(const xa_distance_work* work, uint32_t line)
 
 // Solves by bisection: each pass takes the pixels halfway between those solved so far, and searches
 // only the rows between their two answers.
-XA_VECTORISED static void vectorised_solve_line(const xa_distance_work* work, uint32_t line)
+XA_VECTORISED(void, vectorised_solve_line, (const xa_distance_work* work, uint32_t line),
+              (work, line))
 {
     const offers rows = collect_offers(work, line);
     xa_site* nearest = work->plan.lines + (size_t)line * work->plan.line_pitch;

@@ -61,7 +61,7 @@ XA_INLINE void read_offers(offers* restrict o, bool are_sites, int32_t begin, in
     const xa_measure measure = *o->measure;
     for (int32_t at = begin; at < end; at++) {
         const uint32_t* row = o->first + at * o->pitch;
-        cost_t* costs = o->costs[(uint32_t)at % HELD];
+        cost_t costs[XA_LANES]; // apart from `o`, or Clang fears that they overlap what it reads
 #pragma omp simd
         for (int i = 0; i < XA_LANES; i++) {
             const uint32_t offer = row[i] | o->idle[i];
@@ -73,10 +73,11 @@ XA_INLINE void read_offers(offers* restrict o, bool are_sites, int32_t begin, in
             costs[i] = (cost * (cost_t)measure.weight_plane & ~none) |
                        ((cost_t)(measure.limit + 1) & none);
         }
+        memcpy(o->costs[(uint32_t)at % HELD], costs, sizeof costs);
     }
 }
 
-XA_VECTORISED_TO_512 static void read_page(offers* o, int32_t page)
+XA_VECTORISED_TO_512(void, read_page, (offers * o, int32_t page), (o, page))
 {
     const int32_t begin = page * PAGE, end = xa_min(begin + PAGE, o->bundle.length);
     if (o->are_sites)

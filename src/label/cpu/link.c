@@ -311,8 +311,10 @@ XA_INLINE void link_part(const xa_label_work* work, xa_label_block part,
                 link_first_slice(&k, work, strip, z);
 }
 
-XA_VECTORISED static void vectorised_link(const xa_label_work* shared, const xa_label_block* part,
-                                          const xa_label_block* within, bool is_new)
+XA_VECTORISED(void, vectorised_link,
+              (const xa_label_work* shared, const xa_label_block* part,
+               const xa_label_block* within, bool is_new),
+              (shared, part, within, is_new))
 {
     const xa_label_work work = *shared; // a copy, so the compiler knows that stores miss it
     if (work.job->by_value)

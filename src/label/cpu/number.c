@@ -60,7 +60,8 @@ XA_INLINE uint32_t flatten(uint32_t* entries, xa_node_range nodes, kept_range ke
     return count;
 }
 
-XA_VECTORISED static void vectorised_count_band(const xa_label_work* shared, int index)
+XA_VECTORISED(void, vectorised_count_band, (const xa_label_work* shared, int index),
+              (shared, index))
 {
     const xa_label_work work = *shared;
     xa_label_band* band = &work.bands[index];
@@ -115,7 +116,8 @@ XA_INLINE void offset_roots(uint32_t* entries, xa_node_range nodes, uint32_t off
         entries[node] += entries[node] & XA_ROOT ? offset : 0;
 }
 
-XA_VECTORISED static void vectorised_number_band(const xa_label_work* shared, int index)
+XA_VECTORISED(void, vectorised_number_band, (const xa_label_work* shared, int index),
+              (shared, index))
 {
     const xa_label_work work = *shared;
     const xa_label_band band = work.bands[index];

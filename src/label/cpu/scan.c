@@ -107,7 +107,7 @@ XA_INLINE uint32_t scan_strip(const scanner* s, int32_t index, xa_voxel origin, 
     return xa_home_node(&s->work, index + 1);
 }
 
-XA_VECTORISED static void vectorised_scan_block(const xa_label_work* work, int index)
+XA_VECTORISED(void, vectorised_scan_block, (const xa_label_work* work, int index), (work, index))
 {
     const xa_label_job* job = work->job;
     uint32_t background[XA_WORD_BITS];

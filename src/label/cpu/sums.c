@@ -175,8 +175,10 @@ XA_INLINE void add_squares(xa_shape_sums* shape, uint64_t bits, uint64_t x, uint
     shape->yy += area * y * y;
 }
 
-XA_VECTORISED static void add_extras(const xa_label_work* work, const xa_label_sums* sums,
-                                     int32_t index, uint64_t bits, xa_voxel origin)
+XA_VECTORISED(void, add_extras,
+              (const xa_label_work* work, const xa_label_sums* sums, int32_t index, uint64_t bits,
+               xa_voxel origin),
+              (work, sums, index, bits, origin))
 {
     const xa_label_job* job = work->job;
     if (job->tables.covariances.data)
@@ -245,8 +247,9 @@ XA_INLINE const uint32_t* add_runs(const xa_label_work* work, xa_label_band* ban
     return run;
 }
 
-XA_VECTORISED static void vectorised_sum_part(const xa_label_work* work, xa_label_band* band,
-                                              const xa_strip_part* part)
+XA_VECTORISED(void, vectorised_sum_part,
+              (const xa_label_work* work, xa_label_band* band, const xa_strip_part* part),
+              (work, band, part))
 {
     const xa_voxel at = part->origin;
     const uint64_t *top = part->top, *bottom = part->bottom;

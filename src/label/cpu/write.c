@@ -1,6 +1,8 @@
 // Turns the labels of runs into the labels of pixels.
 #include "label/cpu/stages.h"
 
+#include "platform/runs.h"
+
 enum {
     // An output of this many pixels will not stay in the cache, so it is written with streaming
     // stores, which do not read each cache line in first. Shorter rows have too few whole lines.
@@ -9,87 +11,11 @@ enum {
     // Longer rows are written in parts, so that the buffers have a fixed size.
     PART_WORDS = 64,
     PART_PIXELS = PART_WORDS * XA_WORD_BITS,
-    VECTOR_LABELS = 8, // how far a vector load may reach past the last run's label
 };
-
-// Writes each pixel of a row: its run's label, or 0 for the background. `runs[0]` is the label
-// that the row begins with, and each bit of `starts` moves on to the next label.
-typedef void row_expander(const uint64_t* starts, const uint64_t* foreground, int32_t words,
-                          const uint32_t* runs, uint32_t* pixels);
-
-// The first `count` pixels of one word.
-XA_INLINE void expand_word(uint64_t starts, uint64_t foreground, int32_t count,
-                           const uint32_t* runs, uint32_t* pixels)
-{
-    for (int32_t x = 0; x < count; x++) {
-        runs += starts >> x & 1;
-        pixels[x] = *runs & -(uint32_t)(foreground >> x & 1);
-    }
-}
-
-static void expand_row(const uint64_t* starts, const uint64_t* foreground, int32_t words,
-                       const uint32_t* runs, uint32_t* pixels)
-{
-    for (int32_t i = 0; i < words; i++, pixels += XA_WORD_BITS) {
-        if (foreground[i])
-            expand_word(starts[i], foreground[i], XA_WORD_BITS, runs, pixels);
-        else
-            memset(pixels, 0, sizeof *pixels * XA_WORD_BITS);
-        runs += xa_count_bits64(starts[i]);
-    }
-}
-
-#ifdef XA_X86_VECTORS
-// run_steps[s] is for eight pixels whose start bits are s. Its byte i counts the starts in pixels
-// 1 … i, which is how many runs pixel i lies past pixel 0. SPREAD moves bit i of s to the lowest
-// bit of byte i, for i from 1 on, and the product in STEPS is a prefix sum of those bytes.
-#define SPREAD(s) ((((s)*0x0101010101010101u & 0x8040201008040200u) + 0x7f7f7f7f7f7f7f7fu) >> 7)
-#define STEPS(s) ((SPREAD((uint64_t)(s)) & 0x0101010101010101u) * 0x0101010101010101u)
-#define STEPS_4(s) STEPS(s), STEPS((s) + 1), STEPS((s) + 2), STEPS((s) + 3)
-#define STEPS_16(s) STEPS_4(s), STEPS_4((s) + 4), STEPS_4((s) + 8), STEPS_4((s) + 12)
-#define STEPS_64(s) STEPS_16(s), STEPS_16((s) + 16), STEPS_16((s) + 32), STEPS_16((s) + 48)
-static const uint64_t run_steps[256] = {STEPS_64(0), STEPS_64(64), STEPS_64(128), STEPS_64(192)};
-
-// Eight pixels lie in at most eight runs, so one permutation of their labels places them all.
-XA_NEEDS_AVX2 static void expand_row_avx2(const uint64_t* starts, const uint64_t* foreground,
-                                          int32_t words, const uint32_t* runs, uint32_t* pixels)
-{
-    const __m256i lane_bits = _mm256_setr_epi32(1, 2, 4, 8, 16, 32, 64, 128);
-    __m256i* out = (__m256i*)pixels;
-    for (int32_t i = 0; i < words; i++, out += 8) {
-        if (!foreground[i] || (foreground[i] == UINT64_MAX && starts[i] <= 1)) {
-            runs += xa_count_bits64(starts[i]);
-            const __m256i label = _mm256_set1_epi32((int)(*runs & foreground[i]));
-            for (int part = 0; part < 8; part++)
-                _mm256_storeu_si256(out + part, label);
-            continue;
-        }
-        for (int part = 0; part < 8; part++) {
-            const uint8_t begun = ((const uint8_t*)&starts[i])[part];
-            const __m256i shown = _mm256_set1_epi8(((const char*)&foreground[i])[part]);
-            const __m256i labels = _mm256_permutevar8x32_epi32(
-                _mm256_loadu_si256((const __m256i*)(runs + (begun & 1))),
-                _mm256_cvtepu8_epi32(_mm_loadl_epi64((const __m128i*)&run_steps[begun])));
-            _mm256_storeu_si256(out + part,
-                                _mm256_sign_epi32(labels, _mm256_and_si256(shown, lane_bits)));
-            runs += xa_count_bits64(begun);
-        }
-    }
-}
-#endif
-
-static row_expander* choose_expander(void)
-{
-#ifdef XA_X86_VECTORS
-    if (xa_has_avx2())
-        return expand_row_avx2;
-#endif
-    return expand_row;
-}
 
 typedef struct writer {
     xa_label_work work; // a copy, so the compiler knows that stores miss it
-    row_expander* expand;
+    xa_row_expander* expand;
     bool is_16_bit, streams;
     bool is_plain;    // whether the labels have 32 bits and no gaps
     bool is_direct;   // whether they need no buffer
@@ -99,7 +25,7 @@ typedef struct writer {
 XA_INLINE writer make_writer(const xa_label_work* work, uint32_t* pixels)
 {
     const xa_image* labels = &work->job->labels;
-    writer w = {*work, choose_expander(), .is_16_bit = labels->type == XA_U16};
+    writer w = {*work, xa_choose_expander(), .is_16_bit = labels->type == XA_U16};
     w.pixels = pixels;
     w.is_plain = !w.is_16_bit && work->labels.step == sizeof *pixels;
     w.streams = w.is_plain && work->width >= STREAMING_WIDTH &&
@@ -109,6 +35,7 @@ XA_INLINE writer make_writer(const xa_label_work* work, uint32_t* pixels)
     return w;
 }
 
+// NOLINTBEGIN(clang-analyzer-core.uninitialized.Assign): a row's words cover its `count` pixels
 XA_INLINE void store_row(const writer* w, char* row, int32_t count)
 {
     const uint32_t* pixels = w->pixels;
@@ -127,6 +54,7 @@ XA_INLINE void store_row(const writer* w, char* row, int32_t count)
         for (int32_t x = 0; x < count; x++)
             *(uint32_t*)(row + x * step) = pixels[x];
 }
+// NOLINTEND(clang-analyzer-core.uninitialized.Assign)
 
 // Writes the part's row that has this foreground, from `row` on.
 XA_INLINE void write_row(const writer* w, xa_strip_part part, const uint64_t* foreground, char* row)
@@ -134,7 +62,7 @@ XA_INLINE void write_row(const writer* w, xa_strip_part part, const uint64_t* fo
     uint32_t* pixels = w->is_direct ? (uint32_t*)row : w->pixels;
     const int32_t count = xa_min(w->work.width - part.origin.x, PART_PIXELS);
     if (count <= XA_NARROW_WIDTH)
-        expand_word(*part.starts, *foreground, count, part.run_labels, pixels);
+        xa_expand_word(*part.starts, *foreground, count, part.run_labels, pixels);
     else
         w->expand(part.starts, foreground, part.words, part.run_labels, pixels);
     if (!w->is_direct)
@@ -177,9 +105,10 @@ XA_INLINE void write_part(const writer* w, xa_strip_part part)
         write_row(w, part, part.bottom, row + w->work.labels.stride);
 }
 
-XA_VECTORISED static void vectorised_write_band(const xa_label_work* shared, int index)
+XA_VECTORISED(void, vectorised_write_band, (const xa_label_work* shared, int index),
+              (shared, index))
 {
-    uint32_t run_labels[1 + PART_PIXELS + VECTOR_LABELS];
+    uint32_t run_labels[1 + PART_PIXELS + XA_RUNS_OVERREAD];
     _Alignas(XA_ALIGNMENT) uint32_t pixels[PART_PIXELS];
     const writer w = make_writer(shared, pixels);
     const xa_label_work* work = &w.work;

@@ -28,22 +28,29 @@ XA_INLINE int hidden_bits(const streams* in, bool is_masked, size_t stream, size
     return is_masked && !in->masks[stream][i] ? -1 : 0;
 }
 
-// A pixel that is masked out offers the greatest key as a minimum and the least as a maximum.
+// A pixel that is masked out offers the greatest key as a minimum and the least as a maximum. The
+// streams are compared with each other first: Clang vectorises only a range that a turn updates
+// once.
 #define DEFINE_INTEGER_RANGE(N)                                                                    \
     XA_INLINE xa_key_range integer_range_##N(const streams* in, size_t step, bool is_masked,       \
                                              xa_format format)                                     \
     {                                                                                              \
         const uint##N##_t key_of_zero = xa_key(0, format);                                         \
         uint##N##_t low = UINT##N##_MAX, high = 0;                                                 \
-        for (size_t i = 0; i < in->length; i++)                                                    \
+        for (size_t i = 0; i < in->length; i++) {                                                  \
+            uint##N##_t low_here = UINT##N##_MAX, high_here = 0;                                   \
+            XA_UNROLL                                                                              \
             for (size_t s = 0; s < stream_count(step); s++) {                                      \
                 const uint##N##_t* values = in->values[s];                                         \
                 const uint##N##_t key = values[i * step] ^ key_of_zero;                            \
                 const uint##N##_t hidden = hidden_bits(in, is_masked, s, i);                       \
                 const uint##N##_t as_low = key | hidden, as_high = key & ~hidden;                  \
-                KEEP_LEAST(low, as_low);                                                           \
-                KEEP_GREATEST(high, as_high);                                                      \
+                KEEP_LEAST(low_here, as_low);                                                      \
+                KEEP_GREATEST(high_here, as_high);                                                 \
             }                                                                                      \
+            KEEP_LEAST(low, low_here);                                                             \
+            KEEP_GREATEST(high, high_here);                                                        \
+        }                                                                                          \
         return (xa_key_range){low, high};                                                          \
     }
 
@@ -69,25 +76,38 @@ XA_INLINE xa_key_range range_of_four(const uint64_t values[static 4], xa_format 
 // some sign, that sign's two results are other pixels' values or NaNs, and range_of_four skips
 // NaNs.
 #define DEFINE_FLOAT_RANGE(N)                                                                      \
+    typedef struct four_##N {                                                                      \
+        uint##N##_t least_positive, most_negative;                                                 \
+        int##N##_t least_negative, most_positive;                                                  \
+    } four_##N;                                                                                    \
+                                                                                                   \
+    XA_INLINE void widen_##N(four_##N* kept, four_##N other)                                       \
+    {                                                                                              \
+        KEEP_LEAST(kept->least_positive, other.least_positive);                                    \
+        KEEP_LEAST(kept->least_negative, other.least_negative);                                    \
+        KEEP_GREATEST(kept->most_positive, other.most_positive);                                   \
+        KEEP_GREATEST(kept->most_negative, other.most_negative);                                   \
+    }                                                                                              \
+                                                                                                   \
     XA_INLINE xa_key_range float_range_##N(const streams* in, size_t step, bool is_masked,         \
                                            xa_format format)                                       \
     {                                                                                              \
         const uint##N##_t lift = INT##N##_MAX - xa_infinity(format), nan = UINT##N##_MAX;          \
-        uint##N##_t least_positive = nan, most_negative = nan + lift;                              \
-        int##N##_t least_negative = nan, most_positive = most_negative;                            \
-        for (size_t i = 0; i < in->length; i++)                                                    \
+        four_##N all = {nan, nan + lift, nan, nan + lift};                                         \
+        for (size_t i = 0; i < in->length; i++) {                                                  \
+            four_##N here = {UINT##N##_MAX, 0, INT##N##_MAX, INT##N##_MIN};                        \
+            XA_UNROLL                                                                              \
             for (size_t s = 0; s < stream_count(step); s++) {                                      \
                 const uint##N##_t* values = in->values[s];                                         \
                 const uint##N##_t hidden = hidden_bits(in, is_masked, s, i);                       \
                 const uint##N##_t bits = values[i * step] | hidden, lifted = bits + lift;          \
-                KEEP_LEAST(least_positive, bits);                                                  \
-                KEEP_LEAST(least_negative, (int##N##_t)bits);                                      \
-                KEEP_GREATEST(most_positive, (int##N##_t)lifted);                                  \
-                KEEP_GREATEST(most_negative, lifted);                                              \
+                widen_##N(&here, (four_##N){bits, lifted, bits, lifted});                          \
             }                                                                                      \
-        const uint64_t four[] = {least_positive, (uint##N##_t)least_negative,                      \
-                                 (uint##N##_t)(most_positive - lift),                              \
-                                 (uint##N##_t)(most_negative - lift)};                             \
+            widen_##N(&all, here);                                                                 \
+        }                                                                                          \
+        const uint64_t four[] = {all.least_positive, (uint##N##_t)all.least_negative,              \
+                                 (uint##N##_t)(all.most_positive - lift),                          \
+                                 (uint##N##_t)(all.most_negative - lift)};                         \
         return range_of_four(four, format);                                                        \
     }
 
@@ -139,7 +159,8 @@ XA_INLINE xa_key_range range_by_step(const xa_image* image, const streams* in, b
 }
 
 // Also compiled for AVX-512, since AVX2 has no minimum or maximum of 64-bit integers.
-XA_VECTORISED_TO_512 static xa_key_range range_of_streams(const xa_image* image, const streams* in)
+XA_VECTORISED_TO_512(xa_key_range, range_of_streams, (const xa_image* image, const streams* in),
+                     (image, in))
 {
     return in->masks[0] ? range_by_step(image, in, true) : range_by_step(image, in, false);
 }

@@ -77,8 +77,8 @@ XA_INLINE void check_row(const xa_cpu_matcher* matcher, int32_t y, const int16_t
             if (kept && xa_stereo_can_refine(job, x, label))
                 XA_UNROLL
             for (int step = 0; step < 3; step++)
-                differences[step][i] = xa_stereo_block_difference(own + x - 1, other + match - step,
-                                                                  XA_STEREO_RUN, 1, 0);
+                differences[step][i] =
+                    xa_block_difference(own + x - 1, other + match - step, XA_STEREO_RUN, 1, 0);
         }
         for (int32_t i = 0; i < count; i++)
             row[left + i] += xa_stereo_estimate(
@@ -86,7 +86,7 @@ XA_INLINE void check_row(const xa_cpu_matcher* matcher, int32_t y, const int16_t
     }
 }
 
-XA_VECTORISED static void vectorised_decide_and_check(const xa_stereo_pass* pass, int32_t y)
+XA_VECTORISED(void, vectorised_decide_and_check, (const xa_stereo_pass* pass, int32_t y), (pass, y))
 {
     // Local copies: the compiler can tell that no store changes them, and need not reload them.
     const xa_stereo_job job = *pass->matcher->job;

@@ -5,7 +5,7 @@
 
 enum { TILE_WIDTH = 256, HALO_X = 2, HALO_Y = 1, HALO_WIDTH = TILE_WIDTH + 2 * HALO_X };
 
-XA_VECTORISED static int32_t vectorised_sample_shift(const xa_stereo_job* job)
+XA_VECTORISED(int32_t, vectorised_sample_shift, (const xa_stereo_job* job), (job))
 {
     uint16_t all_samples = 0;
     for (int view = 0; xa_stereo_measures_bits(job) && view < XA_STEREO_VIEWS; view++) {
@@ -87,7 +87,7 @@ XA_INLINE void describe_tile(const xa_cpu_matcher* matcher, int view, int32_t le
     }
 }
 
-XA_VECTORISED static void vectorised_describe(const xa_stereo_pass* pass, int32_t band)
+XA_VECTORISED(void, vectorised_describe, (const xa_stereo_pass* pass, int32_t band), (pass, band))
 {
     for (int32_t left = 0; left < pass->matcher->job->levels[0].width; left += TILE_WIDTH)
         describe_tile(pass->matcher, pass->view, left, band * XA_STEREO_BAND);
@@ -98,7 +98,7 @@ void xa_cpu_stereo_describe(const xa_stereo_pass* pass, int32_t band)
     vectorised_describe(pass, band);
 }
 
-XA_VECTORISED static void vectorised_shrink(const xa_stereo_pass* pass, int32_t y)
+XA_VECTORISED(void, vectorised_shrink, (const xa_stereo_pass* pass, int32_t y), (pass, y))
 {
     const ptrdiff_t width = pass->matcher->job->levels[pass->level].width;
     const uint32_t* upper =

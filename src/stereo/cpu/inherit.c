@@ -74,8 +74,8 @@ XA_INLINE void cost_pools(const xa_stereo_pass* pass, int index, xa_stereo_block
         XA_UNROLL
     for (int slot = 0; slot < POOL; slot++)
         costs[slot][lane] =
-            xa_stereo_block_difference(row.own + starts[lane], row.other + inside[slot][lane], side,
-                                       xa_stereo_sampled_rows(index), row.row_step);
+            xa_block_difference(row.own + starts[lane], row.other + inside[slot][lane], side,
+                                xa_stereo_sampled_rows(index), row.row_step);
     for (int slot = 0; slot < POOL; slot++)
         XA_STEREO_EACH_LANE(lane)
         {
@@ -182,7 +182,7 @@ XA_INLINE void inherit(const xa_stereo_pass* pass, const pools* p, int32_t first
         store_slot(&level, &around, keys[slot], slot, nodes);
 }
 
-XA_VECTORISED static void vectorised_inherit(const xa_stereo_pass* pass, int32_t y)
+XA_VECTORISED(void, vectorised_inherit, (const xa_stereo_pass* pass, int32_t y), (pass, y))
 {
     xa_cpu_stereo_prepare(pass, y);
     for (int32_t first = 0; first < pass->matcher->job->levels[pass->level].width / 2;

@@ -6,7 +6,7 @@
 
 enum { LANES = XA_STEREO_LANES, FEW_SLOTS = XA_STEREO_SLOTS / 2 };
 
-XA_VECTORISED static void vectorised_prepare(const xa_stereo_pass* pass, int32_t y)
+XA_VECTORISED(void, vectorised_prepare, (const xa_stereo_pass* pass, int32_t y), (pass, y))
 {
     const xa_stereo_level* level = &pass->matcher->job->levels[pass->level];
     memset(xa_stereo_row_storage(pass, y), 0, 2 * xa_stereo_half_row_bytes(level));
@@ -119,7 +119,7 @@ XA_INLINE void send_row(const xa_stereo_pass* pass, int slots, int32_t y)
     }
 }
 
-XA_VECTORISED static void vectorised_send(const xa_stereo_pass* pass, int32_t y)
+XA_VECTORISED(void, vectorised_send, (const xa_stereo_pass* pass, int32_t y), (pass, y))
 {
     if (xa_stereo_slots(&pass->matcher->job->levels[pass->level]) == FEW_SLOTS)
         send_row(pass, FEW_SLOTS, y);
@@ -144,7 +144,7 @@ XA_INLINE void find_leaders(xa_stereo_half_row nodes, int slots, int32_t leaders
                     xa_stereo_key(beliefs[slot][lane], nodes.labels[slot * nodes.pitch + lane]));
 }
 
-XA_VECTORISED static void vectorised_rank(const xa_stereo_pass* pass, int32_t y)
+XA_VECTORISED(void, vectorised_rank, (const xa_stereo_pass* pass, int32_t y), (pass, y))
 {
     const xa_stereo_level* level = &pass->matcher->job->levels[pass->level];
     xa_stereo_ranking* row =

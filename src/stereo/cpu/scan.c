@@ -15,9 +15,8 @@ XA_INLINE void cost_labels(const xa_stereo_pass* pass, int index, xa_stereo_bloc
     const int32_t begin = xa_clamp(step > 0 ? -first : first - last_inside, 0, labels);
     const int32_t end = xa_clamp((step > 0 ? last_inside - first : first) + 1, begin, labels);
     for (int32_t label = begin; label < end; label++)
-        costs[label] =
-            xa_stereo_block_difference(row.own + left, row.other + (first + step * label), side,
-                                       xa_stereo_sampled_rows(index), row.row_step);
+        costs[label] = xa_block_difference(row.own + left, row.other + (first + step * label), side,
+                                           xa_stereo_sampled_rows(index), row.row_step);
     for (int32_t label = begin; label < end; label++)
         costs[label] = xa_stereo_data_cost(&level, costs[label]);
     for (int32_t label = 0; label < begin; label++)
@@ -53,7 +52,7 @@ XA_INLINE void keep_cheapest(const xa_stereo_options* options, const xa_stereo_l
         node.costs[slot * node.pitch] = XA_STEREO_VOID_COST;
 }
 
-XA_VECTORISED static void vectorised_scan(const xa_stereo_pass* pass, int32_t y)
+XA_VECTORISED(void, vectorised_scan, (const xa_stereo_pass* pass, int32_t y), (pass, y))
 {
     enum { USUAL_TOP = 3 };
     const xa_stereo_job* job = pass->matcher->job;

@@ -19,21 +19,10 @@ typedef struct pricing {
     int32_t count;
 } pricing;
 
-// Copies word f of records[n] to columns[f][i + n], for each f below `fields`. Every record must
-// have four readable words. The shuffles are written out because GCC does not find them.
+// Copies word f of records[n] to columns[f][i + n], for each f below `fields`.
 XA_INLINE void transpose(const void* const records[4], int fields, column* columns, int32_t i)
 {
-#ifdef XA_X86_VECTORS
-    __m128 rows[4] = {_mm_loadu_ps(records[0]), _mm_loadu_ps(records[1]), _mm_loadu_ps(records[2]),
-                      _mm_loadu_ps(records[3])};
-    _MM_TRANSPOSE4_PS(rows[0], rows[1], rows[2], rows[3]);
-    for (int field = 0; field < fields; field++)
-        _mm_storeu_si128((__m128i*)&columns[field][i], _mm_castps_si128(rows[field]));
-#else
-    for (int field = 0; field < fields; field++)
-        for (int n = 0; n < 4; n++)
-            columns[field][i + n] = ((const int32_t*)records[n])[field];
-#endif
+    xa_transpose_four(records, fields, (int32_t*)columns + i, sizeof(column) / sizeof(int32_t));
 }
 
 XA_INLINE int32_t padded_count(const pricing* p)
@@ -107,6 +96,7 @@ XA_INLINE void price_own(const xa_sp_state* s, pricing* restrict p)
 {
     const int32_t count = padded_count(p), potts = s->potts;
     gather_gaussians(s, p, p->around[1][1]);
+#pragma omp simd
     for (int32_t i = 0; i < count; i++) {
         const int32_t own = p->around[1][1][i], ring = ring_of(p, i, own);
         const bool may_leave = xa_sp_may_leave(ring) & (own != XA_SP_NONE);
@@ -130,6 +120,7 @@ XA_INLINE void price_next_neighbour(const xa_sp_state* s, pricing* restrict p)
     for (int32_t i = 0; i < count; i++)
         labels[i] = first_untried(p, i);
     gather_gaussians(s, p, labels);
+#pragma omp simd
     for (int32_t i = 0; i < count; i++) {
         const int32_t label = labels[i], ring = ring_of(p, i, label);
         const int32_t cost = price(p, i, ring, potts), best = p->best[i], lowest = p->lowest[i];
@@ -168,8 +159,8 @@ XA_INLINE void retire(pricing* restrict p, xa_sp_batch* restrict moves)
     moves->count = moved;
 }
 
-XA_VECTORISED_TO_512 static void choose(const xa_sp_state* s, xa_sp_batch* cells,
-                                        xa_sp_batch* moves)
+XA_VECTORISED_TO_512(void, choose, (const xa_sp_state* s, xa_sp_batch* cells, xa_sp_batch* moves),
+                     (s, cells, moves))
 {
     alignas(64) pricing p;
     p.count = cells->count;
