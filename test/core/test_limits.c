@@ -21,14 +21,27 @@ static request imaginary(function which, int32_t width, int32_t height)
     return r;
 }
 
+// Returns the cap that held before.
+static rlim_t cap_mapped_memory(rlim_t bytes)
+{
+    struct rlimit before;
+    assert_int_equal(getrlimit(RLIMIT_AS, &before), 0);
+    assert_int_equal(setrlimit(RLIMIT_AS, &(struct rlimit){bytes, before.rlim_max}), 0);
+    return before.rlim_cur;
+}
+
+// QEMU accepts a cap and drops it.
+static bool caps_are_kept(void)
+{
+    return cap_mapped_memory(cap_mapped_memory(0)) == 0;
+}
+
 // The process may map no further memory during the call.
 static xa_status submit_under_a_cap(xa_context* context, const request* r)
 {
-    struct rlimit usual;
-    assert_int_equal(getrlimit(RLIMIT_AS, &usual), 0);
-    assert_int_equal(setrlimit(RLIMIT_AS, &(struct rlimit){0, usual.rlim_max}), 0);
+    const rlim_t usual = cap_mapped_memory(0);
     const xa_status status = submit(context, r);
-    assert_int_equal(setrlimit(RLIMIT_AS, &usual), 0);
+    cap_mapped_memory(usual);
     return status;
 }
 
@@ -234,7 +247,7 @@ static void regions_and_edges(void** state)
 static void within_the_limits_a_cap_gives_a_status(void** state)
 {
     fixture* f = begin_test(state);
-    if (f->device != XA_DEVICE_CPU)
+    if (f->device != XA_DEVICE_CPU || !caps_are_kept())
         skip();
     FOR_EACH_FUNCTION (which, f) {
         request r = imaginary(which, 1 << 14, 1 << 14);
