@@ -17,7 +17,9 @@ XA_INLINE uint64_t xa_equal_one_by_one(const char* a, const char* b, int32_t cou
 }
 
 #ifdef XA_X86_VECTORS
-XA_INLINE __m128i xa_equal_vector(const char* a, const char* b, int32_t size)
+typedef __m128i xa_flag_vector;
+
+XA_INLINE xa_flag_vector xa_equal_vector(const char* a, const char* b, int32_t size)
 {
     const __m128i u = _mm_loadu_si128((const __m128i*)a), v = _mm_loadu_si128((const __m128i*)b);
     return size == 1   ? _mm_cmpeq_epi8(u, v)
@@ -25,18 +27,20 @@ XA_INLINE __m128i xa_equal_vector(const char* a, const char* b, int32_t size)
                        : _mm_cmpeq_epi32(u, v);
 }
 
-XA_INLINE uint64_t xa_equal_sixteen(const char* a, const char* b, int32_t size)
+// Halves each lane of two vectors, whose lanes are all ones or all zeros, into one vector.
+XA_INLINE xa_flag_vector xa_narrow_flags(xa_flag_vector low, xa_flag_vector high)
 {
-    __m128i equal = xa_equal_vector(a, b, size);
-    if (size >= 2)
-        equal = _mm_packs_epi16(equal, xa_equal_vector(a + 16, b + 16, size));
-    if (size == 4)
-        equal = _mm_packs_epi16(equal, _mm_packs_epi16(xa_equal_vector(a + 32, b + 32, size),
-                                                       xa_equal_vector(a + 48, b + 48, size)));
-    return (uint64_t)_mm_movemask_epi8(equal);
+    return _mm_packs_epi16(low, high);
+}
+
+XA_INLINE uint64_t xa_bit_of_each_byte(xa_flag_vector flags)
+{
+    return (uint64_t)_mm_movemask_epi8(flags);
 }
 #elif defined(XA_ARM_VECTORS)
-XA_INLINE uint8x16_t xa_equal_vector(const char* a, const char* b, int32_t size)
+typedef uint8x16_t xa_flag_vector;
+
+XA_INLINE xa_flag_vector xa_equal_vector(const char* a, const char* b, int32_t size)
 {
     const uint8x16_t u = vld1q_u8((const uint8_t*)a), v = vld1q_u8((const uint8_t*)b);
     const uint8x16_t different = veorq_u8(u, v);
@@ -45,24 +49,33 @@ XA_INLINE uint8x16_t xa_equal_vector(const char* a, const char* b, int32_t size)
                        : vreinterpretq_u8_u32(vceqzq_u32(vreinterpretq_u32_u8(different)));
 }
 
-// NEON cannot gather a bit from each byte. So byte i keeps bit i % 8, and each half is summed.
-XA_INLINE uint64_t xa_equal_sixteen(const char* a, const char* b, int32_t size)
+XA_INLINE xa_flag_vector xa_narrow_flags(xa_flag_vector low, xa_flag_vector high)
 {
-    uint8x16_t equal = xa_equal_vector(a, b, size);
-    if (size >= 2)
-        equal = vuzp1q_u8(equal, xa_equal_vector(a + 16, b + 16, size));
-    if (size == 4)
-        equal = vuzp1q_u8(equal, vuzp1q_u8(xa_equal_vector(a + 32, b + 32, size),
-                                           xa_equal_vector(a + 48, b + 48, size)));
-    const uint8x16_t bits = vandq_u8(equal, vreinterpretq_u8_u64(vdupq_n_u64(0x8040201008040201u)));
+    return vuzp1q_u8(low, high);
+}
+
+// NEON cannot gather a bit from each byte. So byte i keeps bit i % 8, and each half is summed.
+XA_INLINE uint64_t xa_bit_of_each_byte(xa_flag_vector flags)
+{
+    const uint8x16_t bits = vandq_u8(flags, vreinterpretq_u8_u64(vdupq_n_u64(0x8040201008040201u)));
     return vaddvq_u16(vreinterpretq_u16_u8(vzip1q_u8(bits, vextq_u8(bits, bits, 8))));
 }
-#else
+#endif
+
 XA_INLINE uint64_t xa_equal_sixteen(const char* a, const char* b, int32_t size)
 {
+#if defined(XA_X86_VECTORS) || defined(XA_ARM_VECTORS)
+    xa_flag_vector equal = xa_equal_vector(a, b, size);
+    if (size >= 2)
+        equal = xa_narrow_flags(equal, xa_equal_vector(a + 16, b + 16, size));
+    if (size == 4)
+        equal = xa_narrow_flags(equal, xa_narrow_flags(xa_equal_vector(a + 32, b + 32, size),
+                                                       xa_equal_vector(a + 48, b + 48, size)));
+    return xa_bit_of_each_byte(equal);
+#else
     return xa_equal_one_by_one(a, b, 16, size);
-}
 #endif
+}
 
 XA_INLINE uint64_t xa_equal_of_size(const char* a, const char* b, int32_t count, int32_t size)
 {

@@ -29,39 +29,43 @@ static inline bool xa_has_avx512(void)
 }
 #endif
 
-//     XA_VECTORISED(int, sum, (const int* values, int count), (values, count)) { … }
-// defines a static function that is compiled twice, plainly and for AVX2, and runs the version that
-// the processor can. XA_VECTORISED_TO_512 adds a third. Only code that is inlined into the function
-// (see XA_INLINE) gets the same instructions. `target_clones` would do this for GCC on Linux alone.
-// The thread sanitizer's build has just the plain version, so that the tests run that one too.
+//     static XA_VECTORISED(int, sum, (const int* values, int count), (values, count)) { … }
+// defines a function, static or not, that is compiled twice, plainly and for AVX2, and runs the
+// version that the processor can. XA_VECTORISED_TO_512 adds a third. Only code that is inlined into
+// the function (see XA_INLINE) gets the same instructions. `target_clones` would do this for GCC on
+// Linux alone. The thread sanitizer's build has just the plain version, so that tests run it too.
 // NOLINTBEGIN(bugprone-macro-parentheses): types and lists of parameters cannot be parenthesised
 // clang-format off
 #if defined(XA_X86_VECTORS) && !defined(__SANITIZE_THREAD__)
 #define XA_COMPILE_FOR(needs, suffix, Result, name, parameters, arguments)                         \
-    XA_INLINE Result name##_body parameters;                                                       \
     needs static Result name##suffix parameters { return name##_body arguments; }
 
-#define XA_VECTORISED(Result, name, parameters, arguments)                                         \
+// The function's declaration comes first, so that a `static` before the macro gives its linkage.
+#define XA_COMPILE_TWICE(Result, name, parameters, arguments)                                      \
+    Result name parameters;                                                                        \
+    XA_INLINE Result name##_body parameters;                                                       \
     XA_COMPILE_FOR(XA_NEEDS_AVX2, _avx2, Result, name, parameters, arguments)                      \
-    XA_COMPILE_FOR(__attribute__((noinline)), _plain, Result, name, parameters, arguments)         \
-    static Result name parameters                                                                  \
+    XA_COMPILE_FOR(__attribute__((noinline)), _plain, Result, name, parameters, arguments)
+
+#define XA_VECTORISED(Result, name, parameters, arguments)                                         \
+    XA_COMPILE_TWICE(Result, name, parameters, arguments)                                          \
+    Result name parameters                                                                         \
     {                                                                                              \
         return xa_has_avx2() ? name##_avx2 arguments : name##_plain arguments;                     \
     }                                                                                              \
     XA_INLINE Result name##_body parameters
 
 #define XA_VECTORISED_TO_512(Result, name, parameters, arguments)                                  \
+    XA_COMPILE_TWICE(Result, name, parameters, arguments)                                          \
     XA_COMPILE_FOR(XA_NEEDS_AVX512, _avx512, Result, name, parameters, arguments)                  \
-    XA_COMPILE_FOR(XA_NEEDS_AVX2, _avx2, Result, name, parameters, arguments)                      \
-    XA_COMPILE_FOR(__attribute__((noinline)), _plain, Result, name, parameters, arguments)         \
-    static Result name parameters                                                                  \
+    Result name parameters                                                                         \
     {                                                                                              \
         return xa_has_avx512() ? name##_avx512 arguments                                           \
                : xa_has_avx2() ? name##_avx2 arguments : name##_plain arguments;                   \
     }                                                                                              \
     XA_INLINE Result name##_body parameters
 #else
-#define XA_VECTORISED(Result, name, parameters, arguments) static Result name parameters
+#define XA_VECTORISED(Result, name, parameters, arguments) Result name parameters
 #define XA_VECTORISED_TO_512 XA_VECTORISED
 #endif
 // clang-format on

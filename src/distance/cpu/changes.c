@@ -69,10 +69,10 @@ XA_INLINE void look_for_changes(const reader* lines, int32_t from, int32_t end, 
         found[i] = found[i] == (uint32_t)from ? XA_NO_SITE : found[i];
 }
 
-XA_VECTORISED_TO_512(void, find_changes,
-                     (const xa_distance_job* job, const xa_bundle* bundle, bool is_first,
-                      xa_changes* restrict changes),
-                     (job, bundle, is_first, changes))
+static XA_VECTORISED_TO_512(void, find_changes,
+                            (const xa_distance_job* job, const xa_bundle* bundle, bool is_first,
+                             xa_changes* restrict changes),
+                            (job, bundle, is_first, changes))
 {
     const reader lines = open_bundle(job, bundle);
     const int32_t begin = changes->begin, last = changes->end - 1;

@@ -212,7 +212,7 @@ static int32_t rows_in_task(const xa_image* image)
     return xa_divide_up(1024, image->width);
 }
 
-XA_VECTORISED(void, do_pixels, (void* argument, int task), (argument, task))
+static XA_VECTORISED(void, do_pixels, (void* argument, int task), (argument, task))
 {
     const xa_distance_job job = *(const xa_distance_job*)argument;
     const int32_t first = task * rows_in_task(&job.image);

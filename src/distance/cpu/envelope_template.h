@@ -245,10 +245,11 @@ XA_INLINE void solve_leaf_of_kind(offers* o, metric m, xa_metric kind, int32_t a
 }
 
 // Writes the next leaf's least costs and, unless `positions` is null, where their offers lie.
-XA_VECTORISED_TO_512(void, solve_leaf_at,
-                     (offers* restrict o, cost_t weight, int32_t at, agenda* restrict waiting,
-                      cost_t* restrict costs, int32_t* restrict positions),
-                     (o, weight, at, waiting, costs, positions))
+static XA_VECTORISED_TO_512(void, solve_leaf_at,
+                            (offers* restrict o, cost_t weight, int32_t at,
+                             agenda* restrict waiting, cost_t* restrict costs,
+                             int32_t* restrict positions),
+                            (o, weight, at, waiting, costs, positions))
 {
     const metric m = {
         .shift = o->measure->shift, .weight = weight, .too_high = o->measure->limit + 1};
@@ -326,7 +327,7 @@ XA_INLINE void prefetch_leaf(const stream* streams, int count, int32_t begin, in
             XA_PREFETCH_TO_SECOND_LEVEL((const char*)(streams[k].first + at * streams[k].step));
 }
 
-XA_VECTORISED_TO_512(void, solve_bundle, (const xa_share* share, offers* o), (share, o))
+static XA_VECTORISED_TO_512(void, solve_bundle, (const xa_share* share, offers* o), (share, o))
 {
     enum { STORED_ROWS = 4 * LEAF };
     const xa_distance_job* job = share->job;

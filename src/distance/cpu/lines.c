@@ -65,7 +65,7 @@ XA_INLINE offers collect_offers(const xa_distance_work* work, uint32_t line)
 
 // Solves by bisection: each pass takes the pixels halfway between those solved so far, and searches
 // only the rows between their two answers.
-XA_VECTORISED(void, vectorised_solve_line, (const xa_distance_work* work, uint32_t line),
+XA_VECTORISED(void, xa_distance_solve_line, (const xa_distance_work* work, uint32_t line),
               (work, line))
 {
     const offers rows = collect_offers(work, line);
@@ -78,9 +78,4 @@ XA_VECTORISED(void, vectorised_solve_line, (const xa_distance_work* work, uint32
             const uint32_t high = y + step < length ? nearest[y + step].y : last_row;
             nearest[y] = low == high ? nearest[y - step] : search(&rows, y, low, high);
         }
-}
-
-void xa_distance_solve_line(const xa_distance_work* work, uint32_t line)
-{
-    vectorised_solve_line(work, line);
 }

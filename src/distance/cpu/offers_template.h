@@ -77,7 +77,7 @@ XA_INLINE void read_offers(offers* restrict o, bool are_sites, int32_t begin, in
     }
 }
 
-XA_VECTORISED_TO_512(void, read_page, (offers * o, int32_t page), (o, page))
+static XA_VECTORISED_TO_512(void, read_page, (offers * o, int32_t page), (o, page))
 {
     const int32_t begin = page * PAGE, end = xa_min(begin + PAGE, o->bundle.length);
     if (o->are_sites)

@@ -75,7 +75,7 @@ XA_INLINE void carry(const xa_packing* packing, uint32_t first_line, uint32_t li
             after[at] = xa_first_site(words[at], k, after[at + pitch]);
 }
 
-XA_VECTORISED(void, vectorised_pack_band, (void* argument, int band), (argument, band))
+XA_VECTORISED(void, xa_distance_pack_band, (void* argument, int band), (argument, band))
 {
     const xa_distance_work* work = argument;
     const xa_plan* plan = &work->plan;
@@ -89,18 +89,8 @@ XA_VECTORISED(void, vectorised_pack_band, (void* argument, int band), (argument,
     carry(&plan->rows, y0, XA_TILE);
 }
 
-void xa_distance_pack_band(void* argument, int band)
-{
-    vectorised_pack_band(argument, band);
-}
-
-XA_VECTORISED(void, vectorised_carry_columns,
+XA_VECTORISED(void, xa_distance_carry_columns,
               (const xa_distance_work* work, uint32_t first, uint32_t count), (work, first, count))
 {
     carry(&work->plan.columns, first, count);
-}
-
-void xa_distance_carry_columns(const xa_distance_work* work, uint32_t first, uint32_t count)
-{
-    vectorised_carry_columns(work, first, count);
 }

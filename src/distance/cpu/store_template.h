@@ -164,10 +164,10 @@ XA_INLINE void look_up_names(const xa_distance_job* job, const xa_block* block, 
         }
 }
 
-XA_VECTORISED_TO_512(void, store,
-                     (const xa_distance_job* restrict job, const xa_block* restrict block,
-                      cost_t* restrict costs, int32_t* restrict sites),
-                     (job, block, costs, sites))
+static XA_VECTORISED_TO_512(void, store,
+                            (const xa_distance_job* restrict job, const xa_block* restrict block,
+                             cost_t* restrict costs, int32_t* restrict sites),
+                            (job, block, costs, sites))
 {
     if (job->border)
         for (int32_t k = 0, lane = 0; k < block->span_count; lane += block->spans[k++].count)

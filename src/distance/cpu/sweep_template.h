@@ -12,9 +12,9 @@ typedef struct line {
 } line;
 
 // The nearest pixel to `from`, in the direction 1 or -1, that has another key; or XA_NO_SITE.
-XA_VECTORISED(uint32_t, find_other_key,
-              (const xa_distance_job* job, const line* l, int32_t from, int32_t direction),
-              (job, l, from, direction))
+static XA_VECTORISED(uint32_t, find_other_key,
+                     (const xa_distance_job* job, const line* l, int32_t from, int32_t direction),
+                     (job, l, from, direction))
 {
     int32_t keys[XA_WORD_BITS + 1];
     for (int32_t left = direction > 0 ? l->length - 1 - from : from; left > 0;) {
@@ -69,7 +69,7 @@ XA_INLINE void solve_stretch(const xa_distance_job* job, line* l, int32_t first,
 }
 
 // A block holds several short lines, or one stretch of a long one.
-XA_VECTORISED_TO_512(void, sweep, (const xa_share* share), (share))
+static XA_VECTORISED_TO_512(void, sweep, (const xa_share* share), (share))
 {
     const xa_distance_job* job = share->job;
     const xa_image* image = &job->image;

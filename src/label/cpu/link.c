@@ -311,7 +311,7 @@ XA_INLINE void link_part(const xa_label_work* work, xa_label_block part,
                 link_first_slice(&k, work, strip, z);
 }
 
-XA_VECTORISED(void, vectorised_link,
+XA_VECTORISED(void, xa_label_link,
               (const xa_label_work* shared, const xa_label_block* part,
                const xa_label_block* within, bool is_new),
               (shared, part, within, is_new))
@@ -321,12 +321,6 @@ XA_VECTORISED(void, vectorised_link,
         link_part(&work, *part, within, is_new, true);
     else
         link_part(&work, *part, within, is_new, false);
-}
-
-void xa_label_link(const xa_label_work* work, const xa_label_block* part,
-                   const xa_label_block* within, bool is_new)
-{
-    vectorised_link(work, part, within, is_new);
 }
 
 // Joins two groups of blocks into one. No tree reaches out of its group, so the tasks of a round

@@ -60,10 +60,9 @@ XA_INLINE uint32_t flatten(uint32_t* entries, xa_node_range nodes, kept_range ke
     return count;
 }
 
-XA_VECTORISED(void, vectorised_count_band, (const xa_label_work* shared, int index),
-              (shared, index))
+XA_VECTORISED(void, xa_label_count_band, (void* shared, int index), (shared, index))
 {
-    const xa_label_work work = *shared;
+    const xa_label_work work = *(const xa_label_work*)shared;
     xa_label_band* band = &work.bands[index];
     const kept_range kept = kept_roots(work.job);
     uint32_t count = 0;
@@ -78,11 +77,6 @@ XA_VECTORISED(void, vectorised_count_band, (const xa_label_work* shared, int ind
         nodes.end = more.end;
     }
     band->label_count = (int32_t)(count + flatten(work.entries, nodes, kept));
-}
-
-void xa_label_count_band(void* shared, int index)
-{
-    vectorised_count_band(shared, index);
 }
 
 // Gives a strip's roots the labels from `label` on, or 0 if they are filtered out, and returns the
@@ -116,10 +110,9 @@ XA_INLINE void offset_roots(uint32_t* entries, xa_node_range nodes, uint32_t off
         entries[node] += entries[node] & XA_ROOT ? offset : 0;
 }
 
-XA_VECTORISED(void, vectorised_number_band, (const xa_label_work* shared, int index),
-              (shared, index))
+XA_VECTORISED(void, xa_label_number_band, (void* shared, int index), (shared, index))
 {
-    const xa_label_work work = *shared;
+    const xa_label_work work = *(const xa_label_work*)shared;
     const xa_label_band band = work.bands[index];
     const kept_range kept = kept_roots(work.job);
     uint32_t label = (uint32_t)band.first_label;
@@ -132,9 +125,4 @@ XA_VECTORISED(void, vectorised_number_band, (const xa_label_work* shared, int in
             offset_roots(work.entries, nodes, work.job->first_pixel_base);
         origin = xa_next_origin(&work, origin);
     }
-}
-
-void xa_label_number_band(void* shared, int index)
-{
-    vectorised_number_band(shared, index);
 }

@@ -107,8 +107,9 @@ XA_INLINE uint32_t scan_strip(const scanner* s, int32_t index, xa_voxel origin, 
     return xa_home_node(&s->work, index + 1);
 }
 
-XA_VECTORISED(void, vectorised_scan_block, (const xa_label_work* work, int index), (work, index))
+XA_VECTORISED(void, xa_label_scan_block, (void* shared, int index), (shared, index))
 {
+    const xa_label_work* work = shared;
     const xa_label_job* job = work->job;
     uint32_t background[XA_WORD_BITS];
     const scanner s = {*work, format_of(work), job->by_value, job->filters,
@@ -130,9 +131,4 @@ XA_VECTORISED(void, vectorised_scan_block, (const xa_label_work* work, int index
             xa_label_link(work, &part, &block, true);
         }
     }
-}
-
-void xa_label_scan_block(void* shared, int index)
-{
-    vectorised_scan_block(shared, index);
 }

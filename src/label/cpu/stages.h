@@ -121,7 +121,7 @@ void xa_label_describe_band(void* shared, int index);
 
 // Unites the runs of the strips of `part` with those of their earlier neighbours in `within`.
 // `is_new` promises that none of them has been united with anything yet.
-void xa_label_link(const xa_label_work* work, const xa_label_block* part,
+void xa_label_link(const xa_label_work* shared, const xa_label_block* part,
                    const xa_label_block* within, bool is_new);
 
 // Statistics, which are gathered while labels are written.

@@ -175,10 +175,10 @@ XA_INLINE void add_squares(xa_shape_sums* shape, uint64_t bits, uint64_t x, uint
     shape->yy += area * y * y;
 }
 
-XA_VECTORISED(void, add_extras,
-              (const xa_label_work* work, const xa_label_sums* sums, int32_t index, uint64_t bits,
-               xa_voxel origin),
-              (work, sums, index, bits, origin))
+static XA_VECTORISED(void, add_extras,
+                     (const xa_label_work* work, const xa_label_sums* sums, int32_t index,
+                      uint64_t bits, xa_voxel origin),
+                     (work, sums, index, bits, origin))
 {
     const xa_label_job* job = work->job;
     if (job->tables.covariances.data)
@@ -247,9 +247,9 @@ XA_INLINE const uint32_t* add_runs(const xa_label_work* work, xa_label_band* ban
     return run;
 }
 
-XA_VECTORISED(void, vectorised_sum_part,
-              (const xa_label_work* work, xa_label_band* band, const xa_strip_part* part),
-              (work, band, part))
+static XA_VECTORISED(void, sum_part,
+                     (const xa_label_work* work, xa_label_band* band, const xa_strip_part* part),
+                     (work, band, part))
 {
     const xa_voxel at = part->origin;
     const uint64_t *top = part->top, *bottom = part->bottom;
@@ -266,9 +266,10 @@ XA_VECTORISED(void, vectorised_sum_part,
     }
 }
 
+// By value, so that the caller's loop need not keep its part in memory.
 void xa_label_sum_part(const xa_label_work* work, xa_label_band* band, xa_strip_part part)
 {
-    vectorised_sum_part(work, band, &part);
+    sum_part(work, band, &part);
 }
 
 // Puts the dropped axes back into the sums of one slice.

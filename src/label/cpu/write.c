@@ -105,8 +105,7 @@ XA_INLINE void write_part(const writer* w, xa_strip_part part)
         write_row(w, part, part.bottom, row + w->work.labels.stride);
 }
 
-XA_VECTORISED(void, vectorised_write_band, (const xa_label_work* shared, int index),
-              (shared, index))
+XA_VECTORISED(void, xa_label_write_band, (void* shared, int index), (shared, index))
 {
     uint32_t run_labels[1 + PART_PIXELS + XA_RUNS_OVERREAD];
     _Alignas(XA_ALIGNMENT) uint32_t pixels[PART_PIXELS];
@@ -139,9 +138,4 @@ XA_VECTORISED(void, vectorised_write_band, (const xa_label_work* shared, int ind
     }
     if (w.streams)
         xa_finish_copies_past_cache();
-}
-
-void xa_label_write_band(void* shared, int index)
-{
-    vectorised_write_band(shared, index);
 }

@@ -73,8 +73,8 @@ XA_INLINE size_t find_by_step(int32_t bits, row in, int32_t channels, bool is_ma
                            : find_by_width(bits, in, 4, is_masked, sought);
 }
 
-XA_VECTORISED(size_t, find_in_row, (int32_t bits, row in, int32_t channels, pattern sought),
-              (bits, in, channels, sought))
+static XA_VECTORISED(size_t, find_in_row, (int32_t bits, row in, int32_t channels, pattern sought),
+                     (bits, in, channels, sought))
 {
     return in.mask ? find_by_step(bits, in, channels, true, sought)
                    : find_by_step(bits, in, channels, false, sought);

@@ -159,8 +159,8 @@ XA_INLINE xa_key_range range_by_step(const xa_image* image, const streams* in, b
 }
 
 // Also compiled for AVX-512, since AVX2 has no minimum or maximum of 64-bit integers.
-XA_VECTORISED_TO_512(xa_key_range, range_of_streams, (const xa_image* image, const streams* in),
-                     (image, in))
+static XA_VECTORISED_TO_512(xa_key_range, range_of_streams,
+                            (const xa_image* image, const streams* in), (image, in))
 {
     return in->masks[0] ? range_by_step(image, in, true) : range_by_step(image, in, false);
 }

@@ -60,7 +60,7 @@ XA_INLINE void survey_run(const xa_clean_job* job, xa_component* component, xa_v
         xa_atomic_add32(&component->area, end - at.x);
 }
 
-XA_VECTORISED(void, survey_band, (void* shared, int index), (shared, index))
+static XA_VECTORISED(void, survey_band, (void* shared, int index), (shared, index))
 {
     const xa_shift* shift = shared;
     const xa_clean_job* job = ((const cleaning*)shift->work)->job;
@@ -73,7 +73,7 @@ XA_VECTORISED(void, survey_band, (void* shared, int index), (shared, index))
                            run.end);
 }
 
-XA_VECTORISED(void, paint_band, (void* shared, int index), (shared, index))
+static XA_VECTORISED(void, paint_band, (void* shared, int index), (shared, index))
 {
     const xa_shift* shift = shared;
     const xa_clean_job* job = ((const cleaning*)shift->work)->job;

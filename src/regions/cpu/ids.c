@@ -33,7 +33,7 @@ typedef struct renumbering {
     int32_t has_overflowed;
 } renumbering;
 
-XA_VECTORISED(void, paint_band, (const void* work, xa_band band), (work, band))
+static XA_VECTORISED(void, paint_band, (const void* work, xa_band band), (work, band))
 {
     const lookup l = *(const lookup*)work;
     const int32_t size = xa_id_size(l.result->type);
@@ -77,7 +77,7 @@ XA_INLINE bool enter(xa_id_table table, uint64_t id)
     }
 }
 
-XA_VECTORISED(void, count_band, (void* shared, int index), (shared, index))
+static XA_VECTORISED(void, count_band, (void* shared, int index), (shared, index))
 {
     const xa_shift* shift = shared;
     renumbering* all = shift->work;

@@ -93,7 +93,7 @@ XA_INLINE void add_run(const xa_measure_job* job, band_scratch* own, int32_t reg
         add_values(&own->sums, region, &job->values, at, run->end - run->first);
 }
 
-XA_VECTORISED(void, sum_band, (void* shared, int index), (shared, index))
+static XA_VECTORISED(void, sum_band, (void* shared, int index), (shared, index))
 {
     const xa_shift* shift = shared;
     const measuring* all = shift->work;

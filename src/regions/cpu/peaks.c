@@ -24,7 +24,7 @@ XA_INLINE void drop_topped(uint8_t* restrict states, const uint32_t* restrict le
     }
 }
 
-XA_VECTORISED(void, choose_seeds, (const void* work, xa_band band), (work, band))
+static XA_VECTORISED(void, choose_seeds, (const void* work, xa_band band), (work, band))
 {
     const xa_terrain* terrain = work;
     const xa_image* image = &terrain->job->heights;
@@ -79,7 +79,7 @@ static void flood(const xa_terrain* terrain, xa_flooder* flooder, xa_bag seeds)
     }
 }
 
-XA_VECTORISED(void, mark_summits, (const void* work, xa_band band), (work, band))
+static XA_VECTORISED(void, mark_summits, (const void* work, xa_band band), (work, band))
 {
     const xa_terrain* terrain = work;
     const xa_image* marks = &terrain->job->result;

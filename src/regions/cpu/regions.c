@@ -41,7 +41,7 @@ XA_INLINE bool has_nan(const xa_image* heights, const xa_image* mask, xa_voxel a
     return false;
 }
 
-XA_VECTORISED(void, search_labels, (const void* work, xa_band band), (work, band))
+static XA_VECTORISED(void, search_labels, (const void* work, xa_band band), (work, band))
 {
     const xa_report_job* job = work;
     XA_FOR_EACH_ROW (at, &job->labels, band)
@@ -49,7 +49,7 @@ XA_VECTORISED(void, search_labels, (const void* work, xa_band band), (work, band
             note(job, at.item, XA_NEGATIVE_ID);
 }
 
-XA_VECTORISED(void, search_heights, (const void* work, xa_band band), (work, band))
+static XA_VECTORISED(void, search_heights, (const void* work, xa_band band), (work, band))
 {
     const xa_report_job* job = work;
     XA_FOR_EACH_ROW (at, &job->heights, band)

@@ -110,7 +110,7 @@ XA_INLINE void read_row(const xa_terrain* terrain, xa_voxel at)
     }
 }
 
-XA_VECTORISED(void, read_band, (const void* work, xa_band band), (work, band))
+static XA_VECTORISED(void, read_band, (const void* work, xa_band band), (work, band))
 {
     const xa_terrain* terrain = work;
     XA_FOR_EACH_ROW (at, &terrain->job->heights, band)

@@ -69,8 +69,8 @@ XA_INLINE void flood_with(const xa_terrain* terrain, xa_flooder* flooder, int st
     flooder->supply = supply;
 }
 
-XA_VECTORISED(void, flood, (const xa_terrain* shared, xa_flooder* flooder, xa_bag markers),
-              (shared, flooder, markers))
+static XA_VECTORISED(void, flood, (const xa_terrain* shared, xa_flooder* flooder, xa_bag markers),
+                     (shared, flooder, markers))
 {
     // A copy, which the compiler can keep in registers while bytes are written.
     const xa_terrain terrain = *shared;
@@ -90,7 +90,7 @@ XA_VECTORISED(void, flood, (const xa_terrain* shared, xa_flooder* flooder, xa_ba
         flood_with(&terrain, flooder, terrain.step_count);
 }
 
-XA_VECTORISED(void, paint_band, (const void* work, xa_band band), (work, band))
+static XA_VECTORISED(void, paint_band, (const void* work, xa_band band), (work, band))
 {
     const xa_terrain* terrain = work;
     const xa_flood_job* job = terrain->job;

@@ -86,7 +86,8 @@ XA_INLINE void check_row(const xa_cpu_matcher* matcher, int32_t y, const int16_t
     }
 }
 
-XA_VECTORISED(void, vectorised_decide_and_check, (const xa_stereo_pass* pass, int32_t y), (pass, y))
+XA_VECTORISED(void, xa_cpu_stereo_decide_and_check, (const xa_stereo_pass* pass, int32_t y),
+              (pass, y))
 {
     // Local copies: the compiler can tell that no store changes them, and need not reload them.
     const xa_stereo_job job = *pass->matcher->job;
@@ -99,9 +100,4 @@ XA_VECTORISED(void, vectorised_decide_and_check, (const xa_stereo_pass* pass, in
         decide_row(matcher, XA_STEREO_RIGHT, y, right_labels);
     decide_row(matcher, XA_STEREO_LEFT, y, row);
     check_row(matcher, y, right_labels, row);
-}
-
-void xa_cpu_stereo_decide_and_check(const xa_stereo_pass* pass, int32_t y)
-{
-    vectorised_decide_and_check(pass, y);
 }

@@ -5,7 +5,7 @@
 
 enum { TILE_WIDTH = 256, HALO_X = 2, HALO_Y = 1, HALO_WIDTH = TILE_WIDTH + 2 * HALO_X };
 
-XA_VECTORISED(int32_t, vectorised_sample_shift, (const xa_stereo_job* job), (job))
+XA_VECTORISED(int32_t, xa_cpu_stereo_sample_shift, (const xa_stereo_job* job), (job))
 {
     uint16_t all_samples = 0;
     for (int view = 0; xa_stereo_measures_bits(job) && view < XA_STEREO_VIEWS; view++) {
@@ -16,11 +16,6 @@ XA_VECTORISED(int32_t, vectorised_sample_shift, (const xa_stereo_job* job), (job
                 all_samples |= XA_ROW(const uint16_t, image, y)[i] * (i % 4 != alpha);
     }
     return xa_stereo_sample_shift(job->options.bits, all_samples);
-}
-
-int32_t xa_cpu_stereo_sample_shift(const xa_stereo_job* job)
-{
-    return vectorised_sample_shift(job);
 }
 
 XA_INLINE void convert(const void* restrict pixels, xa_type type, int channels, int32_t shift,
@@ -87,18 +82,14 @@ XA_INLINE void describe_tile(const xa_cpu_matcher* matcher, int view, int32_t le
     }
 }
 
-XA_VECTORISED(void, vectorised_describe, (const xa_stereo_pass* pass, int32_t band), (pass, band))
+XA_VECTORISED(void, xa_cpu_stereo_describe, (const xa_stereo_pass* pass, int32_t band),
+              (pass, band))
 {
     for (int32_t left = 0; left < pass->matcher->job->levels[0].width; left += TILE_WIDTH)
         describe_tile(pass->matcher, pass->view, left, band * XA_STEREO_BAND);
 }
 
-void xa_cpu_stereo_describe(const xa_stereo_pass* pass, int32_t band)
-{
-    vectorised_describe(pass, band);
-}
-
-XA_VECTORISED(void, vectorised_shrink, (const xa_stereo_pass* pass, int32_t y), (pass, y))
+XA_VECTORISED(void, xa_cpu_stereo_shrink, (const xa_stereo_pass* pass, int32_t y), (pass, y))
 {
     const ptrdiff_t width = pass->matcher->job->levels[pass->level].width;
     const uint32_t* upper =
@@ -108,9 +99,4 @@ XA_VECTORISED(void, vectorised_shrink, (const xa_stereo_pass* pass, int32_t y), 
     for (ptrdiff_t x = 0; x < width; x++)
         means[x] =
             xa_stereo_mean_colour(upper[2 * x], upper[2 * x + 1], lower[2 * x], lower[2 * x + 1]);
-}
-
-void xa_cpu_stereo_shrink(const xa_stereo_pass* pass, int32_t y)
-{
-    vectorised_shrink(pass, y);
 }

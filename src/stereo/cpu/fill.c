@@ -78,7 +78,7 @@ XA_INLINE void borrow(const xa_cpu_matcher* matcher, const xa_stereo_job* job,
                 xa_stereo_estimate(borrowed[lane], false);
 }
 
-XA_VECTORISED(void, vectorised_fill, (const xa_stereo_pass* pass, int32_t y), (pass, y))
+XA_VECTORISED(void, xa_cpu_stereo_fill, (const xa_stereo_pass* pass, int32_t y), (pass, y))
 {
     const xa_stereo_job job = *pass->matcher->job;
     int16_t* row = pass->matcher->planes.filled + y * job.width;
@@ -100,9 +100,4 @@ XA_VECTORISED(void, vectorised_fill, (const xa_stereo_pass* pass, int32_t y), (p
         if (count > 0)
             borrow(pass->matcher, &job, columns, count, y);
     }
-}
-
-void xa_cpu_stereo_fill(const xa_stereo_pass* pass, int32_t y)
-{
-    vectorised_fill(pass, y);
 }

@@ -129,7 +129,7 @@ XA_INLINE void write_pixels(const xa_stereo_job* job, int32_t x, int32_t y, cons
         memcpy(XA_ROW(uint8_t, job->confidence, y) + x, confidences, count);
 }
 
-XA_VECTORISED(void, vectorised_filter, (const xa_stereo_pass* pass, int32_t band), (pass, band))
+XA_VECTORISED(void, xa_cpu_stereo_filter, (const xa_stereo_pass* pass, int32_t band), (pass, band))
 {
     const xa_stereo_job* job = pass->matcher->job;
     const int32_t top = band * XA_STEREO_BAND, rows = xa_min(XA_STEREO_BAND, job->height - top);
@@ -147,9 +147,4 @@ XA_VECTORISED(void, vectorised_filter, (const xa_stereo_pass* pass, int32_t band
                 write_pixels(job, left + i, top + j, &found, t.estimates + at);
             }
     }
-}
-
-void xa_cpu_stereo_filter(const xa_stereo_pass* pass, int32_t band)
-{
-    vectorised_filter(pass, band);
 }

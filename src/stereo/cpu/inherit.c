@@ -182,7 +182,7 @@ XA_INLINE void inherit(const xa_stereo_pass* pass, const pools* p, int32_t first
         store_slot(&level, &around, keys[slot], slot, nodes);
 }
 
-XA_VECTORISED(void, vectorised_inherit, (const xa_stereo_pass* pass, int32_t y), (pass, y))
+XA_VECTORISED(void, xa_cpu_stereo_inherit, (const xa_stereo_pass* pass, int32_t y), (pass, y))
 {
     xa_cpu_stereo_prepare(pass, y);
     for (int32_t first = 0; first < pass->matcher->job->levels[pass->level].width / 2;
@@ -192,9 +192,4 @@ XA_VECTORISED(void, vectorised_inherit, (const xa_stereo_pass* pass, int32_t y),
         for (int parity = 0; parity < 2; parity++)
             inherit(pass, &p, first, y, parity);
     }
-}
-
-void xa_cpu_stereo_inherit(const xa_stereo_pass* pass, int32_t y)
-{
-    vectorised_inherit(pass, y);
 }

@@ -6,7 +6,7 @@
 
 enum { LANES = XA_STEREO_LANES, FEW_SLOTS = XA_STEREO_SLOTS / 2 };
 
-XA_VECTORISED(void, vectorised_prepare, (const xa_stereo_pass* pass, int32_t y), (pass, y))
+XA_VECTORISED(void, xa_cpu_stereo_prepare, (const xa_stereo_pass* pass, int32_t y), (pass, y))
 {
     const xa_stereo_level* level = &pass->matcher->job->levels[pass->level];
     memset(xa_stereo_row_storage(pass, y), 0, 2 * xa_stereo_half_row_bytes(level));
@@ -26,11 +26,6 @@ XA_VECTORISED(void, vectorised_prepare, (const xa_stereo_pass* pass, int32_t y),
                 weights[i] = (uint8_t)xa_stereo_edge_weight(
                     xa_stereo_difference(colours[2 * i + parity], colours[2 * i + beside]));
         }
-}
-
-void xa_cpu_stereo_prepare(const xa_stereo_pass* pass, int32_t y)
-{
-    vectorised_prepare(pass, y);
 }
 
 // Prefetches the share of row y's storage that corresponds to the vector of nodes at `first`, so
@@ -119,17 +114,12 @@ XA_INLINE void send_row(const xa_stereo_pass* pass, int slots, int32_t y)
     }
 }
 
-XA_VECTORISED(void, vectorised_send, (const xa_stereo_pass* pass, int32_t y), (pass, y))
+XA_VECTORISED(void, xa_cpu_stereo_send, (const xa_stereo_pass* pass, int32_t y), (pass, y))
 {
     if (xa_stereo_slots(&pass->matcher->job->levels[pass->level]) == FEW_SLOTS)
         send_row(pass, FEW_SLOTS, y);
     else
         send_row(pass, XA_STEREO_SLOTS, y);
-}
-
-void xa_cpu_stereo_send(const xa_stereo_pass* pass, int32_t y)
-{
-    vectorised_send(pass, y);
 }
 
 // The two least keys of each of a vector of nodes.
@@ -144,7 +134,7 @@ XA_INLINE void find_leaders(xa_stereo_half_row nodes, int slots, int32_t leaders
                     xa_stereo_key(beliefs[slot][lane], nodes.labels[slot * nodes.pitch + lane]));
 }
 
-XA_VECTORISED(void, vectorised_rank, (const xa_stereo_pass* pass, int32_t y), (pass, y))
+XA_VECTORISED(void, xa_cpu_stereo_rank, (const xa_stereo_pass* pass, int32_t y), (pass, y))
 {
     const xa_stereo_level* level = &pass->matcher->job->levels[pass->level];
     xa_stereo_ranking* row =
@@ -164,9 +154,4 @@ XA_VECTORISED(void, vectorised_rank, (const xa_stereo_pass* pass, int32_t y), (p
         memcpy(row + 2 * first, rankings,
                sizeof *rankings * xa_min(LANES, level->width / 2 - first));
     }
-}
-
-void xa_cpu_stereo_rank(const xa_stereo_pass* pass, int32_t y)
-{
-    vectorised_rank(pass, y);
 }

@@ -52,7 +52,7 @@ XA_INLINE void keep_cheapest(const xa_stereo_options* options, const xa_stereo_l
         node.costs[slot * node.pitch] = XA_STEREO_VOID_COST;
 }
 
-XA_VECTORISED(void, vectorised_scan, (const xa_stereo_pass* pass, int32_t y), (pass, y))
+XA_VECTORISED(void, xa_cpu_stereo_scan, (const xa_stereo_pass* pass, int32_t y), (pass, y))
 {
     enum { USUAL_TOP = 3 };
     const xa_stereo_job* job = pass->matcher->job;
@@ -68,9 +68,4 @@ XA_VECTORISED(void, vectorised_scan, (const xa_stereo_pass* pass, int32_t y), (p
             cost_labels(pass, pass->level, row, left, costs + 1);
         keep_cheapest(&job->options, level, costs + 1, xa_stereo_nodes(pass, y, x & 1, x / 2));
     }
-}
-
-void xa_cpu_stereo_scan(const xa_stereo_pass* pass, int32_t y)
-{
-    vectorised_scan(pass, y);
 }

@@ -159,8 +159,9 @@ XA_INLINE void retire(pricing* restrict p, xa_sp_batch* restrict moves)
     moves->count = moved;
 }
 
-XA_VECTORISED_TO_512(void, choose, (const xa_sp_state* s, xa_sp_batch* cells, xa_sp_batch* moves),
-                     (s, cells, moves))
+static XA_VECTORISED_TO_512(void, choose,
+                            (const xa_sp_state* s, xa_sp_batch* cells, xa_sp_batch* moves),
+                            (s, cells, moves))
 {
     alignas(64) pricing p;
     p.count = cells->count;

@@ -65,7 +65,7 @@ typedef struct first_partition {
 } first_partition;
 
 // Labels the cells from a first_partition or, without one, from the level above.
-XA_VECTORISED(void, place_band, (void* work, int band), (work, band))
+static XA_VECTORISED(void, place_band, (void* work, int band), (work, band))
 {
     const xa_sp_bands* bands = work;
     const xa_sp_state s = bands->state;

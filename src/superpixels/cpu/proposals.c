@@ -75,7 +75,7 @@ XA_INLINE void exchange_offers(const xa_sp_state* s, const uint64_t* pairs, int3
             xa_sp_exchange_offers(s, (int32_t)(pairs[i] >> 32), (int32_t)pairs[i]);
 }
 
-XA_VECTORISED(void, propose_merges, (void* work, int band), (work, band))
+static XA_VECTORISED(void, propose_merges, (void* work, int band), (work, band))
 {
     const xa_sp_bands* bands = work;
     const xa_sp_state s = bands->state;
@@ -103,7 +103,7 @@ XA_VECTORISED(void, propose_merges, (void* work, int band), (work, band))
     exchange_offers(&s, c.fresh, count);
 }
 
-XA_VECTORISED(void, apply_merges, (void* work, int band), (work, band))
+static XA_VECTORISED(void, apply_merges, (void* work, int band), (work, band))
 {
     const xa_sp_bands* bands = work;
     const xa_sp_state s = bands->state;

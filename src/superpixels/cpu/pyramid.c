@@ -51,7 +51,7 @@ XA_INLINE bool apply_mask(const xa_superpixels_job* job, int32_t y, bool is_bad,
     return fault;
 }
 
-XA_VECTORISED(void, convert_band, (void* work, int band), (work, band))
+static XA_VECTORISED(void, convert_band, (void* work, int band), (work, band))
 {
     const xa_sp_bands* bands = work;
     const xa_sp_state* s = &bands->state;
@@ -84,7 +84,7 @@ xa_status xa_sp_cpu_convert(xa_engine* engine, const xa_sp_state* s, const xa_sp
     return XA_OK;
 }
 
-XA_VECTORISED(void, halve_band, (void* work, int band), (work, band))
+static XA_VECTORISED(void, halve_band, (void* work, int band), (work, band))
 {
     const xa_sp_bands* bands = work;
     const xa_sp_state s = bands->state;

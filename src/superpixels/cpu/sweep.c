@@ -30,7 +30,7 @@ XA_INLINE void move(sweeper* w, int32_t x, int32_t y, int32_t label)
     moved_bits(w, y)[(uint32_t)x / XA_WORD_BITS] |= UINT64_C(1) << (uint32_t)x % XA_WORD_BITS;
 }
 
-XA_VECTORISED(void, settle_listed, (sweeper * w), (w))
+static XA_VECTORISED(void, settle_listed, (sweeper * w), (w))
 {
     xa_sp_batch moves;
     xa_sp_choose_batch(&w->s, &w->listed, &moves);
@@ -97,7 +97,7 @@ static void update_one(sweeper* w, int32_t x, int32_t y)
         move(w, x, y, label);
 }
 
-XA_VECTORISED(void, update_row, (sweeper * w, int phase, int32_t y), (w, phase, y))
+static XA_VECTORISED(void, update_row, (sweeper * w, int phase, int32_t y), (w, phase, y))
 {
     const int32_t inner_end = y > 0 && y + 1 < w->s.height ? w->s.width - (XA_SP_READ - 2) : 0;
     for (int32_t word = 0; word < w->words; word++) {
@@ -135,7 +135,7 @@ static void sweep_band(void* work, int band)
     xa_sp_close_ledger(&w.ledger);
 }
 
-XA_VECTORISED(void, fit_band, (void* work, int band), (work, band))
+static XA_VECTORISED(void, fit_band, (void* work, int band), (work, band))
 {
     const xa_sp_bands* bands = work;
     const xa_sp_span labels = xa_sp_share(bands, band, bands->state.tally->slots);
