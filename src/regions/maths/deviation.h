@@ -44,30 +44,36 @@ typedef struct xa_wide {
     uint32_t digits[XA_WIDE_DIGITS];
 } xa_wide;
 
-// Adds `amount` at digit `place`, modulo the size of an xa_wide.
-XA_INLINE void xa_add_wide(xa_wide* sum, int place, __int128_t amount)
+// Adds sign · amount at digit `place`, modulo the size of an xa_wide. The sign is 1 or −1.
+XA_INLINE void xa_add_wide(xa_wide* sum, int place, int64_t sign, uint64_t amount)
 {
-    for (; amount && place < XA_WIDE_DIGITS; place++, amount >>= 32) {
-        amount += sum->digits[place];
-        sum->digits[place] = (uint32_t)amount;
+    for (int64_t carry = 0; (amount || carry) && place < XA_WIDE_DIGITS; place++) {
+        carry += sum->digits[place] + sign * (uint32_t)amount;
+        sum->digits[place] = (uint32_t)carry;
+        carry >>= 32;
+        amount >>= 32;
     }
 }
 
-// For finite values, of which there are n > 0.
+// For finite values, of which there are n, from 1 to 2^31.
 XA_INLINE double xa_deviation(const xa_intensity_sums* sums, const uint64_t* squares, uint64_t n,
                               xa_type type)
 {
     const int sign = xa_total_of_digits(sums->digits) < 0 ? -1 : 1;
     xa_wide total = {{0}}, numerator = {{0}};
-    for (int i = 0; i < XA_DIGITS; i++)
-        xa_add_wide(&total, i, (__int128_t)sign * sums->digits[i]);
+    for (int i = 0; i < XA_DIGITS; i++) {
+        const int64_t digit = sign * sums->digits[i];
+        xa_add_wide(&total, i, digit < 0 ? -1 : 1, digit < 0 ? -digit : digit);
+    }
 
     const int lowest = type == XA_F32 ? 0 : 2 * XA_UNITS_DIGIT;
-    for (int i = 0; i < xa_square_digits(type); i++)
-        xa_add_wide(&numerator, lowest + i, (__int128_t)n * squares[i]);
+    for (int i = 0; i < xa_square_digits(type); i++) {
+        xa_add_wide(&numerator, lowest + i, 1, n * (uint32_t)squares[i]);
+        xa_add_wide(&numerator, lowest + i + 1, 1, n * (squares[i] >> 32));
+    }
     for (int i = 0; i <= XA_DIGITS; i++)
         for (int j = 0; total.digits[i] && j <= XA_DIGITS; j++)
-            xa_add_wide(&numerator, i + j, -(__int128_t)total.digits[i] * total.digits[j]);
+            xa_add_wide(&numerator, i + j, -1, (uint64_t)total.digits[i] * total.digits[j]);
 
     double rounded = 0;
     for (int i = XA_WIDE_DIGITS - 1; i >= 0; i--)
