@@ -27,14 +27,20 @@ set(XACCEL_CUDA_RUNTIME CUDA::cudart_static)
 target_link_libraries(xaccel_core PRIVATE ${XACCEL_CUDA_RUNTIME})
 
 # Where nobody chose, CMake takes nvcc's default: 52 in CUDA 12, and 75 in CUDA 13. Then serve every
-# card: code for x.0 runs on every x.y, and the newest PTX on whatever comes later.
+# card. Code for x.0 runs on every desktop x.y, and the newest PTX on whatever comes later. A Jetson
+# takes only code for its exact architecture, or else compiles the oldest PTX when it loads.
 if(CMAKE_CUDA_ARCHITECTURES MATCHES "^(52|75)$")
   execute_process(COMMAND ${CMAKE_CUDA_COMPILER} --list-gpu-code OUTPUT_VARIABLE known)
-  string(REGEX MATCHALL "75|[89]0|1[0-9]0" architectures "${known}")
+  set(wanted "75|[89]0|1[0-9]0")
+  if(CMAKE_SYSTEM_PROCESSOR STREQUAL aarch64)
+    string(APPEND wanted "|87|101") # Orin, and Thor before CUDA 13 named it 110
+  endif()
+  string(REGEX MATCHALL "${wanted}" architectures "${known}")
   list(SORT architectures COMPARE NATURAL)
+  list(POP_FRONT architectures oldest)
   list(POP_BACK architectures newest)
   list(TRANSFORM architectures APPEND -real)
-  set(CMAKE_CUDA_ARCHITECTURES ${architectures} ${newest})
+  set(CMAKE_CUDA_ARCHITECTURES ${oldest} ${architectures} ${newest})
 endif()
 set_target_properties(xaccel_core PROPERTIES CUDA_ARCHITECTURES "${CMAKE_CUDA_ARCHITECTURES}")
 message(STATUS "xaccel: building with CUDA for ${CMAKE_CUDA_ARCHITECTURES}")

@@ -1,6 +1,8 @@
 """Building from the sources where little is installed, and as a part of another project."""
 
 import json
+import os
+import re
 import shutil
 
 import pytest
@@ -42,6 +44,14 @@ def test_the_core_needs_only_a_compiler(tmp_path, compiler):
 def test_a_part_that_is_asked_for_cannot_go_missing(tmp_path, part):
     with pytest.raises(AssertionError, match=f"XACCEL_{part}=ON needs"):
         configure(ROOT, tmp_path, *NOTHING_OPTIONAL, f"-DXACCEL_{part}=ON")
+
+
+def test_the_default_build_has_ptx_for_every_gpu(tmp_path):
+    """CMake gives PTX to an architecture without `-real`. A Jetson needs some that is no newer."""
+    nvcc = f"-DCMAKE_CUDA_COMPILER={os.environ['CUDAToolkit_ROOT']}/bin/nvcc"  # noqa: SIM112
+    output = configure(ROOT, tmp_path, NO_OPENCV, nvcc, CUDAARCHS="")
+    architectures = re.search(r"building with CUDA for (.*)", output)[1].split(";")
+    assert architectures == ["75", "80-real", "90-real", "100-real", "110-real", "120"]
 
 
 @pytest.fixture(scope="module")
