@@ -30,20 +30,30 @@ foreach(language C CXX CUDA)
 endforeach()
 
 # The same bits everywhere: no compiler may fuse a multiplication with an addition.
-set(XACCEL_HOST_FLAGS -ffp-contract=off -fno-math-errno -fno-strict-aliasing)
+if(MSVC)
+  set(XACCEL_HOST_FLAGS /fp:precise /utf-8 /Zc:preprocessor)
+else()
+  set(XACCEL_HOST_FLAGS -ffp-contract=off -fno-math-errno -fno-strict-aliasing)
+endif()
 if(CMAKE_C_COMPILER_ID MATCHES "Clang")
   list(APPEND XACCEL_HOST_FLAGS -Wno-pass-failed) # some loops vectorise only in their AVX2 version
+elseif(MINGW) # GCC does not align the stack for the AVX vectors that it spills there (its bug 54412)
+  list(APPEND XACCEL_HOST_FLAGS -Wa,-muse-unaligned-vector-move)
 endif()
 set(XACCEL_CUDA_FLAGS --fmad=false)
 set(for_host "$<COMPILE_LANGUAGE:C,CXX>")
 set(for_cuda "$<COMPILE_LANGUAGE:CUDA>")
 if(XACCEL_WERROR)
-  set(XACCEL_WERROR_FLAGS "$<${for_host}:-Werror>" "$<${for_cuda}:-Werror=all-warnings>")
+  set(XACCEL_WERROR_FLAGS "$<${for_host}:$<IF:$<BOOL:${MSVC}>,/WX,-Werror>>"
+    "$<${for_cuda}:-Werror=all-warnings>")
 endif()
 
 # OpenMP's runtime goes by name, so that a project which has not enabled C can link it too.
 find_package(OpenMP REQUIRED COMPONENTS C)
-set(XACCEL_CORE_LIBRARIES ${OpenMP_C_LIB_NAMES} m ${CMAKE_DL_LIBS})
+set(XACCEL_CORE_LIBRARIES ${OpenMP_C_LIB_NAMES})
+if(NOT WIN32)
+  list(APPEND XACCEL_CORE_LIBRARIES m ${CMAKE_DL_LIBS})
+endif()
 foreach(library IN LISTS OpenMP_C_LIBRARIES)
   get_filename_component(directory ${library} DIRECTORY)
   if(NOT directory IN_LIST CMAKE_C_IMPLICIT_LINK_DIRECTORIES)

@@ -11,7 +11,7 @@ set(programs ${support})
 list(FILTER programs INCLUDE REGEX "/test_[^/]*$")
 list(REMOVE_ITEM support ${programs})
 
-set(watched aligned_alloc free) # by support/ledger*.c
+set(watched xa_allocate_aligned xa_free_aligned) # by support/ledger*.c
 if(XA_HAVE_CUDA IN_LIST XACCEL_DEFINITIONS)
   list(APPEND watched cudaMalloc cudaMallocHost cudaFree cudaFreeHost)
 else()
@@ -28,12 +28,14 @@ list(TRANSFORM watched PREPEND LINKER:--wrap=)
 
 add_library(xaccel_test_support OBJECT ${support})
 target_include_directories(xaccel_test_support PUBLIC ${XACCEL_ROOT}/src .)
-target_include_directories(xaccel_test_support SYSTEM PUBLIC ${XACCEL_OPENCL_HEADERS})
+if(XACCEL_OPENCL)
+  target_include_directories(xaccel_test_support SYSTEM PUBLIC ${XACCEL_OPENCL_HEADERS})
+endif()
 if(XACCEL_CUDA STREQUAL "EMULATED")
   target_include_directories(xaccel_test_support PUBLIC ${XACCEL_ROOT}/test/cuda/emulator)
 endif()
 target_link_libraries(xaccel_test_support PUBLIC xaccel_core PkgConfig::cmocka
-  Threads::Threads $<TARGET_NAME_IF_EXISTS:CUDA::cudart_static>)
+  Threads::Threads $<$<PLATFORM_ID:Windows>:shlwapi> $<TARGET_NAME_IF_EXISTS:CUDA::cudart_static>)
 target_link_options(xaccel_test_support PUBLIC ${watched})
 target_compile_definitions(xaccel_test_support PUBLIC ${XACCEL_DEFINITIONS})
 

@@ -70,7 +70,7 @@ static bool is_among(unsigned allowed, int value)
 }
 
 // Writes "a, b or c" for the bits of `allowed`, as types or as numbers.
-static const char* list_choices(char text[static 128], unsigned allowed, bool as_types)
+static const char* list_choices(char text[128], unsigned allowed, bool as_types)
 {
     text[0] = '\0';
     for (unsigned rest = allowed; rest; rest &= rest - 1) {

@@ -112,7 +112,7 @@ static axis axis_of(const xa_image* image, int index)
 {
     const int32_t lengths[AXES] = {image->height, xa_slices(image), xa_items(image)};
     const ptrdiff_t strides[AXES] = {image->stride, image->slice_stride, image->item_stride};
-    return (axis){(uintptr_t)lengths[index], (uintptr_t)labs(strides[index]), strides[index] < 0};
+    return (axis){(uintptr_t)lengths[index], (uintptr_t)llabs(strides[index]), strides[index] < 0};
 }
 
 static uintptr_t reach_of(axis along)

@@ -4,6 +4,10 @@
 
 #include <stdlib.h>
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 // Enough for any vector, and for what CUDA's and OpenCL's own allocations promise.
 enum { XA_ALIGNMENT = 256 };
 
@@ -13,15 +17,13 @@ static inline size_t xa_align_up(size_t size, size_t alignment)
 }
 
 // Aligned to XA_ALIGNMENT. Null if memory ran out.
-static inline void* xa_allocate_aligned(size_t size)
-{
-    return aligned_alloc(XA_ALIGNMENT, xa_align_up(size, XA_ALIGNMENT));
-}
+void* xa_allocate_aligned(size_t size);
 
 // Null is allowed.
-static inline void xa_free_aligned(void* data)
-{
-    free(data);
+void xa_free_aligned(void* data);
+
+#ifdef __cplusplus
 }
+#endif
 
 #endif

@@ -1,4 +1,5 @@
-// What lets one header serve as C on the host and as CUDA on the device.
+// What lets one header serve as C on the host and as CUDA on the device, under compilers that speak
+// GCC's dialect or Microsoft's.
 #ifndef XA_PLATFORM_PORTABLE_H
 #define XA_PLATFORM_PORTABLE_H
 
@@ -6,10 +7,17 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#ifdef __GNUC__
+#define XA_GNU_OR_MSVC(with_gnu, with_msvc) with_gnu
+#else
+#include <intrin.h>
+#define XA_GNU_OR_MSVC(with_gnu, with_msvc) with_msvc
+#endif
+
 #ifdef __CUDACC__
 #define XA_INLINE static __host__ __device__ __forceinline__
 #else
-#define XA_INLINE static inline __attribute__((always_inline))
+#define XA_INLINE static XA_GNU_OR_MSVC(inline __attribute__((always_inline)), __forceinline)
 #endif
 
 #ifdef __CUDA_ARCH__
@@ -19,15 +27,19 @@
 #endif
 
 // After `struct`, aligns it so that a GPU thread moves it in one access.
-#define XA_ALIGNED(bytes) __attribute__((aligned(bytes)))
+#define XA_ALIGNED(bytes) XA_GNU_OR_MSVC(__attribute__((aligned(bytes))), __declspec(align(bytes)))
 
 // Has the compiler check a function's arguments, from `first` on, as it does printf's.
-#define XA_FORMATS(format_argument, first) __attribute__((format(printf, format_argument, first)))
+#if defined(__MINGW32__) && !defined(__clang__) // there `printf` means Microsoft's, without %zu
+#define XA_FORMATS(text, first) __attribute__((format(gnu_printf, text, first)))
+#else
+#define XA_FORMATS(text, first) XA_GNU_OR_MSVC(__attribute__((format(printf, text, first))), )
+#endif
 
 // Unrolls a loop over a small array, so that the array can stay in registers.
 #if defined(__CUDA_ARCH__)
 #define XA_UNROLL _Pragma("unroll")
-#elif defined(__CUDACC__)
+#elif defined(__CUDACC__) || !defined(__GNUC__)
 #define XA_UNROLL
 #elif defined(__clang__)
 #define XA_UNROLL _Pragma("clang loop unroll(full)")

@@ -19,8 +19,9 @@ void xa_run_tasks(const xa_context_options* options, int count, xa_task task, vo
     } else if (options->parallel_for) {
         options->parallel_for(options->pool, count, task, work);
     } else {
+        int i; // MSVC's OpenMP takes no declaration in the loop
 #pragma omp parallel for schedule(dynamic) num_threads(threads)
-        for (int i = 0; i < count; i++)
+        for (i = 0; i < count; i++)
             task(work, i);
     }
 }

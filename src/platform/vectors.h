@@ -9,7 +9,8 @@
 
 // Where XA_X86_VECTORS is set, any function may use SSE2's intrinsics. One that is marked
 // XA_NEEDS_AVX2 may use AVX2's too, and be called only if xa_has_avx2(); and likewise for AVX-512.
-#ifdef __x86_64__
+// MSVC cannot compile one function for other instructions than the rest, so it gets plain C.
+#if defined(__x86_64__) && defined(__GNUC__)
 #include <immintrin.h>
 #define XA_X86_VECTORS
 #define XA_AVX2_FEATURES "avx2,bmi,bmi2,lzcnt,popcnt"
@@ -92,16 +93,20 @@ static inline const char* xa_processor_kind(void)
 // vectorise one that has many selections.
 #ifdef __clang__
 #define XA_SHORT_VECTOR_LOOP _Pragma("clang loop vectorize(assume_safety) unroll(disable)")
-#else
+#elif defined(__GNUC__)
 #define XA_SHORT_VECTOR_LOOP _Pragma("omp simd")
+#else
+#define XA_SHORT_VECTOR_LOOP __pragma(loop(ivdep))
 #endif
 
 // Asks for the cache line at `address`, which is soon to be read or written.
-#define XA_PREFETCH_TO_READ(address) __builtin_prefetch(address, 0)
-#define XA_PREFETCH_TO_WRITE(address) __builtin_prefetch(address, 1)
+#define XA_PREFETCH_TO_READ(address) XA_GNU_OR_MSVC(__builtin_prefetch(address, 0), (void)(address))
+#define XA_PREFETCH_TO_WRITE(address)                                                              \
+    XA_GNU_OR_MSVC(__builtin_prefetch(address, 1), (void)(address))
 
 // The same, to be read, but only into the second-level cache.
-#define XA_PREFETCH_TO_SECOND_LEVEL(address) __builtin_prefetch(address, 0, 2)
+#define XA_PREFETCH_TO_SECOND_LEVEL(address)                                                       \
+    XA_GNU_OR_MSVC(__builtin_prefetch(address, 0, 2), (void)(address))
 
 // The same, to be written, for a line `bytes` away that need not lie in the same array.
 XA_INLINE void xa_prefetch_beside(const void* address, ptrdiff_t bytes)

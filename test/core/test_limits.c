@@ -1,10 +1,10 @@
 // Each stated limit: a call at it passes the checks, and one just past it is refused at once.
 // test_huge.c computes at the limits.
 #include "support/ledger.h"
+#include "support/system.h"
 #include "support/trial.h"
 
 #include <string.h>
-#include <sys/resource.h>
 
 // Its views lie far apart where there is no memory, so a call that touched one would crash.
 static request imaginary(function which, int32_t width, int32_t height)
@@ -21,25 +21,10 @@ static request imaginary(function which, int32_t width, int32_t height)
     return r;
 }
 
-// Returns the cap that held before.
-static rlim_t cap_mapped_memory(rlim_t bytes)
-{
-    struct rlimit before;
-    assert_int_equal(getrlimit(RLIMIT_AS, &before), 0);
-    assert_int_equal(setrlimit(RLIMIT_AS, &(struct rlimit){bytes, before.rlim_max}), 0);
-    return before.rlim_cur;
-}
-
-// QEMU accepts a cap and drops it.
-static bool caps_are_kept(void)
-{
-    return cap_mapped_memory(cap_mapped_memory(0)) == 0;
-}
-
 // The process may map no further memory during the call.
 static xa_status submit_under_a_cap(xa_context* context, const request* r)
 {
-    const rlim_t usual = cap_mapped_memory(0);
+    const uint64_t usual = cap_mapped_memory(0);
     const xa_status status = submit(context, r);
     cap_mapped_memory(usual);
     return status;

@@ -1,10 +1,9 @@
 // Memory stays flat over many calls, grows with the pixels, and may run out.
 #include "support/ledger.h"
+#include "support/system.h"
 #include "support/trial.h"
 
 #include <stdio.h>
-#include <stdlib.h>
-#include <unistd.h>
 
 #ifdef XA_HAVE_CUDA
 #include <cuda_runtime_api.h>
@@ -21,12 +20,9 @@ static long host_bytes(void)
 #else
 static long host_bytes(void)
 {
-    char line[128] = "", *resident = NULL;
-    FILE* sizes = fopen("/proc/self/statm", "r");
-    assert_non_null(fgets(line, sizeof line, sizes));
-    fclose(sizes);
-    assert_true(strtol(line, &resident, 10) > 0);
-    return strtol(resident, NULL, 10) * sysconf(_SC_PAGESIZE);
+    const long bytes = resident_bytes();
+    assert_true(bytes > 0);
+    return bytes;
 }
 #endif
 

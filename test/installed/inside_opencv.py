@@ -10,6 +10,7 @@ from projects import (
     check_program,
     check_project,
     check_project_on_gpu,
+    declared_functions,
     edit,
     run,
     write_project,
@@ -42,5 +43,4 @@ def test_every_header_is_installed():
 def test_the_core_exports_only_its_api():
     (library,) = [*PREFIX.glob("lib/libopencv_xaccel.so"), *PREFIX.glob("lib/libopencv_world.so")]
     exported = re.findall(r" (xa_[\w.]+)", run("nm", "--dynamic", "--defined-only", library))
-    headers = "".join(file.read_text() for file in ROOT.glob("include/opencv2/xaccel/xa_*.h"))
-    assert set(exported) == set(re.findall(r"^XA_API [^(]*?(\w+)\(", headers, re.MULTILINE))
+    assert set(exported) == declared_functions()

@@ -38,6 +38,12 @@ def install(folder, prefix, *options, **environment):
     return staged.rename(prefix)
 
 
+def declared_functions():
+    """The names of the core's API."""
+    headers = "".join(file.read_text() for file in ROOT.glob("include/opencv2/xaccel/xa_*.h"))
+    return set(re.findall(r"^XA_API [^(]*?(\w+)\(", headers, re.MULTILINE))
+
+
 def write_project(name, folder):
     """Lays out the project of that name in the manual, and returns its CMakeLists.txt."""
     blocks = re.findall(r"```cmake\n(.*?)```", (ROOT / "doc/building.md").read_text(), re.DOTALL)

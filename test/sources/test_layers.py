@@ -43,6 +43,9 @@ def test_an_operation_uses_another_through_its_job_and_without_circles():
 
 
 def test_only_the_platform_knows_the_compiler_and_the_system():
-    particular = re.compile(r"__attribute__|__builtin_|__x86_64__|__SSE|<(dlfcn|omp|\w*intrin)\.h>")
+    particular = re.compile(
+        r"__(attribute__|builtin_|atomic_|sync_|int128|x86_64__|SSE)|_WIN32|_MSC_VER|\.so\b|\.dll\b"
+        r"|<(dlfcn|omp|unistd|windows|\w*intrin)\.h>"
+    )
     knowing = {file for file in FILES if particular.search((SOURCES / file).read_text())}
     assert {file.parts[0] for file in knowing if file.suffix != ".cl"} == {"platform"}

@@ -1,8 +1,8 @@
 #include "support/harness.h"
 
 #include "support/ledger.h"
+#include "support/system.h"
 
-#include <fnmatch.h>
 #include <libgen.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -28,6 +28,7 @@ static const back_end back_ends[] = {
 
 // PoCL, and the compiler inside it, never free some of their tables. This would also hide OpenCL
 // objects that the library leaks, but the ledger counts those.
+#ifndef _WIN32
 // NOLINTBEGIN(bugprone-reserved-identifier): the sanitizers' hooks
 __attribute__((visibility("default"))) const char* __lsan_default_suppressions(void)
 {
@@ -40,6 +41,7 @@ __attribute__((visibility("default"))) const char* __asan_default_options(void)
     return "allocator_may_return_null=1:intercept_tls_get_addr=0";
 }
 // NOLINTEND(bugprone-reserved-identifier)
+#endif
 
 static int set_up(void** state)
 {
@@ -84,14 +86,15 @@ int run_on_every_back_end(xa_operation operation, const struct CMUnitTest* tests
         const bool is_offered = device == XA_DEVICE_OPENCL ? operation == XA_OPERATION_MINMAX
                                 : device == XA_DEVICE_CUDA ? operation != XA_OPERATION_REGIONS
                                                            : true;
-        if (!is_offered || (argc > 1 && fnmatch(argv[1], back_ends[b].name, 0) != 0))
+        if (!is_offered || (argc > 1 && !matches_pattern(argv[1], back_ends[b].name)))
             continue;
         for (size_t i = 0; i < count; i++)
             bound[i] = (struct CMUnitTest){tests[i].name, tests[i].test_func, set_up, tear_down,
                                            (void*)&back_ends[b]};
         // The group names its report file, so it must differ between programs.
-        char group[128];
-        snprintf(group, sizeof group, "%s-%s", basename(argv[0]), back_ends[b].name);
+        char path[4096], group[128];
+        snprintf(path, sizeof path, "%s", argv[0]); // basename may write to it
+        snprintf(group, sizeof group, "%s-%s", basename(path), back_ends[b].name);
         puts(group);
         failures += _cmocka_run_group_tests(group, bound, count, NULL, NULL);
     }

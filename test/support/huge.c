@@ -1,9 +1,9 @@
 #include "support/huge.h"
 
 #include "platform/threads.h"
+#include "support/system.h"
 
 #include <stdio.h>
-#include <sys/mman.h>
 
 typedef struct sweep {
     const scene* scene;
@@ -56,9 +56,8 @@ static scene draw(scene s)
     static void* buffers[BUFFERS];
     for (int i = 0; i < BUFFERS && !buffers[BUFFERS - 1]; i++) {
         const size_t bytes = 4 * (is_full_run() ? (size_t)most_pixels : 1 << 20);
-        buffers[i] = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-        assert_ptr_not_equal(buffers[i], MAP_FAILED);
-        madvise(buffers[i], bytes, MADV_HUGEPAGE);
+        buffers[i] = map_memory(bytes);
+        assert_non_null(buffers[i]);
     }
     s.image = buffers[0];
     s.first = buffers[1];

@@ -1,5 +1,6 @@
 // The harness's images: random layouts in any memory, with guard bytes.
 #include "support/harness.h"
+#include "support/system.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -16,7 +17,7 @@ static xa_image allocate(fixture* f, size_t size, xa_memory memory)
     assert_true(size <= INT32_MAX);
     void* data = NULL;
     if (memory == XA_MEMORY_HOST)
-        assert_int_equal(posix_memalign(&data, XA_ALIGNMENT, size), 0);
+        assert_non_null(data = allocate_exactly(size, XA_ALIGNMENT));
     else
         assert_int_equal(f->engine->backend->allocate(f->engine, size, &data), XA_OK);
     allocation* entry = malloc(sizeof *entry);
@@ -31,7 +32,7 @@ void free_images(fixture* f)
     while (f->allocations) {
         allocation* entry = f->allocations;
         if (entry->bytes.memory == XA_MEMORY_HOST)
-            free(entry->bytes.data);
+            free_exactly(entry->bytes.data);
         else
             f->engine->backend->release(f->engine, entry->bytes.data);
         f->allocations = entry->next;
@@ -101,7 +102,7 @@ static void choose_stacking(fixture* f, xa_image* image, int32_t unit)
     const int32_t lengths[] = {image->height, xa_slices(image), xa_items(image)};
     const int innermost = random_between(f, 0, 3) ? 0 : random_between(f, 1, 2);
     const int backwards = random_between(f, 0, 20);
-    ptrdiff_t step = labs(image->stride);
+    ptrdiff_t step = llabs(image->stride);
     for (int i = 0; i < 3; i++) {
         const int axis = (innermost + i) % 3;
         *strides[axis] = axis == backwards ? -step : step;
@@ -118,7 +119,7 @@ static size_t reach_of(const xa_image* view, bool backwards)
                                  image.item_stride * (xa_items(&image) - 1)};
     size_t sum = 0;
     for (int i = 0; i < 3; i++)
-        sum += (reaches[i] < 0) == backwards ? (size_t)labs(reaches[i]) : 0;
+        sum += (reaches[i] < 0) == backwards ? (size_t)llabs(reaches[i]) : 0;
     return sum;
 }
 

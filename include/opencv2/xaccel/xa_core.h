@@ -12,7 +12,13 @@ options from their defaults function, and other structs from a designated initia
 #include <stddef.h>
 #include <stdint.h>
 
+#if defined(_WIN32) && defined(CVAPI_EXPORTS)
+#define XA_API __declspec(dllexport)
+#elif !defined(_WIN32) && defined(__GNUC__)
 #define XA_API __attribute__((visibility("default")))
+#else
+#define XA_API
+#endif
 
 #define XA_VERSION_MAJOR 1
 #define XA_VERSION_MINOR 0

@@ -11,7 +11,7 @@ enum { CUDA_SUCCESS = 0, ATTRIBUTE_MEMORY_TYPE = 2, ATTRIBUTE_IS_MANAGED = 8, TY
 
 xa_pointer_query xa_find_pointer_query(void)
 {
-    void* driver = xa_open_loaded_library("libcuda.so.1");
+    void* driver = xa_open_loaded_library(XA_CUDA_DRIVER_LIBRARY);
     if (!driver)
         return NULL;
     const xa_pointer_query query =

@@ -54,7 +54,7 @@ XA_INLINE int hidden_bits(const streams* in, bool is_masked, size_t stream, size
         return (xa_key_range){low, high};                                                          \
     }
 
-XA_INLINE xa_key_range range_of_four(const uint64_t values[static 4], xa_format format)
+XA_INLINE xa_key_range range_of_four(const uint64_t values[4], xa_format format)
 {
     xa_key_range range = {UINT64_MAX, 0};
     for (int i = 0; i < 4; i++)

@@ -25,7 +25,7 @@ xa_status xa_opencl_load(const char* library, xa_opencl_api* cl, xa_error* error
 
 // A platform that fails counts as one without devices.
 static cl_uint list_devices(const xa_opencl_api* cl, cl_device_type type,
-                            cl_device_id devices[static MAX_DEVICES])
+                            cl_device_id devices[MAX_DEVICES])
 {
     cl_platform_id platforms[MAX_PLATFORMS];
     cl_uint platform_count = 0, count = 0;

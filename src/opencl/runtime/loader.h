@@ -7,8 +7,6 @@
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl.h>
 
-#define XA_OPENCL_LIBRARY "libOpenCL.so.1"
-
 // clang-format off
 #define XA_OPENCL_FUNCTIONS(X)                                                                     \
     X(GetPlatformIDs) X(GetDeviceIDs) X(GetDeviceInfo) X(GetExtensionFunctionAddressForPlatform)   \

@@ -1,6 +1,8 @@
 // Opening and closing a queue: the context's own, or the caller's.
 #include "opencl/runtime/runtime.h"
 
+#include "platform/library.h"
+
 #include <string.h>
 
 enum { MAX_NAME = 1024, MAX_EXTENSION_LIST = 8192, MAX_DIMENSIONS = 16 };

@@ -3,6 +3,7 @@
 #ifndef XA_SUPERPIXELS_CPU_BANDS_H
 #define XA_SUPERPIXELS_CPU_BANDS_H
 
+#include "platform/atomics.h"
 #include "platform/threads.h"
 #include "platform/vectors.h"
 #include "superpixels/reference/stages.h"
@@ -61,8 +62,7 @@ XA_INLINE void xa_sp_post_entry(xa_sp_ledger* ledger, int entry)
 {
     const int32_t label = ledger->labels[entry];
     for (int i = 0; label != XA_SP_NONE && i < XA_SP_SUMS; i++)
-        __atomic_fetch_add(&ledger->sums[label].of[i], ledger->changes[entry].of[i],
-                           __ATOMIC_RELAXED);
+        xa_atomic_add64(&ledger->sums[label].of[i], ledger->changes[entry].of[i]);
 }
 
 // Where to add changes to the sums of `label`. The pointer is valid until the next call.
