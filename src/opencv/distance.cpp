@@ -49,7 +49,7 @@ void run(InputArray image, OutputArray distances, OutputArray nearest, int type,
     call.finish();
 }
 
-// In OpenCV, an empty image has empty results.
+// An empty image has empty results, as it has in OpenCV's form without labels.
 void runAsOpenCv(InputArray src, OutputArray dst, OutputArray labels, int type,
                  const xa_distance_options& options, const StreamRef& stream)
 {

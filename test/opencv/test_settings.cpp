@@ -98,6 +98,7 @@ TEST(Xaccel_Settings, take_words_and_comments)
 {
     const char* edits[][2] = {{"splitAndMerge: 0", "splitAndMerge: false"},
                               {"videoMode: 1", "videoMode: True  # for the camera"},
+                              {"videoMode: 1", "videoMode: true # note: for the camera"},
                               {"size: 11", "size: 11 # pixels"},
                               {"name: xaccel_Superpixels", "name: xaccel_Superpixels  # ours"}};
     for (const auto& [from, to] : edits)

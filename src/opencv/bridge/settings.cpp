@@ -9,10 +9,11 @@ namespace cv {
 namespace xaccel {
 namespace {
 
-// OpenCV's YAML reader leaves a comment in the word that it follows.
+// OpenCV's YAML reader leaves a comment in the word that it follows. If the comment has a colon, it
+// takes all before that for the key of a map.
 std::string wordOf(const FileNode& node)
 {
-    const std::string text = node.string();
+    const std::string text = node.isMap() && node.size() == 1 ? node.keys()[0] : node.string();
     const size_t comment = text.find(" #");
     return comment == std::string::npos ? text
                                         : text.substr(0, text.find_last_not_of(' ', comment) + 1);
