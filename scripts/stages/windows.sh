@@ -27,16 +27,15 @@ if [[ ! -f $windows_root/lib/pkgconfig/cmocka.pc ]]; then
     cmake --install "$windows_root/build" >/dev/null
 fi
 
+build_for_windows "$root" "$windows_build" -DXACCEL_{TESTS,WERROR}=ON -DXACCEL_{CUDA,OPENCL,OPENCV}=OFF
+
 mingw_runtime=$(dirname "$(x86_64-w64-mingw32-gcc-posix -print-libgcc-file-name)")
 export WINEPREFIX=$windows_root/wine WINEDEBUG=-all
 export WINEPATH="$windows_root/bin;$mingw_runtime;/usr/x86_64-w64-mingw32/lib"
 # Wine's services start here. A test that started them would hand them its output, and ctest would
 # wait for them to close it.
 mkdir -p "$WINEPREFIX"
-wineserver --persistent=600 || true # it fails if it runs already
+wineserver --persistent=60 || true # it fails if it runs already
 wineboot --init &>/dev/null
-
-build_for_windows "$root" "$windows_build" -DXACCEL_{TESTS,WERROR}=ON -DXACCEL_{CUDA,OPENCL,OPENCV}=OFF
 compiled_tests "$windows_build" windows
 python_tests /usr/bin/python3 windows "$root/test/installed/on_windows.py"
-wineserver --kill

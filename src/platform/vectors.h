@@ -89,14 +89,20 @@ static inline const char* xa_processor_kind(void)
 #endif
 }
 
-// Before a short loop whose turns are independent. Clang would unroll it first, and then fail to
-// vectorise one that has many selections.
+// Before a loop whose turns are independent, with any clauses of OpenMP's `simd`, which MSVC lacks.
+#ifdef __GNUC__
+#define XA_PRAGMA(words) _Pragma(#words)
+#define XA_VECTOR_LOOP(clauses) XA_PRAGMA(omp simd clauses)
+#else
+#define XA_VECTOR_LOOP(clauses)
+#endif
+
+// The same for a short loop. Clang would unroll it first, and then fail to vectorise one that has
+// many selections.
 #ifdef __clang__
 #define XA_SHORT_VECTOR_LOOP _Pragma("clang loop vectorize(assume_safety) unroll(disable)")
-#elif defined(__GNUC__)
-#define XA_SHORT_VECTOR_LOOP _Pragma("omp simd")
 #else
-#define XA_SHORT_VECTOR_LOOP __pragma(loop(ivdep))
+#define XA_SHORT_VECTOR_LOOP XA_VECTOR_LOOP()
 #endif
 
 // Asks for the cache line at `address`, which is soon to be read or written.

@@ -44,14 +44,35 @@ def test_the_dll_exports_only_its_api(dll):
     assert set(exported) == declared_functions()
 
 
-@pytest.mark.usefixtures("dll")  # whose build embeds OpenCL's kernels
-def test_the_core_compiles_without_gnu_extensions(dll_build, opencl_headers, tmp_path):
-    """Clang, posing as MSVC, takes the branches for it and refuses what is not standard C."""
-    disguise = tmp_path / "disguise.h"
+@pytest.fixture(scope="module")
+def as_msvc(dll, dll_build, opencl_headers):
+    """The command with which Clang reads the core, posing as MSVC."""
+    disguise = dll_build / "disguise.h"
     disguise.write_text("#include <math.h>\n#undef __clang__\n")  # Wine's INFINITY needs the name
     dialect = "--target=x86_64-pc-windows-msvc", "-std=c11", "-fopenmp", "-include", disguise
-    strict = "-Werror", "-Wpedantic", "-Wvla", "-Wno-language-extension-token"
     system = opencl_headers, dll_build / "opencl", WINE_HEADERS / "msvcrt", WINE_HEADERS / "windows"
     includes = f"-I{ROOT}/include", f"-I{ROOT}/src", *(f"-idirafter{folder}" for folder in system)
     sources = set(ROOT.glob("src/**/*.c")) - set(ROOT.glob("src/cuda/**/*.c"))
-    run("clang-14", "-fsyntax-only", *dialect, *strict, *includes, "-DXA_HAVE_OPENCL", *sources)
+    return "clang-14", *dialect, *includes, "-DXA_HAVE_OPENCL", *sources
+
+
+def test_the_branches_for_msvc_are_standard_c(as_msvc):
+    run(
+        *as_msvc, "-fsyntax-only", "-Werror", "-Wpedantic", "-Wvla", "-Wno-language-extension-token"
+    )
+
+
+def test_msvc_meets_nothing_that_it_lacks(as_msvc):
+    """Clang takes these even in disguise. The built-ins that may stay come from system macros."""
+    lacking = re.compile(
+        r".*(?:__attribute__|__int128|__atomic_|__sync_|omp simd|\[(?:static|restrict)\b"
+        r"|__builtin_(?!inf|nan|va_|offsetof)).*"
+    )
+    _, *parts = re.split(r'^# \d+ "(.*)".*\n', run(*as_msvc, "-E"), flags=re.MULTILINE)
+    ours = [
+        text
+        for file, text in zip(parts[::2], parts[1::2], strict=True)
+        if file.startswith(str(ROOT))
+    ]
+    assert ours
+    assert not lacking.findall("".join(ours))

@@ -29,7 +29,7 @@ XA_INLINE void read_of_size(const reader* lines, int32_t at, uint32_t size, uint
     const ptrdiff_t offset = at * lines->step;
     if (lines->is_contiguous) {
         const char* pixels = lines->starts[0] + offset;
-#pragma omp simd simdlen(XA_LANES)
+        XA_VECTOR_LOOP(simdlen(XA_LANES))
         for (int i = 0; i < XA_LANES; i++)
             values[i] = xa_value_in_row(pixels, size, i);
     } else {
@@ -58,7 +58,7 @@ XA_INLINE void look_for_changes(const reader* lines, int32_t from, int32_t end, 
     for (int32_t at = from + step; at != end && waiting; at += step) {
         read_values(lines, at, values);
         waiting = 0;
-#pragma omp simd reduction(| : waiting)
+        XA_VECTOR_LOOP(reduction(| : waiting))
         for (int i = 0; i < XA_LANES; i++) {
             const bool is_found = (found[i] == (uint32_t)from) & (values[i] != own[i]);
             found[i] = is_found ? (uint32_t)at : found[i];

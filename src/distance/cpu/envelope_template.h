@@ -57,7 +57,7 @@ XA_INLINE cost_t with_offset(metric m, cost_t offered, cost_t offset)
 XA_INLINE range whole_search(const part* p)
 {
     int32_t first = INT32_MAX, last = 0;
-#pragma omp simd reduction(min : first) reduction(max : last)
+    XA_VECTOR_LOOP(reduction(min : first) reduction(max : last))
     for (int i = 0; i < XA_LANES; i++) {
         first = xa_min(first, p->low[i]);
         last = xa_max(last, p->high[i]);
@@ -90,11 +90,11 @@ XA_INLINE int32_t reach_of(offers* o, metric m, int32_t at, range sample)
     while (sample.first <= sample.last)
         for (const range held = hold(o, sample); sample.first <= held.last; sample.first++) {
             const cost_t* offered = held_costs(o, sample.first);
-#pragma omp simd
+            XA_VECTOR_LOOP()
             for (int i = 0; i < XA_LANES; i++)
                 best[i] = cheaper(with_offset(m, offered[i], xa_abs(at - sample.first)), best[i]);
         }
-#pragma omp simd reduction(max : dearest)
+    XA_VECTOR_LOOP(reduction(max : dearest))
     for (int i = 0; i < XA_LANES; i++)
         dearest = best[i] > dearest ? best[i] : dearest;
     const uint64_t reach = m.kind == XA_METRIC_EUCLIDEAN
@@ -126,7 +126,7 @@ XA_INLINE void solve_anchor(offers* o, metric m, const part* p, range rest, int3
         rest = within_reach(o, m, p, rest, at);
     cost_t best[XA_LANES];
     int32_t positions[XA_LANES];
-#pragma omp simd
+    XA_VECTOR_LOOP()
     for (int i = 0; i < XA_LANES; i++) {
         best[i] = m.too_high;
         positions[i] = xa_clamp(at, p->low[i], p->high[i]);
@@ -136,7 +136,7 @@ XA_INLINE void solve_anchor(offers* o, metric m, const part* p, range rest, int3
         for (int32_t from = stretch.first; from <= stretch.last; from++) {
             const cost_t* offered = held_costs(o, from);
             const cost_t offset = m.kind == XA_METRIC_EUCLIDEAN ? at - from : xa_abs(at - from);
-#pragma omp simd
+            XA_VECTOR_LOOP()
             for (int i = 0; i < XA_LANES; i++) {
                 const cost_t cost = with_offset(m, offered[i], offset);
                 positions[i] = is_cheaper(cost, best[i]) ? from : positions[i];
@@ -160,7 +160,7 @@ XA_INLINE void try_offers(const cost_t* offered, metric m, bool with_sites, int3
                           int32_t begin, leaf* restrict best)
 {
     const cost_t rise = m.weight * (2 * (cost_t)(begin - from) + LEAF - 1);
-#pragma omp simd
+    XA_VECTOR_LOOP()
     for (int i = 0; i < XA_LANES; i++) {
         cost_t cost = with_offset(m, offered[i], xa_abs(begin - from));
         XA_UNROLL
@@ -182,11 +182,11 @@ XA_INLINE void solve_leaf(offers* o, metric m, bool with_sites, const part* p,
     leaf best;
     XA_UNROLL
     for (int v = 0; v < LEAF; v++)
-#pragma omp simd
-        for (int i = 0; i < XA_LANES; i++) {
-            best.costs[v][i] = m.too_high + bias(m, v);
-            best.positions[v][i] = 0;
-        }
+        XA_VECTOR_LOOP()
+    for (int i = 0; i < XA_LANES; i++) {
+        best.costs[v][i] = m.too_high + bias(m, v);
+        best.positions[v][i] = 0;
+    }
     for (range rest = whole_search(p); rest.first <= rest.last;) {
         const range stretch = hold(o, next_stretch(p, rest));
         for (int32_t from = stretch.first; from <= stretch.last; from++)
@@ -195,12 +195,12 @@ XA_INLINE void solve_leaf(offers* o, metric m, bool with_sites, const part* p,
     }
     XA_UNROLL
     for (int v = 0; v < LEAF; v++)
-#pragma omp simd
-        for (int i = 0; i < XA_LANES; i++) {
-            costs[v * XA_LANES + i] = best.costs[v][i] - bias(m, v);
-            if (with_sites)
-                positions[v * XA_LANES + i] = best.positions[v][i];
-        }
+        XA_VECTOR_LOOP()
+    for (int i = 0; i < XA_LANES; i++) {
+        costs[v * XA_LANES + i] = best.costs[v][i] - bias(m, v);
+        if (with_sites)
+            positions[v * XA_LANES + i] = best.positions[v][i];
+    }
 }
 
 // The parts of a bundle that are still to be solved, with the first on top.

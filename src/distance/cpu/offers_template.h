@@ -62,7 +62,7 @@ XA_INLINE void read_offers(offers* restrict o, bool are_sites, int32_t begin, in
     for (int32_t at = begin; at < end; at++) {
         const uint32_t* row = o->first + at * o->pitch;
         cost_t costs[XA_LANES]; // apart from `o`, or Clang fears that they overlap what it reads
-#pragma omp simd
+        XA_VECTOR_LOOP()
         for (int i = 0; i < XA_LANES; i++) {
             const uint32_t offer = row[i] | o->idle[i];
             const cost_t cost = are_sites

@@ -37,12 +37,12 @@ XA_INLINE void solve_run(const line* l, bool of_sites, uint32_t first, int32_t c
     const uint32_t before = l->before, after = l->after, own = -(uint32_t)of_sites;
     const cost_t none = -(cost_t)(!of_sites & ((before & after) == XA_NO_SITE));
     for (int32_t done = 0; done < count; done += XA_LANES, costs += XA_LANES, sites += XA_LANES)
-#pragma omp simd
-        for (int i = 0; i < XA_LANES; i++) {
-            const uint32_t at = first + done + i;
-            costs[i] = cost_along(l->weights, xa_umin(at - before, after - at) & ~own) | none;
-            sites[i] = (at & own) | (xa_nearer(before, after, at) & ~own);
-        }
+        XA_VECTOR_LOOP()
+    for (int i = 0; i < XA_LANES; i++) {
+        const uint32_t at = first + done + i;
+        costs[i] = cost_along(l->weights, xa_umin(at - before, after - at) & ~own) | none;
+        sites[i] = (at & own) | (xa_nearer(before, after, at) & ~own);
+    }
 }
 
 // Solves `count` pixels from position `first`. Calls for one line must follow on from each other.

@@ -56,18 +56,18 @@ XA_INLINE void tabulate_group(const xa_distance_job* job, const xa_plan* plan, v
         falls[k] = column.below - (y0 + XA_TILE);
     }
     for (int v = 0; v < XA_TILE; v++)
-#pragma omp simd
-        for (int k = 0; k < GROUP; k++)
-            rises[v + 1][k] = (rises[v][k] + 1) & ((words[k] >> v & 1) - 1);
+        XA_VECTOR_LOOP()
+    for (int k = 0; k < GROUP; k++)
+        rises[v + 1][k] = (rises[v][k] + 1) & ((words[k] >> v & 1) - 1);
     for (int v = XA_TILE - 1; v >= 0; v--)
-#pragma omp simd
-        for (int k = 0; k < GROUP; k++) {
-            const uint32_t rise = rises[v + 1][k];
-            falls[k] = rise ? falls[k] + 1 : 0;
-            b->along_y[v][first + k] = xa_cost_y(&job->measure, xa_umin(rise, falls[k]));
-            if (kind.with_nearest)
-                b->sites[v][first + k] = xa_site_row(y0 + v, rise, falls[k]) * job->row_span + x[k];
-        }
+        XA_VECTOR_LOOP()
+    for (int k = 0; k < GROUP; k++) {
+        const uint32_t rise = rises[v + 1][k];
+        falls[k] = rise ? falls[k] + 1 : 0;
+        b->along_y[v][first + k] = xa_cost_y(&job->measure, xa_umin(rise, falls[k]));
+        if (kind.with_nearest)
+            b->sites[v][first + k] = xa_site_row(y0 + v, rise, falls[k]) * job->row_span + x[k];
+    }
 }
 
 // Tries two columns of the batch on every pixel. Taking two at once halves the loads and stores of

@@ -55,7 +55,7 @@ XA_INLINE int tap_offset(int tap)
            xa_stereo_tap_x(tap, XA_STEREO_TAP_SPACING);
 }
 
-XA_INLINE void weigh_taps(const tile* t, int at, int16_t weights[restrict][LANES],
+XA_INLINE void weigh_taps(const tile* t, int at, int16_t (*restrict weights)[LANES],
                           tallies* restrict out)
 {
     XA_STEREO_EACH_LANE(lane)

@@ -52,7 +52,7 @@ XA_INLINE void gather_pools(const xa_stereo_pass* pass, int32_t first, int32_t y
 // branch.
 XA_INLINE void cost_pools(const xa_stereo_pass* pass, int index, xa_stereo_blocks row,
                           const pools* p, int32_t first, int parity,
-                          int32_t costs[restrict POOL][LANES])
+                          int32_t (*restrict costs)[LANES])
 {
     const xa_stereo_job* job = pass->matcher->job;
     const xa_stereo_level level = job->levels[index];
@@ -101,7 +101,7 @@ XA_INLINE int16_t first_message(const xa_stereo_level* level, const surroundings
 // `keys` comes in holding the pools' data costs. Adds the first messages, makes keys of those
 // beliefs, and sorts each lane's keys, least first.
 XA_INLINE void sort_pools(const xa_stereo_level* level, const surroundings* around, const pools* p,
-                          int32_t keys[restrict POOL][LANES])
+                          int32_t (*restrict keys)[LANES])
 {
     for (int slot = 0; slot < POOL; slot++)
         XA_STEREO_EACH_LANE(lane)

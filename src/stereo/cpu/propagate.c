@@ -42,7 +42,7 @@ XA_INLINE void prefetch(const xa_stereo_pass* pass, int32_t y, int32_t first)
         XA_PREFETCH_TO_READ(part + at);
 }
 
-XA_INLINE void sum_beliefs(xa_stereo_half_row nodes, int slots, int16_t beliefs[restrict][LANES])
+XA_INLINE void sum_beliefs(xa_stereo_half_row nodes, int slots, int16_t (*restrict beliefs)[LANES])
 {
     const ptrdiff_t side = slots * nodes.pitch;
     for (int slot = 0; slot < slots; slot++) {
@@ -123,7 +123,7 @@ XA_VECTORISED(void, xa_cpu_stereo_send, (const xa_stereo_pass* pass, int32_t y),
 }
 
 // The two least keys of each of a vector of nodes.
-XA_INLINE void find_leaders(xa_stereo_half_row nodes, int slots, int32_t leaders[restrict 2][LANES])
+XA_INLINE void find_leaders(xa_stereo_half_row nodes, int slots, int32_t (*restrict leaders)[LANES])
 {
     int16_t beliefs[XA_STEREO_SLOTS][LANES];
     sum_beliefs(nodes, slots, beliefs);

@@ -96,7 +96,7 @@ XA_INLINE void price_own(const xa_sp_state* s, pricing* restrict p)
 {
     const int32_t count = padded_count(p), potts = s->potts;
     gather_gaussians(s, p, p->around[1][1]);
-#pragma omp simd
+    XA_VECTOR_LOOP()
     for (int32_t i = 0; i < count; i++) {
         const int32_t own = p->around[1][1][i], ring = ring_of(p, i, own);
         const bool may_leave = xa_sp_may_leave(ring) & (own != XA_SP_NONE);
@@ -120,7 +120,7 @@ XA_INLINE void price_next_neighbour(const xa_sp_state* s, pricing* restrict p)
     for (int32_t i = 0; i < count; i++)
         labels[i] = first_untried(p, i);
     gather_gaussians(s, p, labels);
-#pragma omp simd
+    XA_VECTOR_LOOP()
     for (int32_t i = 0; i < count; i++) {
         const int32_t label = labels[i], ring = ring_of(p, i, label);
         const int32_t cost = price(p, i, ring, potts), best = p->best[i], lowest = p->lowest[i];
