@@ -9,6 +9,7 @@ cmake --build "$checked_build"
 compiled_tests "$checked_build" emulated
 
 # The tests count and fail what comes from xa_allocate_host, so there must be no other source.
-if nm -u "$checked_build/libxaccel.a" | grep -wE 'malloc|calloc|realloc|strdup'; then
+if nm --undefined-only --print-file-name "$checked_build/libxaccel.a" | grep -v ':memory.c.o:.* aligned_alloc$' |
+    grep -E ' (malloc|calloc|realloc|strdup|aligned_alloc|posix_memalign)$'; then
     attempt false "the core must take host memory from xa_allocate_host"
 fi
