@@ -300,9 +300,9 @@ static const struct {
     [LABEL] = {draw_label, 768, 192, true},
     [DISTANCE] = {draw_distance, 260, 260, true},
     [MINMAX] = {draw_minmax, 600, 130, true},
-    [STEREO] = {draw_stereo, 300, 80},
-    [SUPERPIXELS] = {draw_superpixels, 130, 100},
-    [MEASURE] = {draw_measure, 130, 100},
+    [STEREO] = {draw_stereo, 300, 80, false},
+    [SUPERPIXELS] = {draw_superpixels, 130, 100, false},
+    [MEASURE] = {draw_measure, 130, 100, false},
     [MEASURE_REGIONS] = {draw_on_regions, 300, 100, true},
 };
 
