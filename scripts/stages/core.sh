@@ -8,8 +8,10 @@ cmake -S "$root" -B "$checked_build" -G Ninja -DXACCEL_{OPENCL,SANITIZE,TESTS,WE
 cmake --build "$checked_build"
 compiled_tests "$checked_build" emulated
 
-# The tests count and fail what comes from xa_allocate_host, so there must be no other source.
-if nm --undefined-only --print-file-name "$checked_build/libxaccel.a" | grep -v ':memory.c.o:.* aligned_alloc$' |
+# The tests count and fail what comes from xa_allocate_host, so there must be no other source, apart
+# from the emulator's cudaMalloc.
+if nm --undefined-only --print-file-name "$checked_build/libxaccel.a" |
+    grep -vE ':memory.c.o:.* aligned_alloc$|:runtime.cpp.o:.* posix_memalign$' |
     grep -E ' (malloc|calloc|realloc|strdup|aligned_alloc|posix_memalign)$'; then
     attempt false "the core must take host memory from xa_allocate_host"
 fi
