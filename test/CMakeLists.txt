@@ -10,6 +10,9 @@ file(GLOB support CONFIGURE_DEPENDS ${patterns})
 set(programs ${support})
 list(FILTER programs INCLUDE REGEX "/test_[^/]*$")
 list(REMOVE_ITEM support ${programs})
+if(WIN32)
+  list(FILTER programs EXCLUDE REGEX "/test_fork.c$")
+endif()
 
 set(watched xa_allocate_aligned xa_free_aligned) # by support/ledger*.c
 if(XA_HAVE_CUDA IN_LIST XACCEL_DEFINITIONS)

@@ -10,7 +10,7 @@ from ._libraries import Library, Place
 
 _CONTEXTS_PER_THREAD = 16
 _MAX_THREADS = 2**31 - 1
-_fork_survivor = 0  # in a forked child, the id of the thread that forked: it must not use OpenMP
+_fork_survivor = 0  # in a forked child, the id of the thread that forked: it keeps to one core
 
 
 def _open(device: str, place: Place) -> tuple[Library, _core.Context]:
@@ -48,7 +48,7 @@ def release_contexts() -> None:
 
 
 def _enter_forked_child() -> None:
-    # OpenMP's workers do not survive a fork, and this thread would wait for them for ever.
+    # Most children are the workers of a pool, which share the cores among them.
     global _fork_survivor
     _fork_survivor = threading.get_ident()
     release_contexts()

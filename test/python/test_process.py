@@ -15,9 +15,9 @@ from scipy import ndimage
 import xaccel
 
 
-def run(program):
+def run(program, imports="numpy as np, xaccel"):
     """Gives the output of a program, which must end well and in silence."""
-    program = "import numpy as np, xaccel\n" + textwrap.dedent(program)
+    program = f"import {imports}\n" + textwrap.dedent(program)
     result = subprocess.run(
         [sys.executable, "-W", "ignore", "-c", program], capture_output=True, text=True, timeout=120
     )
@@ -69,6 +69,21 @@ def test_forked_workers_do_not_hang():
     assert run(program) == "[2000, 3000] 1000"
 
 
+def test_an_import_after_a_fork_does_not_hang():
+    """Another library has left a team of OpenMP's threads behind in the parent."""
+    program = """
+        task = ctypes.CFUNCTYPE(None, ctypes.c_void_p)(lambda _: None)
+        ctypes.CDLL("libgomp.so.1").GOMP_parallel(task, None, 4, 0)
+        def count(side):
+            import xaccel
+            xaccel.set_threads(4)
+            return xaccel.label(np.eye(side), connectivity=4, device="cpu")[1]
+        with multiprocessing.get_context("fork").Pool(1) as pool:
+            print(pool.map_async(count, [2000, 3000]).get(30))
+        """
+    assert run(program, imports="ctypes, multiprocessing, numpy as np") == "[2000, 3000]"
+
+
 def test_exit_while_daemon_threads_work():
     program = """
         import threading, time
@@ -106,7 +121,7 @@ def test_memory_error_and_release():
 
 
 def test_imports_only_numpy():
-    program = "import sys; print({'cupy', 'torch', 'scipy', 'dask'} & sys.modules.keys())"
+    program = "import sys; print({'cupy', 'torch', 'jax', 'scipy', 'dask'} & sys.modules.keys())"
     assert run(program) == "set()"
 
 
