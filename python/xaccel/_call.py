@@ -196,6 +196,7 @@ class Call:
 
         array = self._writable(out, types)
         if view := _core.view(self.library.export(array), len(self.batch), self.is_volume):
+            self.library.announce_write(array)
             return out, view
         packed, view = self.new(name_of(array.dtype))
         self._deliver = lambda: array.__setitem__(..., packed)

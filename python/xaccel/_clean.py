@@ -7,11 +7,13 @@ import numpy as np
 from . import _core
 from ._call import Call
 from ._regions import run, view_ids, with_enough_rows
+from ._routing import routed
 from ._types import INTEGERS, Arguments, Array, Device, SpatialDims, require_type
 
 _NEW_TYPES = (*INTEGERS, "float16", "float32", "float64")
 
 
+@routed
 def keep_largest(
     image: Array,
     n: int = 1,
@@ -38,6 +40,7 @@ def keep_largest(
     return _clean(_core.keep_largest, "image", locals())
 
 
+@routed
 def remove_small(
     image: Array,
     min_area: int,
@@ -54,6 +57,7 @@ def remove_small(
     return _clean(_core.remove_small, "image", locals())
 
 
+@routed
 def clear_border(
     image: Array,
     *,
@@ -66,6 +70,7 @@ def clear_border(
     return _clean(_core.clear_border, "image", locals())
 
 
+@routed
 def fill_holes(
     image: Array,
     max_area: int | None = None,
@@ -83,6 +88,7 @@ def fill_holes(
     return _clean(_core.fill_holes, "image", locals())
 
 
+@routed
 def expand(
     labels: Array,
     distance: float,
@@ -102,6 +108,7 @@ def expand(
     return _clean(_core.expand, "labels", locals())
 
 
+@routed
 def relabel(
     labels: Array,
     old: Array,
@@ -136,6 +143,7 @@ def relabel(
         return result
 
 
+@routed
 def renumber(
     labels: Array,
     *,

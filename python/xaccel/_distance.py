@@ -6,11 +6,13 @@ from typing import Literal
 from . import _core
 from ._call import Call
 from ._codes import value_codes
+from ._routing import routed
 from ._types import NARROW_INTEGERS, Arguments, Array, Device, DType, SpatialDims, name_of
 
 _INTEGER_TYPES = ("int32", "int64", "uint8")
 
 
+@routed
 def distance(
     image: Array,
     *,
@@ -58,6 +60,7 @@ def distance(
     return _transform(locals(), with_nearest=False)[0]
 
 
+@routed
 def distance_with_nearest(
     image: Array,
     *,

@@ -5,9 +5,11 @@ from typing import Any
 from . import _core
 from ._call import Call
 from ._regions import as_result, run, view_ids
+from ._routing import routed
 from ._types import NARROW_INTEGERS, Arguments, Array, Device, SpatialDims, name_of
 
 
+@routed
 def watershed(
     image: Array,
     markers: Array,
@@ -40,6 +42,7 @@ def watershed(
     return _watershed(locals())
 
 
+@routed
 def peaks(
     image: Array,
     prominence: float,
@@ -61,6 +64,7 @@ def peaks(
     return _peaks(locals())
 
 
+@routed
 def split(
     mask: Array,
     prominence: float = 0.5,

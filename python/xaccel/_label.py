@@ -10,12 +10,14 @@ from . import _core
 from ._call import Call
 from ._codes import differs, value_codes
 from ._label_tables import Labelling, measure_batch, measure_one
+from ._routing import routed
 from ._types import NARROW_INTEGERS, Arguments, Array, Device, DType, SpatialDims, name_of
 
 _LABEL_TYPES = ("int32", "uint16")
 _MAX_UINT16 = 2**16 - 1
 
 
+@routed
 def label(
     image: Array,
     *,
@@ -60,6 +62,7 @@ def label(
     return _label(locals())
 
 
+@routed
 def label_with_stats(
     image: Array,
     *,

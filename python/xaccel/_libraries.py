@@ -58,6 +58,9 @@ class Library(abc.ABC):
     def from_host(self, array: Array) -> Array:
         """Copies a NumPy array to this library and device, without waiting for the stream."""
 
+    def announce_write(self, array: Array) -> None:  # noqa: B027
+        """Tells the library that the core is about to write to a caller's array."""
+
     def on_device(self) -> contextlib.AbstractContextManager[object]:
         """A scope for work that is done after its Call has ended."""
         return self.scope or contextlib.nullcontext()
@@ -186,6 +189,12 @@ class PyTorch(Library):
         copy = self.empty(array.shape, name_of(array.dtype))
         return copy.copy_(self.module.from_numpy(array), non_blocking=True)
 
+    def announce_write(self, array: Array) -> None:
+        # Autograd counts a tensor's changes, to refuse gradients from values that have been lost.
+        # A change to none of its elements counts too, in every version of PyTorch.
+        if not array.is_inference():
+            array[:0].zero_()
+
 
 class _TorchMemoryErrors(contextlib.AbstractContextManager[object]):
     """Raises MemoryError in place of PyTorch's errors for a lack of memory.
@@ -202,6 +211,12 @@ class _TorchMemoryErrors(contextlib.AbstractContextManager[object]):
 
 def _is_from(module: str, name: str, array_type: type) -> bool:
     return issubclass(array_type, getattr(sys.modules.get(module), name, ()))
+
+
+def has_own_library(array_type: type) -> bool:
+    """Whether results of this type come from one of the classes above."""
+    types = ("numpy", "ndarray"), ("cupy", "ndarray"), ("torch", "Tensor")
+    return any(_is_from(module, name, array_type) for module, name in types)
 
 
 @functools.lru_cache

@@ -7,11 +7,13 @@ import numpy as np
 from . import _core
 from ._call import Call
 from ._regions import run, view_ids, with_enough_rows
+from ._routing import routed
 from ._types import REALS, Arguments, Array, Device, SpatialDims, require_type
 
 _ALWAYS_GIVEN = ("item", "label")
 
 
+@routed
 def measure(
     labels: Array,
     values: Array = None,

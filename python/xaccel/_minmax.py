@@ -5,9 +5,10 @@ from typing import Any, Literal, NamedTuple, overload
 
 from . import _core
 from ._call import Call
+from ._routing import routed
 from ._types import FLOATS, MAX_CHANNELS, REALS, Arguments, Array, Device, SpatialDims, require_type
 
-_EVERY_CHANNEL = -1
+EVERY_CHANNEL = -1
 
 # Where the fields of the core's xa_minmax_result lie, for the minimum and then the maximum: the
 # values in words of 64 bits, and x, y and z in words of 32.
@@ -57,6 +58,7 @@ def min_max_loc(
     channel: Literal["each"],
     device: Device = "auto",
 ) -> tuple[MinMax, ...]: ...
+@routed
 def min_max_loc(
     image: Array,
     mask: Array = None,
@@ -91,11 +93,11 @@ def min_max_loc(
         view = call.view(image, "float32") if dtype == "bfloat16" else call.view_values(image)
         arguments = call.context, view, call.mask("mask", mask), {"channel": index}
         if call.batch:
-            searched = channels if channels and index == _EVERY_CHANNEL else 1
+            searched = channels if channels and index == EVERY_CHANNEL else 1
             results = _search_batch(call, arguments, dtype, searched)
         else:
             results = _core.minmax(*arguments)
-    if index == _EVERY_CHANNEL:
+    if index == EVERY_CHANNEL:
         return tuple(MinMax(*result) for result in results)
     return MinMax(*results[0])
 
@@ -150,7 +152,7 @@ def _channel_index(channel: object, channels: int | None, spatial_dims: object) 
     if channel is None and count == 1:
         return 0
     if channel == "each":
-        return _EVERY_CHANNEL
+        return EVERY_CHANNEL
     if isinstance(channel, numbers.Integral) and 0 <= int(channel) < count:
         return int(channel)
     advice = ": with spatial_dims, an image has channels only if you pass channel_axis=-1"

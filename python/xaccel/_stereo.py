@@ -4,11 +4,13 @@ from typing import Literal
 
 from . import _core
 from ._call import Call
+from ._routing import routed
 from ._types import Arguments, Array, Device, DType, Order, name_of
 
 _DISPARITY_TYPES = ("float32", "int16")
 
 
+@routed
 def stereo(
     left: Array,
     right: Array,
@@ -62,6 +64,7 @@ def stereo(
     return _match(locals(), with_confidence=False)[0]
 
 
+@routed
 def stereo_with_confidence(
     left: Array,
     right: Array,

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 
 from . import _core
 from ._call import Call
+from ._routing import routed
 from ._superpixels import picture, view_labels
 from ._tables import CENTROIDS, COVARIANCES, Layout, Table, Tables
 from ._types import Array, Device, name_of
@@ -15,6 +16,7 @@ _EDGES_PER_REGION = 3  # regions are connected, so fewer pairs than this touch (
 _MAX_REGIONS = 2**30
 
 
+@routed
 def superpixel_stats(
     labels: Array, image: Array = None, *, count: int | None = None, device: Device = "auto"
 ) -> Mapping[str, Array]:
@@ -43,6 +45,7 @@ def superpixel_stats(
         return tables.columns(range(count))
 
 
+@routed
 def superpixel_adjacency(
     labels: Array, *, count: int | None = None, device: Device = "auto"
 ) -> Mapping[str, Array]:
@@ -58,6 +61,7 @@ def superpixel_adjacency(
         return tables.columns(range(_measure(call, view, None, count, **tables.views)))
 
 
+@routed
 def superpixel_contours(
     labels: Array, *, thick: bool = False, count: int | None = None, device: Device = "auto"
 ) -> Array:
@@ -76,6 +80,7 @@ def superpixel_contours(
         return marks != 0
 
 
+@routed
 def superpixel_mean_image(
     labels: Array, image: Array, *, count: int | None = None, device: Device = "auto"
 ) -> Array:

@@ -3,6 +3,7 @@
 from . import _core
 from ._call import Call
 from ._libraries import CuPy
+from ._routing import routed
 from ._types import FLOATS, INTEGERS, Arguments, Array, Device, Order, name_of
 
 _CORE_PICTURE_TYPES = ("uint8", "uint16", "float32")
@@ -10,6 +11,7 @@ _PICTURE_TYPES = ("uint8", "uint16", *FLOATS)
 _SMALL_REGION = 16  # pixels
 
 
+@routed
 def superpixels(
     image: Array,
     mask: Array = None,
@@ -55,6 +57,7 @@ def superpixels(
     return _segment(locals())
 
 
+@routed
 def superpixels_with_origins(
     image: Array,
     mask: Array = None,

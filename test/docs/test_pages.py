@@ -1,7 +1,7 @@
 """Compiles or runs the code that the manual shows, and follows its links.
 
 A C or C++ block is a translation unit. A page's Python blocks are one program, but each that needs
-a GPU or cv2 stands alone. Shell lines that call the command run on the files of `folder`.
+a framework or cv2 stands alone. Shell lines that call the command run on the files of `folder`.
 """
 
 import importlib.util
@@ -19,7 +19,7 @@ from PIL import Image
 
 ROOT = Path(__file__).parents[2]
 PAGES = [*sorted(ROOT.glob("*.md")), *sorted(ROOT.glob("doc/*.md"))]
-OPTIONAL_IMPORT = re.compile(r"^import (cupy|torch|cv2)\b", re.MULTILINE)
+OPTIONAL_IMPORT = re.compile(r"^import (cupy|torch|jax|cv2)\b", re.MULTILINE)
 
 
 def tokens(page):
@@ -86,7 +86,7 @@ def test_python_runs(page, tmp_path):
 def test_python_with_other_libraries_runs(code, folder, no_gpu):
     for name in OPTIONAL_IMPORT.findall(code):
         if not importlib.util.find_spec(name):
-            (pytest.skip if name == "cv2" else no_gpu)(f"{name} is not installed")
+            (pytest.skip if name in ("cv2", "jax") else no_gpu)(f"{name} is not installed")
     run([sys.executable, "-c", code], cwd=folder)
 
 

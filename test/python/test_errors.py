@@ -103,7 +103,7 @@ def test_refusal(error, call, message):
 
 
 def options_of(function):
-    return function.__kwdefaults__
+    return function.__wrapped__.__kwdefaults__
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,63 @@
+"""Sends a call another way if its arrays cannot be read and allocated as `_libraries` does.
+
+While PyTorch traces, tensors have no data, so the call becomes an operator of `xaccel.torch`.
+Arrays of JAX and its like cannot be written, so NumPy holds the results until they are complete.
+"""
+
+import functools
+import inspect
+import sys
+from collections.abc import Callable
+from types import ModuleType
+from typing import Any, ParamSpec, TypeVar
+
+from ._array_api import in_library_of, is_of_another_library
+
+Parameters = ParamSpec("Parameters")
+Result = TypeVar("Result")
+
+
+def routed(function: Callable[Parameters, Result]) -> Callable[Parameters, Result]:
+    """Decorates a public function, whose first argument is the array that decides."""
+    name, first_name = function.__name__, next(iter(inspect.signature(function).parameters))
+
+    @functools.wraps(function)
+    def route(*arguments: Any, **keywords: Any) -> Any:
+        first: Any = arguments[0] if arguments else keywords.get(first_name)
+        torch = sys.modules.get("torch")
+        if torch and _has_operators(torch):
+            if isinstance(first, torch.Tensor):
+                if _is_traced(torch, first):
+                    from .torch._tracing import call_operator
+
+                    return call_operator(name, arguments, keywords)
+            elif torch.compiler.is_dynamo_compiling():
+                return torch.compiler.disable(route)(*arguments, **keywords)
+        result = function(*arguments, **keywords)
+        if is_of_another_library(first.__class__):
+            return in_library_of(first, result, keywords.get("out"))
+        return result
+
+    return route
+
+
+def _has_operators(torch: ModuleType) -> bool:
+    """Whether PyTorch is 2.8 or later, and no other thread is still importing it."""
+    return hasattr(torch, "compiler") and hasattr(torch.Tag, "cudagraph_unsafe")
+
+
+def _is_traced(torch: ModuleType, tensor: Any) -> bool:
+    """Other calls skip PyTorch's dispatcher, which takes longer than the work on a small image."""
+    if torch.compiler.is_dynamo_compiling():
+        return True
+    state = torch._C  # PyTorch has no public name for these
+    return bool(
+        tensor.is_meta
+        or state._is_tracing()  # torch.jit.trace
+        or state._are_functorch_transforms_active()  # torch.vmap and torch.func
+        or state._len_torch_dispatch_stack()  # torch.export and make_fx, among others
+        and (
+            state._get_dispatch_mode(state._TorchDispatchModeKey.FAKE)
+            or state._get_dispatch_mode(state._TorchDispatchModeKey.PROXY)
+        )
+    )
