@@ -13,7 +13,7 @@ static bool is_forked;
 static struct {
     bool has_started;
     pthread_barrier_t meeting; // with the survivor, before and after each piece of work
-    void (*run)(void*);
+    void (*run)(void*);        // null tells it to end
     void* argument;
 } stand_in;
 
@@ -39,6 +39,17 @@ static void enter_child(void)
     stand_in.has_started = false; // the parent's is gone too
 }
 
+// A process ends with its last thread, so the stand-in must not outlive the survivor.
+static void dismiss_stand_in(void* unused)
+{
+    (void)unused;
+    if (!stand_in.has_started)
+        return;
+    stand_in.has_started = false;
+    stand_in.run = NULL;
+    pthread_barrier_wait(&stand_in.meeting);
+}
+
 static void start_watching(void)
 {
     is_forked = kernel_says_forked();
@@ -56,21 +67,32 @@ static void* serve(void* unused)
 {
     for (;;) {
         pthread_barrier_wait(&stand_in.meeting);
+        if (!stand_in.run)
+            return unused;
         stand_in.run(stand_in.argument);
         pthread_barrier_wait(&stand_in.meeting);
     }
-    return unused;
+}
+
+static bool start_stand_in(void)
+{
+    pthread_t thread;
+    pthread_key_t survivors_end; // only for the sake of its destructor
+    if (pthread_key_create(&survivors_end, dismiss_stand_in))
+        return false;
+    if (!pthread_setspecific(survivors_end, &stand_in) &&
+        !pthread_barrier_init(&stand_in.meeting, NULL, 2) &&
+        !pthread_create(&thread, NULL, serve, NULL))
+        return true;
+    pthread_key_delete(survivors_end);
+    return false;
 }
 
 bool xa_run_on_stand_in(void (*run)(void*), void* argument)
 {
-    if (!stand_in.has_started) {
-        pthread_t thread;
-        if (pthread_barrier_init(&stand_in.meeting, NULL, 2) ||
-            pthread_create(&thread, NULL, serve, NULL))
-            return false;
-        stand_in.has_started = true;
-    }
+    stand_in.has_started = stand_in.has_started || start_stand_in();
+    if (!stand_in.has_started)
+        return false;
     stand_in.run = run;
     stand_in.argument = argument;
     pthread_barrier_wait(&stand_in.meeting);

@@ -4,6 +4,7 @@
 
 #include <opencv2/xaccel/xa.h>
 
+#include <pthread.h>
 #include <sched.h>
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -65,21 +66,56 @@ static bool works_for_generations(xa_context* context, int generations)
            works_on_all_threads(context);
 }
 
-static void children_and_grandchildren_compute_on_all_threads(void** state)
+static xa_context* threaded_context(void)
 {
-    (void)state;
     xa_context_options options = xa_context_defaults();
     options.device = XA_DEVICE_CPU;
     options.threads = THREADS;
-    xa_context* context = xa_context_create(&options);
+    return xa_context_create(&options);
+}
+
+static void children_and_grandchildren_compute_on_all_threads(void** state)
+{
+    (void)state;
+    xa_context* context = threaded_context();
     assert_true(works_for_generations(context, 3));
     xa_context_destroy(context);
+}
+
+// The C library calls exit when the last thread ends. The parent's handlers must not run then.
+static void leave_at_once(void)
+{
+    _exit(EXIT_SUCCESS);
+}
+
+static void* fork_and_return(void* status)
+{
+    const pid_t child = fork();
+    if (child == 0) {
+        alarm(SECONDS_UNTIL_A_HANG);
+        if (atexit(leave_at_once) || !works_on_all_threads(threaded_context()))
+            _exit(EXIT_FAILURE);
+    } else if (child > 0) {
+        waitpid(child, status, 0);
+    }
+    return NULL;
+}
+
+static void a_child_ends_with_the_thread_that_forked(void** state)
+{
+    (void)state;
+    int status = -1;
+    pthread_t thread;
+    assert_int_equal(pthread_create(&thread, NULL, fork_and_return, &status), 0);
+    pthread_join(thread, NULL);
+    assert_int_equal(status, 0);
 }
 
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(children_and_grandchildren_compute_on_all_threads),
+        cmocka_unit_test(a_child_ends_with_the_thread_that_forked),
     };
     return cmocka_run_group_tests_name("test_fork", tests, NULL, NULL);
 }
