@@ -25,7 +25,9 @@ def in_library_of(model: Array, result: Any, out: Array) -> Any:
     if isinstance(result, np.ndarray):
         namespace = model.__array_namespace__()
         with _keeping_64_bits(namespace):
-            return namespace.asarray(result, device=model.device)
+            array = namespace.asarray(result)  # JAX keeps it free to move, unless given a device
+            is_there = array.device == model.device
+            return array if is_there else namespace.asarray(array, device=model.device)
     if isinstance(result, Mapping):
         return {name: in_library_of(model, column, out) for name, column in result.items()}
     if isinstance(result, tuple):

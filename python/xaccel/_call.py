@@ -204,7 +204,10 @@ class Call:
 
     def _writable(self, out: Array, types: tuple[str, ...]) -> Array:
         if not isinstance(out, self.library.array_type):
-            raise TypeError(f"out must be an array of the image's kind, not {type(out)}")
+            kind = self.library.module.__name__
+            raise TypeError(
+                f"out must be an array of the image's kind, taken as {kind}'s, not {type(out)}"
+            )
         if isinstance(out, np.ndarray) and not (out.flags.behaved and out.dtype.isnative):
             raise ValueError("out must be writable, aligned and in the machine's byte order")
         return self.input("out", out, types)

@@ -237,6 +237,8 @@ def locator_for(array_type: type) -> Callable[[Array], Place]:
 
 
 def _locate_tensor(array: Array) -> Place:
+    if sys.modules["torch"]._C._get_tracing_state():  # it would record only the allocations
+        raise RuntimeError("torch.jit.trace of xaccel's functions needs PyTorch 2.8 or later")
     if not array.is_cuda:
         return PyTorch, HOST, 0
     gpu = array.get_device()

@@ -21,11 +21,10 @@ def routed(function: Callable[Parameters, Result]) -> Callable[Parameters, Resul
     """Decorates a public function, whose first argument is the array that decides."""
     name, first_name = function.__name__, next(iter(inspect.signature(function).parameters))
 
-    @functools.wraps(function)
     def route(*arguments: Any, **keywords: Any) -> Any:
         first: Any = arguments[0] if arguments else keywords.get(first_name)
         torch = sys.modules.get("torch")
-        if torch and _has_operators(torch):
+        if isinstance(torch, ModuleType) and _has_operators(torch):
             if isinstance(first, torch.Tensor):
                 if _is_traced(torch, first):
                     from .torch._tracing import call_operator
@@ -38,7 +37,9 @@ def routed(function: Callable[Parameters, Result]) -> Callable[Parameters, Resul
             return in_library_of(first, result, keywords.get("out"))
         return result
 
-    return route
+    # torch.compile limits how often it compiles a code object, so each function needs its own.
+    route.__code__ = route.__code__.replace(co_name=name)
+    return functools.wraps(function)(route)
 
 
 def _has_operators(torch: ModuleType) -> bool:

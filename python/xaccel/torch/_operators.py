@@ -56,21 +56,21 @@ def _vmap_as_batch(operator: "Operator", _: int, stacks: Arguments, options: Arg
 
 
 def _vmap_in_turn(operator: "Operator", items: int, stacks: Arguments, options: Arguments) -> Any:
+    if not items:  # one blank item gives the shapes
+        stacks = {name: stack.new_zeros(1, *stack.shape[1:]) for name, stack in stacks.items()}
     results = [
         operator.call(**{name: stack[i] for name, stack in stacks.items()}, **options)
-        for i in range(items)
+        for i in range(items or 1)
     ]
     if isinstance(results[0], Tensor):
-        return torch.stack(results)
-    return tuple(map(torch.stack, zip(*results, strict=True)))
+        return torch.stack(results)[:items]
+    return tuple(torch.stack(parts)[:items] for parts in zip(*results, strict=True))
 
 
 def _refuse_vmap(operator: "Operator", *_: object) -> Any:
-    advice = ": pass it the batch, with spatial_dims" * ("spatial_dims" in operator.schema.defaults)
-    raise RuntimeError(
-        f"vmap cannot stack the results of {operator.name}, whose lengths depend on the data"
-        + advice
-    )
+    reason = f"vmap cannot stack the results of {operator.name}, whose lengths depend on the data"
+    takes_batches = "spatial_dims" in operator.schema.defaults
+    raise RuntimeError(f"{reason}: pass the batch, with spatial_dims" if takes_batches else reason)
 
 
 class Recipe(NamedTuple):
@@ -95,7 +95,7 @@ class Operator:
             schema=self.schema.text(recipe.results),
             tags=(torch.Tag.cudagraph_unsafe,),
         )
-        registered.register_fake(self._shapes)
+        registered.register_fake(self._compute_shapes)
         registered.register_vmap(self._vmap)
         self.call = getattr(torch.ops.xaccel, name).default
 
@@ -103,7 +103,7 @@ class Operator:
         result = self._recipe.compute(self.function, self.schema.bind(tensors, options))
         return _as_tensors(result, tensors[0].device)
 
-    def _shapes(self, *tensors: Tensor, **options: Any) -> Any:
+    def _compute_shapes(self, *tensors: Tensor, **options: Any) -> Any:
         return self._recipe.shapes(tensors[0], self.schema.bind(tensors, options))
 
     def _vmap(self, info: Any, axes: tuple[int | None, ...], *tensors: Any, **options: Any) -> Any:

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 import torch
 from torch import Tensor
+from torch.fx.experimental.symbolic_shapes import guard_scalar
 
 from .._minmax import EVERY_CHANNEL, MinMax
 from .._types import Arguments, DType, name_of
@@ -27,13 +28,12 @@ def call_operator(name: str, arguments: tuple[Any, ...], keywords: Arguments) ->
     if name == "min_max_loc":
         found = _as_extremes(*result)
         return found if given.get("channel") == EVERY_CHANNEL else found[0]
-    if name == "label_with_stats":
-        return _deliver(result[0], out), result[1], _as_table(name, given, result[2])
     if isinstance(result, list):
         return _as_table(name, given, result)
     if isinstance(result, Tensor):
         return _deliver(result, out)
-    return _deliver(result[0], out), *result[1:]
+    last = _as_table(name, given, result[-1]) if isinstance(result[-1], list) else result[-1]
+    return _deliver(result[0], out), *result[1:-1], last
 
 
 def _in_schema_types(schema: Schema, given: Arguments) -> Arguments:
@@ -50,10 +50,18 @@ def _in_schema_types(schema: Schema, given: Arguments) -> Arguments:
         elif name == "columns":
             converted[name] = value if isinstance(value, str) else ",".join(value)
         elif name == "channel":
-            converted[name] = _channel_index(value)
+            converted[name] = _channel_index(_plain(value))
         else:
-            converted[DEVICE if name == "device" else name] = value
+            converted[DEVICE if name == "device" else name] = _plain(value)
     return converted
+
+
+def _plain(option: Any) -> Any:
+    """Gives a number of NumPy's or PyTorch's, such as a traced count, as one of Python's."""
+    if isinstance(option, (Tensor, np.ndarray, np.generic)):
+        option = option.item()
+    # Without this guard, PyTorch's cache may answer with a graph that holds an earlier value.
+    return guard_scalar(option) if isinstance(option, float) else option
 
 
 def _tensor_of(array: Any, device: torch.device) -> Tensor:

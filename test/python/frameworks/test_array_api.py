@@ -18,6 +18,7 @@ def getter(sample):
 @pytest.fixture(params=["jax.numpy", "array_api_strict"])
 def library(request, monkeypatch):
     monkeypatch.setenv("JAX_PLATFORMS", "cpu")
+    monkeypatch.setenv("JAX_NUM_CPU_DEVICES", "2")
     return pytest.importorskip(request.param)
 
 
@@ -39,6 +40,13 @@ def test_out_is_numpy_s(library):
     distances, nearest = xaccel.distance_with_nearest(library.asarray(mask), out=out)
     assert distances is out
     assert_same(nearest, xaccel.distance_with_nearest(mask)[1], getter(library.zeros(1)))
+
+
+@pytest.mark.parametrize("library", ["jax.numpy"], indirect=True)
+def test_a_result_is_tied_to_a_device_only_if_the_image_is(library):
+    second = pytest.importorskip("jax").devices()[1]
+    assert xaccel.distance(library.eye(3, device=second)).device == second
+    assert not xaccel.distance(library.eye(3)).committed
 
 
 @pytest.mark.parametrize("library", ["jax.numpy"], indirect=True)

@@ -130,6 +130,14 @@ def test_vmap_over_a_last_axis(kind, call):
         assert_same(item, call(*arrays_for(call, seed)), kind.get)
 
 
+@each_of(OF_FIXED_SHAPE)
+def test_vmap_over_no_items(kind, call):
+    one = [tensor[None] for tensor in tensors_for(kind, call)]
+    results = pytree.tree_leaves(torch.vmap(call)(*(stack[:0] for stack in one)))
+    for result, of_one in zip(results, pytree.tree_leaves(torch.vmap(call)(*one)), strict=True):
+        assert (result.shape, result.dtype) == (of_one[:0].shape, of_one.dtype)
+
+
 def test_nested_vmaps_that_share_an_image(kind):
     heights, masks = scene()["heights"], np.stack([scene(seed)["mask"] for seed in range(6)])
     search = torch.vmap(torch.vmap(lambda mask: xaccel.min_max_loc(kind.put(heights), mask).max))
@@ -155,6 +163,45 @@ def test_options_that_change_between_compiled_calls(kind):
     compiled, mask = torch.compile(work, fullgraph=True, backend="aot_eager"), scene()["mask"]
     for options in (2, 1.5), (3, 2.5), (9, 0.5):
         assert_same(compiled(kind.put(mask), *options), work(mask, *options), kind.get)
+
+
+def test_a_float_that_is_an_option_and_a_factor_does_not_go_stale(kind):
+    compiled = torch.compile(lambda x, s: xaccel.distance(x, spacing_x=2 * s) * s)
+    row = kind.put(np.float32([[0, 1]]))
+    assert [compiled(row, s)[0, 1].item() for s in (1.0, 2.0, 3.0, 4.0)] == [2, 8, 18, 32]
+
+
+def test_a_traced_count_serves_as_an_option(kind):
+    def paint(photo):
+        regions, count = xaccel.superpixels(photo, size=6)
+        return xaccel.superpixel_mean_image(regions, photo, count=count)
+
+    compiled = torch.compile(paint, fullgraph=True, backend="aot_eager")
+    for seed in range(3):
+        check(kind, compiled, paint, seed)
+    with pytest.warns(torch.jit.TracerWarning, match="treated as a constant"):
+        torch.jit.trace(paint, tensors_for(kind, paint))
+
+
+def test_numbers_of_numpy_and_pytorch_serve_as_options(kind):
+    spacings, yes, background = np.float32([1.5, 2]), np.True_, np.uint8(1)
+
+    def work(ids, heights):
+        limit = 3 * xaccel.min_max_loc(heights).max
+        labels, _ = xaccel.label(ids, by_value=yes, background=background)
+        return xaccel.distance(labels, spacing_x=spacings[0], max_distance=limit)
+
+    compiled = torch.compile(work, backend="aot_eager")
+    for seed in range(3):
+        check(kind, compiled, work, seed)
+
+
+def test_each_function_is_compiled_on_its_own_account():
+    with torch._dynamo.config.patch(recompile_limit=1):
+        for function in xaccel.label, xaccel.distance, xaccel.fill_holes:
+            assert (
+                torch.compile(function, fullgraph=True, backend="eager")(torch.eye(3)) is not None
+            )
 
 
 def test_numpy_arrays_inside_a_compiled_function():
