@@ -14,9 +14,9 @@ namespace {
 
 // A call with all but its results.
 struct Search {
-    Search(InputArray image, InputArray selected, const StreamRef& stream, Call::Takes takes)
-        : call("image", image, stream, takes, Call::UMats::inOpenCl),
-          mask(call.inputItems("mask", selected))
+    Search(InputArray image, InputArray selected, const StreamRef& stream, Call::Takes takes,
+           Call::UMats umats)
+        : call("image", image, stream, takes, umats), mask(call.inputItems("mask", selected))
     {
     }
 
@@ -58,6 +58,19 @@ struct Search {
     bool joinsChannels = false; // searches all channels together, as one wider image
 };
 
+// Runs `search(umats)` on a UMat in its buffer. If OpenCL fails there, and was our choice and not
+// the caller's, the UMat is mapped to the host instead.
+template <typename Searcher>
+void inOpenClOrMapped(InputArray image, Searcher search)
+try {
+    search(Call::UMats::inOpenCl);
+} catch (const Exception& error) {
+    const bool hasFailed = error.code == Error::GpuApiCallError || error.code == Error::StsNoMem;
+    if (!hasFailed || getDevice() != DEVICE_AUTO || !liesInOpenCl(image))
+        throw;
+    search(Call::UMats::mapped);
+}
+
 void limitValues(size_t values)
 {
     if (values > INT_MAX)
@@ -81,10 +94,12 @@ xa_minmax_result searchTogether(InputArray src, InputArray mask, bool wantsPlace
         return searchTogether(floats, mask, wantsPlaces, stream);
     }
 #endif
-    Search search(src, mask, stream, Call::Takes::images);
-    limitValues(static_cast<size_t>(search.call.size().width) * src.channels());
-    search.joinsChannels = true;
-    search.run({}, &result);
+    inOpenClOrMapped(src, [&](Call::UMats umats) {
+        Search search(src, mask, stream, Call::Takes::images, umats);
+        limitValues(static_cast<size_t>(search.call.size().width) * src.channels());
+        search.joinsChannels = true;
+        search.run({}, &result);
+    });
     return result;
 }
 
@@ -151,10 +166,12 @@ MinmaxOptions::MinmaxOptions() : reserved()
 std::vector<Extrema> minmax(InputArray image, InputArray mask, const MinmaxOptions& options,
                             const StreamRef& stream)
 {
-    Search search(image, mask, stream, Call::Takes::stacks);
-    std::vector<xa_minmax_result> results(static_cast<size_t>(search.call.items()) *
-                                          search.resultsPerItem(options));
-    search.run(options, results.data());
+    std::vector<xa_minmax_result> results;
+    inOpenClOrMapped(image, [&](Call::UMats umats) {
+        Search search(image, mask, stream, Call::Takes::stacks, umats);
+        results.resize(static_cast<size_t>(search.call.items()) * search.resultsPerItem(options));
+        search.run(options, results.data());
+    });
     std::vector<Extrema> extrema(results.size());
     for (size_t i = 0; i < extrema.size(); i++) {
         extrema[i].found = results[i].found;
@@ -170,11 +187,13 @@ void minmaxAsync(InputArray image, OutputArray results, InputArray mask,
                  const MinmaxOptions& options, const StreamRef& stream)
 {
     const bool mustWait = borrowsFromHost(image) || borrowsFromHost(mask);
-    Search search(image, mask, stream, Call::Takes::stacks);
-    search.run(options,
-               search.call.records("results", results, search.bytesPerItem(options), CV_8U));
-    if (mustWait)
-        search.call.wait();
+    inOpenClOrMapped(image, [&](Call::UMats umats) {
+        Search search(image, mask, stream, Call::Takes::stacks, umats);
+        search.run(options,
+                   search.call.records("results", results, search.bytesPerItem(options), CV_8U));
+        if (mustWait)
+            search.call.wait();
+    });
 }
 
 void minMaxLoc(InputArray src, double* minVal, double* maxVal, Point* minLoc, Point* maxLoc,

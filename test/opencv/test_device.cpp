@@ -27,6 +27,40 @@ TEST(Xaccel_Device, that_lacks_an_operation_throws)
     EXPECT_EQ(2, xaccel::connectedComponents(Mat::eye(4, 4, CV_8U), labels));
 }
 
+// PoCL adds these flags to every build, and a kernel cannot be called "0".
+struct BrokenOpenClCompiler {
+    BrokenOpenClCompiler()
+    {
+        setenv("POCL_EXTRA_BUILD_FLAGS", "-Dscan_runs=0", 1);
+        xaccel::releaseContexts();
+    }
+    ~BrokenOpenClCompiler()
+    {
+        unsetenv("POCL_EXTRA_BUILD_FLAGS");
+        xaccel::setDevice(xaccel::DEVICE_AUTO);
+    }
+};
+
+TEST(Xaccel_Device, auto_takes_the_cpu_where_opencl_fails)
+{
+    Route{Route::umat, xaccel::DEVICE_OPENCL}.select();
+    if (!ocl::useOpenCL() || ocl::Device::getDefault().version().find("PoCL") == std::string::npos)
+        skip("OpenCV does not use PoCL");
+    UMat image, results;
+    Mat(Matx22f(3, 9, -2, 5)).copyTo(image);
+    const BrokenOpenClCompiler compiler;
+    EXPECT_THROW(xaccel::minmax(image), cv::Exception);
+
+    xaccel::setDevice(xaccel::DEVICE_AUTO);
+    double least = 0;
+    xaccel::minMaxLoc(image, &least);
+    EXPECT_EQ(-2, least);
+    EXPECT_EQ(Point(1, 0), xaccel::minmax(image).at(0).maxLoc);
+    xaccel::minmaxAsync(image, results);
+    EXPECT_EQ(9, results.getMat(ACCESS_READ).ptr<xa_minmax_result>()->max.value);
+    EXPECT_EQ(xaccel::DEVICE_CPU, xaccel::getLastDevice());
+}
+
 // Each stream has scratch of its own, and there are more streams than contexts are kept.
 TEST(Xaccel_Device, streams_do_not_interfere)
 {
