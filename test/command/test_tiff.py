@@ -237,12 +237,12 @@ POSITION = {
     34736: ("d", (6378206.4, 294.978698)),
     34737: ("s", "NAD27 / UTM zone 11N|"),
 }
+GEOTIFF = [(tag, kind, len(value), value) for tag, (kind, value) in POSITION.items()]
 
 
 @pytest.mark.parametrize("subcommand", ["label", "distance", "split", "superpixels"])
 def test_a_position_carries_over_to_a_compressed_result(xaccel, save, tmp_path, subcommand):
-    tags = [(tag, kind, len(value), value) for tag, (kind, value) in POSITION.items()]
-    name = save(MASK.astype("u1").repeat(4, 0), extratags=tags, byteorder=">")
+    name = save(MASK.astype("u1").repeat(4, 0), extratags=GEOTIFF, byteorder=">")
     found = result(xaccel, subcommand, name, "--preview", "preview.tif")
     assert (tmp_path / "out.tif").stat().st_size < found.nbytes / 2
     for output in "out.tif", "preview.tif":
@@ -251,6 +251,31 @@ def test_a_position_carries_over_to_a_compressed_result(xaccel, save, tmp_path, 
                 tag: value for tag, (_, value) in POSITION.items()
             }
             assert not file.is_bigtiff
+
+
+PLANAR = {"photometric": "rgb", "planarconfig": "separate"}
+FOUR_BANDS = {"photometric": "rgb", "extratags": GEOTIFF}
+
+
+@pytest.mark.parametrize(
+    ("array", "options", "warning"),
+    [
+        (bands(3, "u1").T, PLANAR, "3 planes are slices"),
+        (bands(4, "u2").T, PLANAR, "4 planes are slices"),
+        (bands(3, "u1").T, PLANAR | {"metadata": {"axes": "SYX"}}, None),
+        (bands(3, "u1"), {"photometric": "rgb"}, None),
+        (MASK, {"photometric": None}, "False is read as set"),
+        (MASK, {"photometric": "miniswhite", "metadata": None}, None),
+        (bands(4, "u1"), FOUR_BANDS | {"extrasamples": ["unspecified"]}, "fourth band"),
+        (bands(4, "u1"), FOUR_BANDS | {"extrasamples": ["unassalpha"]}, None),
+        (LABELS, {"extratags": [(42113, "s", 0, "-9999")]}, "nodata value, -9999,"),
+        (LABELS, {"extratags": [(42113, "s", 0, "0")]}, None),
+    ],
+)
+def test_a_file_that_may_mean_something_else_gets_a_warning(xaccel, save, array, options, warning):
+    done = xaccel.start("xaccel", "minmax", save(array, **options))
+    assert done.returncode == 0
+    assert warning in done.stderr and "in.tif" in done.stderr if warning else not done.stderr
 
 
 def test_a_preview_is_alike_in_either_format(xaccel, save, tmp_path):

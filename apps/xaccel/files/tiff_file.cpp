@@ -68,12 +68,17 @@ void TiffFile::require(bool succeeded) const
         throw FileError(path, *firstTiffError ? failure_ + ": " + firstTiffError : failure_);
 }
 
+double TiffFile::noData() const
+{
+    const Bytes text = contentsOf(noDataTag.field_tag, TIFF_ASCII);
+    return std::strtod(std::string(text.begin(), text.end()).c_str(), nullptr);
+}
+
 bool TiffFile::readBlock(uint32_t index, void* bytes, tmsize_t size) const
 {
     *firstTiffError = 0;
     if (TIFFGetStrileByteCount(*this, index) == 0 && !*firstTiffError) {
-        const Bytes noData = contentsOf(noDataTag.field_tag, TIFF_ASCII);
-        if (std::strtod(std::string(noData.begin(), noData.end()).c_str(), nullptr) != 0)
+        if (noData() != 0)
             throw FileError(path,
                             "leaves out blocks whose value is not 0; save it without SPARSE_OK");
         return false;

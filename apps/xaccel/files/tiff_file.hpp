@@ -38,6 +38,9 @@ public:
 
     void require(bool succeeded) const;
 
+    // GDAL's value for pixels that are missing, or 0.
+    double noData() const;
+
     // Decodes a tile or a strip of `size` bytes. False if a sparse file leaves it out.
     bool readBlock(uint32_t index, void* bytes, tmsize_t size) const;
 

@@ -2,6 +2,7 @@
 #include "progress.hpp"
 #include "tiff.hpp"
 #include "tiff_axes.hpp"
+#include "tiff_doubts.hpp"
 #include "tiff_page.hpp"
 
 #include <algorithm>
@@ -146,6 +147,7 @@ Raster readTiff(const std::string& path, Palette palette, bool asBatch)
         photograph.layout.position = raster.layout.position;
         return photograph;
     }
+    warnOfDoubts(file, page);
     const bool hasPalette = page.photometric == PHOTOMETRIC_PALETTE;
     const bool wantsColours = hasPalette && palette == PALETTE_COLORS;
     raster.bands.resize(wantsColours ? 3 : page.kept.size());
