@@ -61,4 +61,7 @@ if(XACCEL_OPENCV)
   target_compile_options(test_opencv PRIVATE -O0)
   target_link_libraries(test_opencv PRIVATE xaccel_opencv GTest::gtest_main)
   add_test(NAME test_opencv COMMAND test_opencv)
+  add_test(NAME test_broken_opencl COMMAND test_opencv --gtest_filter=*where_opencl_fails --gtest_output=)
+  set_tests_properties(test_broken_opencl PROPERTIES SKIP_REGULAR_EXPRESSION SKIPPED
+    ENVIRONMENT POCL_EXTRA_BUILD_FLAGS=-Dscan_runs=0)
 endif()

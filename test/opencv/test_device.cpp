@@ -27,28 +27,15 @@ TEST(Xaccel_Device, that_lacks_an_operation_throws)
     EXPECT_EQ(2, xaccel::connectedComponents(Mat::eye(4, 4, CV_8U), labels));
 }
 
-// PoCL adds these flags to every build, and a kernel cannot be called "0".
-struct BrokenOpenClCompiler {
-    BrokenOpenClCompiler()
-    {
-        setenv("POCL_EXTRA_BUILD_FLAGS", "-Dscan_runs=0", 1);
-        xaccel::releaseContexts();
-    }
-    ~BrokenOpenClCompiler()
-    {
-        unsetenv("POCL_EXTRA_BUILD_FLAGS");
-        xaccel::setDevice(xaccel::DEVICE_AUTO);
-    }
-};
-
+// test/CMakeLists.txt runs this in a process of its own, where PoCL cannot build the kernels.
 TEST(Xaccel_Device, auto_takes_the_cpu_where_opencl_fails)
 {
+    if (!std::getenv("POCL_EXTRA_BUILD_FLAGS") || !ocl::useOpenCL() ||
+        ocl::Device::getDefault().version().find("PoCL") == std::string::npos)
+        skip("needs PoCL, with flags that break its compiler");
     Route{Route::umat, xaccel::DEVICE_OPENCL}.select();
-    if (!ocl::useOpenCL() || ocl::Device::getDefault().version().find("PoCL") == std::string::npos)
-        skip("OpenCV does not use PoCL");
     UMat image, results;
     Mat(Matx22f(3, 9, -2, 5)).copyTo(image);
-    const BrokenOpenClCompiler compiler;
     EXPECT_THROW(xaccel::minmax(image), cv::Exception);
 
     xaccel::setDevice(xaccel::DEVICE_AUTO);
