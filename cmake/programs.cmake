@@ -18,6 +18,8 @@ foreach(format TIFF PNG JPEG)
   target_include_directories(xaccel SYSTEM PRIVATE ${${format}_INCLUDE_DIR})
   target_link_libraries(xaccel PRIVATE ${${format}_LIBRARIES})
 endforeach()
+# OpenCV's own libjpeg has its jconfig.h there. With the system's, it would decline to check a file.
+target_include_directories(xaccel SYSTEM PRIVATE ${libjpeg-turbo_BINARY_DIR})
 
 # A sample whose name begins with gpu_ calls the CUDA runtime itself.
 add_custom_target(xaccel_samples)
