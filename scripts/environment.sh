@@ -4,13 +4,15 @@
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 cache=${XACCEL_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/xaccel}
-opencv_release=4.14.0.94
-opencv_source=$cache/opencv-$opencv_release
 cuda_toolkit=$cache/cuda-13.0
 python_tools=$cache/tools
 quick_build=$root/build/test-quick
 standalone_build=$root/build/test-standalone
 tested_architectures=${CUDAARCHS:-75;120-real} # the oldest and the newest
+
+# The release, as PyPI numbers it, of the OpenCV that is built from source.
+use_opencv_release() { opencv_release=$1 opencv_source=$cache/opencv-$1; }
+use_opencv_release 4.14.0.94
 
 say() { printf '\n== %s\n' "$*"; }
 
@@ -114,12 +116,14 @@ configure_standalone() {
         -DCMAKE_CUDA_COMPILER="$cuda_toolkit/bin/nvcc" -DCUDAToolkit_ROOT="$cuda_toolkit" >/dev/null
 }
 
-# need_conda_opencv RELEASE BUILD
-need_conda_opencv() {
-    local prefix=$cache/conda-opencv-$1
-    [[ -d $prefix/include/opencv${1%.*} ]] && return
-    say "Downloading conda-forge's OpenCV $1 into $prefix"
-    micromamba create --yes --prefix "$prefix" --channel conda-forge "libopencv=$1=$2" >/dev/null
+# need_conda NAME PACKAGE...: makes the environment $cache/conda-NAME from conda-forge.
+need_conda() {
+    local prefix=$cache/conda-$1
+    [[ -f $prefix/complete ]] && return
+    say "Downloading ${*:2} into $prefix"
+    rm -rf "$prefix"
+    micromamba create --yes --prefix "$prefix" --channel conda-forge "${@:2}" >/dev/null
+    touch "$prefix/complete"
 }
 
 # configure_opencv KIND: sets $opencv_build to a tree of OpenCV with this module inside.

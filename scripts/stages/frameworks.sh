@@ -2,10 +2,8 @@
 # shellcheck shell=bash disable=SC2154
 say "Python: with PyTorch and JAX, on the CPU"
 if command -v micromamba >/dev/null; then
-    frameworks=$cache/conda-frameworks
-    python=$frameworks/bin/python
-    [[ -x $frameworks/bin/pip ]] || micromamba create --yes --prefix "$frameworks" \
-        --channel conda-forge python=3.12 pytorch-cpu=2.13 pip >/dev/null
+    need_conda frameworks python=3.12 pytorch-cpu=2.13 pip
+    python=$cache/conda-frameworks/bin/python
     "$python" -c 'import torch' # a broken one must not pass for a missing one
 else
     new_environment frameworks # PyTorch's tests will be skipped

@@ -158,8 +158,8 @@ TEST_P(Xaccel_DistanceCvArr, honours_roi_and_coi)
 
 TEST_P(Xaccel_DistanceCvArr, takes_the_options_of_the_core)
 {
-    const Mat mask = (Mat_<uchar>(2, 3) << 0, 0, 0, 0, 0, 9);
-    const Mat squares(2, 3, CV_32S), expected = (Mat_<int>(2, 3) << 5, 2, 1, 4, 1, 0);
+    const Mat mask(Matx<uchar, 2, 3>(0, 0, 0, 0, 0, 9));
+    const Mat squares(2, 3, CV_32S), expected(Matx<int, 2, 3>(5, 2, 1, 4, 1, 0));
     CvMat src = cvMat(mask), dst = cvMat(squares);
     xa_distance_options options = xa_distance_defaults();
     options.to = XA_SITES_NONZERO;

@@ -176,7 +176,7 @@ void expectVolumesEqualOpenCvs()
         }
     Vec3i nowhere;
     xaccel::minMaxIdx(src, nullptr, nullptr, nowhere.val, nullptr,
-                      Mat(3, volume.size, CV_8U, Scalar(0)));
+                      Mat(3, volume.size.p, CV_8U, Scalar(0)));
     EXPECT_EQ(nowhere, Vec3i::all(-1));
     EXPECT_THROW(xaccel::minMaxIdx(src, nullptr, nullptr, nullptr, nullptr, sparseMask({7, 8, 9})),
                  cv::Exception);

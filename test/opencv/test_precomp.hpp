@@ -58,6 +58,8 @@ struct Reference {
     // Of a continuous image or volume.
     static xa_image view(const Mat& mat, xa_type type)
     {
+        if (mat.empty())
+            return {};
         xa_image image = xa_packed_image(mat.data, mat.size[mat.dims - 1], mat.size[mat.dims - 2],
                                          type, mat.channels(), XA_MEMORY_HOST);
         image.depth = mat.dims == 3 ? mat.size[0] : 0;

@@ -75,18 +75,18 @@ TEST_P(Xaccel_Regions, cleans_in_place_and_then_splits)
 
 TEST_P(Xaccel_Regions, takes_batches)
 {
-    const std::vector<Mat> items = {Mat1w({0, 9, 0, 0, 4, 4}).t(), Mat1w::zeros(1, 6)};
+    const std::vector<Mat> items = {Mat1w({1, 6}, {0, 9, 0, 0, 4, 4}), Mat1w::zeros(1, 6)};
     for (const Layout layout : {stacked, separate}) {
         Batch labels(GetParam(), items, layout), result(GetParam()), ids(GetParam());
         EXPECT_EQ(2, xaccel::renumber(labels.get(), result.get(), ids.get()));
-        EXPECT_TRUE(sameBits(result.download()[0], Mat1i({0, 2, 0, 0, 1, 1}).t()));
-        EXPECT_TRUE(sameBits(ids.download()[0], Mat1w({4, 9})));
+        EXPECT_TRUE(sameBits(result.download()[0], Mat1i({1, 6}, {0, 2, 0, 0, 1, 1})));
+        EXPECT_TRUE(sameBits(ids.download()[0], Mat1w({2, 1}, {4, 9})));
         EXPECT_TRUE(ids.download()[1].empty());
 
         xaccel::relabel(labels.get(), std::vector{9, 0}, Mat1f({0.5f, 2.f}), result.get());
         EXPECT_TRUE(sameBits(result.download()[1], Mat1f(1, 6, 2.f)));
         xaccel::expand(labels.get(), result.get());
-        EXPECT_TRUE(sameBits(result.download()[0], Mat1w({9, 9, 9, 4, 4, 4}).t()));
+        EXPECT_TRUE(sameBits(result.download()[0], Mat1w({1, 6}, {9, 9, 9, 4, 4, 4})));
     }
 }
 
@@ -99,7 +99,7 @@ TEST(Xaccel_RegionsOfMats, takes_volumes)
     xaccel::keepLargest(volume, largest);
     EXPECT_TRUE(sameBits(inner + largest, volume));
     xaccel::measure(inner, noArray(), table, {xaccel::COLUMN_FRONT, xaccel::COLUMN_AREA});
-    EXPECT_TRUE(sameBits(table, Mat1d({2, 1}).t()));
+    EXPECT_TRUE(sameBits(table, Mat1d({1, 2}, {2, 1})));
 }
 
 TEST(Xaccel_RegionsOfMats, paints_a_column_also_without_regions)

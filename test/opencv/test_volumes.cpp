@@ -20,7 +20,7 @@ protected:
 
 struct ReferenceLabels {
     ReferenceLabels(const Mat& image, const Mat& values, int connectivity)
-        : labels(3, image.size, CV_32S)
+        : labels(3, image.size.p, CV_32S)
     {
         xa_label_options options = xa_label_defaults();
         options.connectivity = connectivity;
@@ -99,7 +99,7 @@ TEST_P(Xaccel_Volume, distances_equal_the_reference)
             options.spacingY = core.spacing_y = 0.75;
             options.spacingZ = core.spacing_z = 2;
             const Mat packed = image(part).clone();
-            const Mat expected(3, packed.size, CV_32F), expectedNearest(3, packed.size, CV_32S);
+            const Mat expected(3, packed.size.p, CV_32F), expectedNearest(3, packed.size.p, CV_32S);
             const xa_image pixels = Reference::view(packed, XA_U8);
             xa_distance_outputs outputs = {};
             outputs.distance = Reference::view(expected, XA_F32);

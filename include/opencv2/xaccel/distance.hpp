@@ -4,6 +4,10 @@
 #include "opencv2/imgproc.hpp"
 #include "opencv2/xaccel/device.hpp"
 
+#if CV_VERSION_MAJOR >= 5
+#include "opencv2/geometry.hpp" // for DIST_L2 and its like
+#endif
+
 namespace cv {
 namespace xaccel {
 
