@@ -12,6 +12,7 @@ cv::xaccel::measure, cv::xaccel::watershed and their companions work on the regi
 image, on the CPU.
 
 Beside them stand OpenCV's own functions and classes, to which moving over is a change of namespace.
+To begin, see @ref tutorial_xaccel_pores.
 
 - An array is a Mat, a UMat or a cuda::GpuMat, and every device gives the same bits.
 - An output is reallocated unless it has the right size and type. It may be one of the inputs, which

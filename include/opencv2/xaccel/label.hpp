@@ -15,8 +15,9 @@ enum Numbering {
     NUMBERING_FIRST_PIXEL = 1 //!< its first pixel's place in raster order; plus 1 with a background
 };
 
-/** The named methods are those of Oliveira and Lotufo (2010), for comparison. They need
-LabelOptions::forMethod(), take no volume, give no statistics, and may wait for the device. */
+/** The named methods are those of Oliveira and Lotufo @cite xaccel_oliveira2010, for comparison.
+They need LabelOptions::forMethod(), take no volume, give no statistics, and may wait for the
+device. */
 enum LabelMethod {
     LABEL_AUTO = 0,      //!< the fast one
     LABEL_GOLD = 1,      //!< serial union-find on the host

@@ -69,7 +69,7 @@ struct CV_EXPORTS_W_SIMPLE StereoOptions {
 
 /** @brief Finds the disparity d at which each left pixel (x, y) matches (x − d, y) on the right.
 
-The method is constant-space belief propagation (Yang, Wang and Ahuja, 2010).
+The method is constant-space belief propagation (Yang, Wang and Ahuja) @cite xaccel_yang2010.
 
 @param left the left image of a rectified pair: 1, 3 or 4 channels of `CV_8U` or `CV_16U`; at most
 131,072 pixels a side and 2²⁹ in all.

@@ -30,7 +30,7 @@ struct CV_EXPORTS_W_SIMPLE SuperpixelsOptions {
 
 /** @brief Divides an image into regions that are small where there is detail, and large elsewhere.
 
-The model is that of Uziel, Ronen and Freifeld, "Bayesian Adaptive Superpixel Segmentation" (2019).
+The model is that of Uziel, Ronen and Freifeld @cite xaccel_uziel2019.
 The class Superpixels also measures the regions, and follows them through a video.
 
 @param image sRGB or grey: 1, 3 or 4 channels of `CV_8U`, `CV_16U` or `CV_32F` (from 0 to 1); at
