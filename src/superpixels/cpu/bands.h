@@ -55,7 +55,8 @@ XA_INLINE void xa_sp_open_ledger(xa_sp_ledger* ledger, const xa_sp_bands* bands)
 {
     ledger->sums = bands->state.sums;
     ledger->is_shared = bands->count > 1;
-    memset(ledger->labels, XA_SP_NONE, sizeof ledger->labels);
+    for (int entry = 0; entry < XA_SP_LEDGER_ENTRIES; entry++)
+        ledger->labels[entry] = XA_SP_NONE;
 }
 
 XA_INLINE void xa_sp_post_entry(xa_sp_ledger* ledger, int entry)
