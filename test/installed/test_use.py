@@ -1,6 +1,7 @@
 """An installation against the system's OpenCV, after it has been moved."""
 
 import json
+import re
 import shutil
 
 import pytest
@@ -95,7 +96,9 @@ def test_nothing_refers_to_where_it_was_built(prefix, full_build):
     files = [*prefix.glob("lib/cmake/xaccel/*"), *prefix.glob("lib/pkgconfig/*")]
     text = "".join(file.read_text() for file in files)
     text += run("readelf", "--dynamic", prefix / "bin/xaccel")
-    assert files and str(ROOT) not in text and str(full_build) not in text
+    assert files
+    for folder in ROOT, full_build:  # but not a neighbour whose name only begins alike
+        assert not re.search(re.escape(str(folder)) + r"(?![\w.-])", text)
 
 
 def test_the_debian_package(shared, full_build, tmp_path):
