@@ -50,6 +50,10 @@ foreach(source IN LISTS programs)
 endforeach()
 # It watches the device's free memory, and takes all of it.
 set_tests_properties(test_memory PROPERTIES RUN_SERIAL ON)
+if(TEST test_fork AND CMAKE_CROSSCOMPILING_EMULATOR)
+  # QEMU 7 aborts when the child of a process with threads starts one.
+  set_tests_properties(test_fork PROPERTIES DISABLED ON)
+endif()
 
 if(XACCEL_OPENCV)
   find_package(GTest REQUIRED)
