@@ -104,6 +104,9 @@ static void* fork_and_return(void* status)
 static void a_child_ends_with_the_thread_that_forked(void** state)
 {
     (void)state;
+#ifdef __clang__ // under LLVM's OpenMP such a process does not end cleanly, even without xaccel
+    skip();
+#endif
     int status = -1;
     pthread_t thread;
     assert_int_equal(pthread_create(&thread, NULL, fork_and_return, &status), 0);
