@@ -9,10 +9,8 @@ namespace {
 
 bool marksAlpha(const TiffFile& file)
 {
-    uint16_t extras = 0;
-    const uint16_t* kinds = nullptr;
-    TIFFGetField(file, TIFFTAG_EXTRASAMPLES, &extras, &kinds);
-    return extras > 0 && kinds[0] != EXTRASAMPLE_UNSPECIFIED;
+    const std::vector<uint16_t> kinds = file.extraSamples();
+    return !kinds.empty() && kinds[0] != EXTRASAMPLE_UNSPECIFIED;
 }
 
 } // namespace

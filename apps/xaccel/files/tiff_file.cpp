@@ -68,6 +68,14 @@ void TiffFile::require(bool succeeded) const
         throw FileError(path, *firstTiffError ? failure_ + ": " + firstTiffError : failure_);
 }
 
+std::vector<uint16_t> TiffFile::extraSamples() const
+{
+    uint16_t count = 0;
+    const uint16_t* kinds = nullptr;
+    TIFFGetField(*this, TIFFTAG_EXTRASAMPLES, &count, &kinds);
+    return {kinds, kinds + count};
+}
+
 double TiffFile::noData() const
 {
     const Bytes text = contentsOf(noDataTag.field_tag, TIFF_ASCII);

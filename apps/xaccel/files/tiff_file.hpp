@@ -38,6 +38,9 @@ public:
 
     void require(bool succeeded) const;
 
+    // What the last samples of a pixel are said to be, as EXTRASAMPLE_ constants.
+    std::vector<uint16_t> extraSamples() const;
+
     // GDAL's value for pixels that are missing, or 0.
     double noData() const;
 

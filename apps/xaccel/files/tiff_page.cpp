@@ -20,15 +20,13 @@ SampleType sampleTypeOf(const TiffFile& file, int bits)
 
 std::vector<int> withoutAlpha(const TiffFile& file, int samples, int photometric)
 {
-    uint16_t extras = 0;
-    const uint16_t* kinds = nullptr;
-    TIFFGetField(file, TIFFTAG_EXTRASAMPLES, &extras, &kinds);
+    const std::vector<uint16_t> kinds = file.extraSamples();
     // Many writers do not say that the fourth of RGBA is alpha, nor Photoshop that any extra is.
     const bool areAlpha = (photometric == PHOTOMETRIC_RGB && samples == 4) ||
                           photometric == PHOTOMETRIC_PALETTE ||
                           !file.contentsOf(TIFFTAG_PHOTOSHOP, TIFF_BYTE).empty();
     std::vector<int> kept = {0};
-    for (int i = 1, firstExtra = samples - extras; i < samples; i++)
+    for (int i = 1, firstExtra = samples - static_cast<int>(kinds.size()); i < samples; i++)
         if (i < firstExtra || (!areAlpha && kinds[i - firstExtra] == EXTRASAMPLE_UNSPECIFIED))
             kept.push_back(i);
     return kept;
