@@ -32,22 +32,18 @@ static void run_with_openmp(void* list)
         tasks->task(tasks->work, i);
 }
 
-// False if no task has run, for lack of a thread.
-static bool share_with_openmp(task_list* tasks)
-{
-    // A stand-in would escape the limits that a caller's own parallel region sets on nesting.
-    if (xa_is_fork_survivor() && !omp_in_parallel())
-        return xa_run_on_stand_in(run_with_openmp, tasks);
-    run_with_openmp(tasks);
-    return true;
-}
-
 void xa_run_tasks(const xa_context_options* options, int count, xa_task task, void* work)
 {
     task_list tasks = {count, xa_thread_count(options), task, work};
-    const bool is_parallel = tasks.threads > 1 && count > 1;
-    if (is_parallel && options->parallel_for)
-        options->parallel_for(options->pool, count, task, work);
-    else if (!is_parallel || !share_with_openmp(&tasks))
+    if (tasks.threads == 1 || count <= 1) {
         run_in_turn(&tasks);
+    } else if (options->parallel_for) {
+        options->parallel_for(options->pool, count, task, work);
+    } else if (xa_is_fork_survivor() && !omp_in_parallel()) {
+        // Not inside a caller's own parallel region, whose limits on nesting it would escape.
+        if (!xa_run_on_stand_in(run_with_openmp, &tasks))
+            run_in_turn(&tasks);
+    } else {
+        run_with_openmp(&tasks);
+    }
 }
