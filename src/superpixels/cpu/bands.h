@@ -8,8 +8,6 @@
 #include "platform/vectors.h"
 #include "superpixels/reference/stages.h"
 
-#include <string.h>
-
 enum {
     XA_SP_MIN_BAND_CELLS = 1024, // less work does not repay waking a thread
     XA_SP_LEDGER_ENTRIES = 256

@@ -2,6 +2,8 @@
 #include "platform/bit_rows.h"
 #include "superpixels/cpu/stages.h"
 
+#include <string.h>
+
 enum { CHUNK = 1024, FIELD = 21 }; // a chunk's sum of a 10-bit channel fits in FIELD bits
 
 // Adds a run of n cells, from (x, y) rightwards. `channels` packs their three sums of colour, FIELD

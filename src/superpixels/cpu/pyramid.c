@@ -1,6 +1,8 @@
 // The CPU's pyramid of colours: converts the pixels to CIELAB, and halves one level into the next.
 #include "superpixels/cpu/stages.h"
 
+#include <string.h>
+
 enum { CHUNK = 256 };
 
 // xa_sp_pixel_colour for `count` pixels from (left, y); returns whether any holds a bad float. The
