@@ -10,29 +10,20 @@ from typing import Any
 import cc3d
 import cv2
 import numpy as np
+from regions import FIVE, HULL, OF_NEURONS, OF_NUCLEI, TEN, Scenes, columns_for, measure_nuclei
 from scipy import ndimage
-from skimage import feature, filters, measure, morphology, segmentation
-from timing import UHD, median_ms, photograph, print_table, timed_once
-from volumes import Volumes
+from skimage import feature, measure, morphology, segmentation
+from timing import median_ms, print_table, timed_once
 
 import xaccel
 
 Row = tuple[str, float, float]
 skimage: Any = measure
-FIVE = ["area", "bbox", "centroid", "intensity_mean", "intensity_max"]
-MORE = ["intensity_std", "perimeter", "eccentricity", "orientation", "euler_number"]
-OURS = {"bbox": ["left", "top", "width", "height"], "centroid": ["centroid_x", "centroid_y"]}
 
 
 def row(name: str, ours: Callable[[], Any], peer: Callable[[], Any]) -> Row:
     peer_ms = timed_once(peer)[1]
     return name, median_ms(ours), median_ms(peer) if peer_ms < 500 else peer_ms
-
-
-def scattered(count: int) -> Any:
-    markers = np.zeros(UHD, np.int32)
-    markers.flat[np.random.default_rng(1).choice(markers.size, count, False)] = range(1, count + 1)
-    return markers
 
 
 def watershed(name: str, image: Any, markers: Any, mask: Any) -> Row:
@@ -42,14 +33,9 @@ def watershed(name: str, image: Any, markers: Any, mask: Any) -> Row:
     return f"{name} ({agreement:.1%} of the pixels agree)", median_ms(ours), peer_ms
 
 
-def floods(discs: Any, centres: Any, rock: Any) -> None:
-    depths, pores = xaccel.distance(discs), xaccel.distance(rock)
-    gradient = filters.sobel(photograph(UHD).mean(axis=2, dtype=np.float32))
-    rows = [
-        watershed("discs", -depths, centres, discs),
-        watershed("a photograph's gradient", gradient, scattered(1000), None),
-        watershed("rock_berea", -pores, xaccel.peaks(pores, 0.5, rock)[0], rock),
-    ]
+def floods(scenes: Scenes) -> None:
+    discs, centres, depths = scenes.discs, scenes.centres, scenes.depths
+    rows = [watershed(*case) for case in scenes.to_flood()]
     print_table("Watershed", ("xaccel", "scikit-image"), rows)
 
     colour = cv2.merge([cv2.convertScaleAbs(depths, alpha=8)] * 3)
@@ -63,23 +49,19 @@ def floods(discs: Any, centres: Any, rock: Any) -> None:
     print_table("Other methods on the discs", ("xaccel", "Peer"), rows)
 
 
-def measures(labels: Any, neurons: Any) -> None:
-    values = photograph(UHD)[..., 1].copy()
-
+def measures(labels: Any, values: Any, neurons: Any) -> None:
     def beside_regionprops(name: str, values: Any, properties: list[str]) -> Row:
-        columns = [column for name in properties for column in OURS.get(name, [name])]
-        ours = partial(xaccel.measure, labels, values, columns=columns)
+        ours = partial(xaccel.measure, labels, values, columns=columns_for(properties))
         return row(name, ours, partial(skimage.regionprops_table, labels, values, properties))
 
-    box = [*OURS["bbox"], "front", "depth", *OURS["centroid"], "centroid_z"]
     rows = [
         beside_regionprops("discs, five measures", values, FIVE),
-        beside_regionprops("discs, ten measures", values, FIVE + MORE),
-        beside_regionprops("discs, ten measures of floats", values / np.float32(255), FIVE + MORE),
-        beside_regionprops("discs, hull", values, ["solidity", "feret_diameter_max"]),
+        beside_regionprops("discs, ten measures", values, TEN),
+        beside_regionprops("discs, ten measures of floats", values / np.float32(255), TEN),
+        beside_regionprops("discs, hull", values, HULL),
         row(
             "connectomics, area, box and centroid: cc3d",
-            partial(xaccel.measure, neurons, columns=["area", *box]),
+            partial(xaccel.measure, neurons, columns=OF_NEURONS),
             partial(cc3d.statistics, neurons, no_slice_conversion=True),
         ),
     ]
@@ -105,18 +87,7 @@ def cleaning(discs: Any, labels: Any) -> None:
     print_table("Cleaning the discs", ("xaccel", "SciPy, scikit-image"), rows)
 
 
-def whole_task(micrograph: Any) -> None:
-    """The manual's tutorial from the mask on, on a 4K mosaic of a micrograph of nuclei."""
-    image = np.tile(micrograph, (5, 8))[: UHD[0], : UHD[1]].copy()
-    smooth = ndimage.gaussian_filter(image.astype(np.float32), 1)
-    mask = smooth > filters.threshold_otsu(smooth)
-    columns = ["area", "eccentricity", "intensity_mean"]
-
-    def ours() -> Any:
-        labels, _ = xaccel.split(xaccel.fill_holes(mask))
-        labels = xaccel.clear_border(xaccel.remove_small(labels, 30))
-        return xaccel.measure(labels, image, columns=columns)
-
+def whole_task(mask: Any, micrograph: Any) -> None:
     def peer() -> Any:
         filled = ndimage.binary_fill_holes(mask)
         depths = ndimage.distance_transform_edt(filled)
@@ -126,24 +97,22 @@ def whole_task(micrograph: Any) -> None:
             -depths, skimage.label(summits), mask=filled, connectivity=2
         )
         labels = segmentation.clear_border(morphology.remove_small_objects(labels, max_size=29))
-        return skimage.regionprops_table(labels, image, columns)
+        return skimage.regionprops_table(labels, micrograph, OF_NUCLEI)
 
+    ours = partial(measure_nuclei, mask, micrograph)
     rows = [row("fill, split, clean and measure nuclei", ours, peer)]
     print_table("A whole task", ("xaccel", "scikit-image"), rows)
 
 
 def main() -> None:
-    volumes = Volumes(__doc__)
+    scenes = Scenes(__doc__)
     xaccel.set_threads(1)
     cv2.setNumThreads(1)
     print("\n## Regions, on one thread")
-    centres = scattered(12_000)
-    discs = xaccel.distance(centres, to="nonzero") <= 11
-    labels = xaccel.watershed(-xaccel.distance(discs), centres, discs)
-    floods(discs, centres, volumes.rock.volume != 0)
-    measures(labels, volumes.neurons.volume)
-    cleaning(discs, labels)
-    whole_task(np.load(volumes.folder / "nuclei_2d.npz")["volume"])
+    floods(scenes)
+    measures(scenes.labels, scenes.values, scenes.neurons.volume)
+    cleaning(scenes.discs, scenes.labels)
+    whole_task(scenes.nuclei, scenes.micrograph)
 
 
 if __name__ == "__main__":

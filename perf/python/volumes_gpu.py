@@ -4,7 +4,7 @@ Needs CuPy, cuCIM, SciPy and scikit-image.
 """
 
 import itertools
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
@@ -12,24 +12,16 @@ import cupy
 from cucim.core.operations import morphology
 from cucim.skimage import measure
 from cupyx.scipy import ndimage
-from timing import UHD, median_ms, print_heading, print_row, print_table
+from gpu_timing import gpu_ms
+from timing import UHD, print_heading, print_row, print_table
 from volumes import Volumes
 
 import xaccel
-
-Function = Callable[[Any], Any]
 
 # CV-CUDA 0.19 on an H100, in ms: 6-connected, without numbering.
 CV_CUDA = {"connectomics": 4.34, "rock_berea": 2.32, "ct_organs_slab": 0.171, "30% noise": 4.85}
 BATCHES = [(1024, 64), (64, 256), (32, 512), (8, 1024)]  # the count and the side
 SPACINGS = [(1, 2), (0.7, 2.5), (0.976562, 2), (1, 1.2345), (0.30000001, 0.89999998)]  # x and y
-
-
-def gpu_ms(function: Function, array: Any) -> float:
-    """Calls rotate among four copies, so that the cache does not hold a large input."""
-    copies = itertools.cycle([array.copy() for _ in range(4)])
-    stream = cupy.cuda.get_current_stream()
-    return median_ms(lambda: (function(next(copies)), stream.synchronize()))
 
 
 def labels(volumes: Volumes) -> None:

@@ -27,7 +27,7 @@ protected:
     const Mat mask = discs(perf::sz1080p);
 };
 
-PERF_TEST_P(Xaccel_Regions, splitTouching, testing::ValuesIn(cpuRoutes()))
+PERF_TEST_P(Xaccel_Regions, splitTouching, testing::ValuesIn(allRoutes()))
 {
     Array image = array(mask), labels = array();
     TEST_CYCLE() xaccel::splitTouching(image.get(), labels.get());
@@ -36,7 +36,7 @@ PERF_TEST_P(Xaccel_Regions, splitTouching, testing::ValuesIn(cpuRoutes()))
 
 using Xaccel_Watershed = Xaccel_Regions;
 
-PERF_TEST_P(Xaccel_Watershed, watershed, testing::ValuesIn(cpuRoutes()))
+PERF_TEST_P(Xaccel_Watershed, watershed, testing::ValuesIn(allRoutes()))
 {
     Mat depths, peaks;
     xaccel::distance(mask, depths);
@@ -48,7 +48,7 @@ PERF_TEST_P(Xaccel_Watershed, watershed, testing::ValuesIn(cpuRoutes()))
 
 using Xaccel_Measure = Xaccel_Regions;
 
-PERF_TEST_P(Xaccel_Measure, measure, testing::ValuesIn(cpuRoutes()))
+PERF_TEST_P(Xaccel_Measure, measure, testing::ValuesIn(allRoutes()))
 {
     Mat components;
     xaccel::label(mask, components);
@@ -62,7 +62,7 @@ PERF_TEST_P(Xaccel_Measure, measure, testing::ValuesIn(cpuRoutes()))
 
 using Xaccel_Clean = Xaccel_Regions;
 
-PERF_TEST_P(Xaccel_Clean, fillHoles, testing::ValuesIn(cpuRoutes()))
+PERF_TEST_P(Xaccel_Clean, fillHoles, testing::ValuesIn(allRoutes()))
 {
     Array image = array(mask), result = array();
     TEST_CYCLE() xaccel::fillHoles(image.get(), result.get());

@@ -1,5 +1,6 @@
 """Measuring the regions of a label image."""
 
+import itertools
 from collections.abc import Iterable
 
 import numpy as np
@@ -8,6 +9,7 @@ from . import _core
 from ._call import Call
 from ._regions import run, view_ids, with_enough_rows
 from ._routing import routed
+from ._tables import is_wasteful
 from ._types import REALS, Arguments, Array, Device, SpatialDims, require_type
 
 _ALWAYS_GIVEN = ("item", "label")
@@ -63,25 +65,42 @@ def _measure(given: Arguments) -> dict[str, Array]:
         names = _names(given["columns"], call.is_volume, values is not None)
         has_spacing = any(given[f"spacing_{axis}"] != 1 for axis in "xyz")
         kinds = {name: _core.describe_column(name, has_spacing) for name in names}
-        width = sum((channels or 1) if has_channels else 1 for _, has_channels in kinds.values())
+        widths = {name: channels * has_channels for name, (_, has_channels) in kinds.items()}
+        width = sum(max(span, 1) for span in widths.values())
+        by_type = sorted(names, key=lambda name: kinds[name][0])
 
         def attempt(rows: int) -> tuple[Array, tuple[Array, Array]]:
             ids, ids_view = call.new_tables(rows, 1, id_type)
             table, table_view = call.new_tables(rows, width, "float64")
-            arguments = view, values, names, given, ids_view, table_view if width else None
+            arguments = view, values, by_type, given, ids_view, table_view if width else None
             return run(call, _core.measure, *arguments), (ids, table)
 
         counts, (ids, table) = with_enough_rows(call, attempt)
         items, rows = _used_rows(call, counts)
-        copy = call.library.packed_copy
+        copy, used = call.library.packed_copy, ids[items, rows, 0]
+        # Each copy on a GPU takes as long as a pass over the pixels, so there are few.
+        may_view = not is_wasteful(ids.shape[1], len(used))
         result = {"item": copy(items, "int32")} if call.batch else {}
-        result["label"] = copy(ids[items, rows, 0], id_type)
-        table, first = table[items, rows], 0
-        for name, (dtype, has_channels) in kinds.items():
-            span = channels * has_channels
-            result[name] = copy(table[:, first : first + span] if span else table[:, first], dtype)
-            first += span or 1
+        result["label"] = used if may_view else copy(used, id_type)
+        result |= dict.fromkeys(names)
+        first = 0
+        for dtype, group in itertools.groupby(by_type, lambda name: kinds[name][0]):
+            places, count = _places_of(group, widths)
+            part = table[items, rows, first : first + count]
+            part = part if may_view and dtype == "float64" else copy(part, dtype)
+            result |= {name: part[:, place] for name, place in places.items()}
+            first += count
         return result
+
+
+def _places_of(names: Iterable[str], widths: dict[str, int]) -> tuple[dict[str, int | slice], int]:
+    """Lays columns side by side, and gives their total width. A width of 0 is a plain column."""
+    places: dict[str, int | slice] = {}
+    end = 0
+    for name in names:
+        places[name] = slice(end, end + widths[name]) if widths[name] else end
+        end += max(widths[name], 1)
+    return places, end
 
 
 def _view_values(call: Call, given: Array) -> tuple[_core.View | None, int]:

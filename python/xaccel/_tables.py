@@ -15,6 +15,11 @@ _NEGLIGIBLE_ROWS = 1024
 WASTE_FACTOR = 4  # tables may have this many times the rows that are used
 
 
+def is_wasteful(rows: int, used: int) -> bool:
+    """Whether views of the used rows of a table would keep far more memory alive."""
+    return rows > WASTE_FACTOR * max(used, _NEGLIGIBLE_ROWS)
+
+
 class Table(NamedTuple):
     columns: tuple[str, ...]
     of_floats: bool = True  # float64, or else int32
@@ -57,7 +62,7 @@ class Tables:
     def columns(self, rows: range) -> Mapping[str, Array]:
         """Views some rows, or copies them if the views would keep far more memory alive."""
         columns = _Columns(self._layout.names, self._column, rows)
-        if self._rows > WASTE_FACTOR * max(len(rows), _NEGLIGIBLE_ROWS):
+        if is_wasteful(self._rows, len(rows)):
             copy = self._library.packed_copy
             return {name: copy(column, name_of(column.dtype)) for name, column in columns.items()}
         return dict(columns) if self._library.gpu == HOST else columns

@@ -39,8 +39,7 @@ static xa_status check_suits(xa_call* call, const xa_backend* backend)
     const char* device = xa_device_name(backend->device);
     if (!xa_offers(backend, call->operation))
         return XA_FAIL(call->error, XA_ERROR_UNSUPPORTED,
-                       "the %s back end does not offer this operation; use cpu%s", device,
-                       backend->device == XA_DEVICE_CUDA ? ", on data in host memory" : " or cuda");
+                       "the %s back end does not offer this operation; use cpu or cuda", device);
     XA_FOR_EACH_ARGUMENT (argument, call) {
         const xa_memory memory = argument->given.memory;
         XA_REQUIRE(call, memory == XA_MEMORY_HOST || memory == backend->memory,

@@ -154,6 +154,20 @@ static inline int32_t xa_items_at_once(const xa_image* image)
     return xa_clamp((int32_t)(INT32_MAX / (xa_pixel_count(image) + 1)), 1, xa_items(image));
 }
 
+// The items of such a part, and a loop over the parts of a batch.
+typedef struct xa_part {
+    int32_t first, items;
+} xa_part;
+
+static inline xa_part xa_part_from(const xa_image* image, int32_t first)
+{
+    return (xa_part){first, xa_min(xa_items_at_once(image), xa_items(image) - first)};
+}
+
+#define XA_FOR_EACH_PART(part, image)                                                              \
+    for (xa_part part = xa_part_from(image, 0); (part).items;                                      \
+         (part) = xa_part_from(image, (part).first + (part).items))
+
 #define XA_FOR_EACH_ARGUMENT(argument, call)                                                       \
     for (xa_argument* argument = (call)->arguments;                                                \
          (argument) < (call)->arguments + (call)->argument_count; (argument)++)

@@ -36,21 +36,37 @@ XA_INLINE void xa_merge_intensities(xa_intensity_sums* sums, const xa_intensity_
         sums->digits[i] += more->digits[i];
 }
 
-// Adds the float with these `bits`. Its key is its low 31 bits, negated if it is negative, which
-// makes −0 equal +0. A NaN's key is never negated, so it lies above XA_INFINITY_KEY.
-XA_INLINE void xa_add_float(xa_intensity_sums* sums, uint32_t bits)
+// A float is ±mantissa · 2^(place − 160). Its key is its low 31 bits, negated if it is negative,
+// which makes −0 equal +0. A NaN's key is never negated, so it lies above XA_INFINITY_KEY.
+typedef struct xa_float_parts {
+    int64_t key, sign, mantissa;
+    int32_t place;
+} xa_float_parts;
+
+XA_INLINE xa_float_parts xa_parts_of_float(uint32_t bits)
 {
     const int64_t magnitude = bits & 0x7fffffff;
     const int64_t sign = bits >> 31 && magnitude <= XA_INFINITY_KEY ? -1 : 1;
-    xa_widen_intensity(sums, sign * magnitude, sign * magnitude);
-
-    // The value is mantissa · 2^(max(exponent, 1) − 150).
     const int32_t exponent = (int32_t)(magnitude >> 23);
-    const int64_t mantissa = (magnitude & 0x7fffff) | (exponent ? 0x800000 : 0);
-    const int32_t place = xa_max(exponent, 1) - 150 + 32 * XA_UNITS_DIGIT;
-    const int64_t shifted = mantissa << place % 32;
-    sums->digits[place / 32] += sign * (shifted & 0xffffffff);
-    sums->digits[place / 32 + 1] += sign * (shifted >> 32);
+    const xa_float_parts parts = {sign * magnitude, sign,
+                                  (magnitude & 0x7fffff) | (exponent ? 0x800000 : 0),
+                                  xa_max(exponent, 1) - 150 + 32 * XA_UNITS_DIGIT};
+    return parts;
+}
+
+// `digits` are the two from place / 32 on.
+XA_INLINE void xa_add_float_parts(int64_t digits[2], xa_float_parts parts)
+{
+    const int64_t shifted = parts.mantissa << parts.place % 32;
+    digits[0] += parts.sign * (shifted & 0xffffffff);
+    digits[1] += parts.sign * (shifted >> 32);
+}
+
+XA_INLINE void xa_add_float(xa_intensity_sums* sums, uint32_t bits)
+{
+    const xa_float_parts parts = xa_parts_of_float(bits);
+    xa_widen_intensity(sums, parts.key, parts.key);
+    xa_add_float_parts(&sums->digits[parts.place / 32], parts);
 }
 
 XA_INLINE int64_t xa_integer_at(const xa_image* image, xa_voxel at)

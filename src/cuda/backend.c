@@ -3,13 +3,14 @@
 #include "distance/job.h"
 #include "label/job.h"
 #include "minmax/job.h"
+#include "regions/job.h"
 #include "stereo/job.h"
 #include "superpixels/job.h"
 
 const xa_backend xa_cuda_backend = {
     .device = XA_DEVICE_CUDA,
     .memory = XA_MEMORY_CUDA,
-    .operations = XA_EVERY_OPERATION & ~(1u << XA_OPERATION_REGIONS),
+    .operations = XA_EVERY_OPERATION,
     .describe = xa_cuda_describe,
     .open = xa_cuda_open,
     .close = xa_cuda_close,
@@ -26,4 +27,5 @@ const xa_backend xa_cuda_backend = {
     .superpixels_measure = xa_cuda_superpixels_measure,
     .stereo = xa_cuda_stereo,
     .minmax = xa_cuda_minmax,
+    .regions = &xa_cuda_regions,
 };

@@ -142,10 +142,8 @@ static xa_status run_part(xa_engine* engine, const transform* whole, int32_t fir
 static xa_status run(xa_engine* engine, void* checked)
 {
     const transform* whole = checked;
-    const int32_t items = xa_items(&whole->job.image),
-                  at_once = xa_items_at_once(&whole->job.image);
-    for (int32_t first = 0; first < items; first += at_once)
-        XA_TRY(run_part(engine, whole, first, xa_min(at_once, items - first)));
+    XA_FOR_EACH_PART (batch, &whole->job.image)
+        XA_TRY(run_part(engine, whole, batch.first, batch.items));
     return XA_OK;
 }
 

@@ -153,9 +153,8 @@ static xa_label_job part_of(const xa_label_job* job, int32_t first, int32_t item
 static xa_status run(xa_engine* engine, void* checked)
 {
     const xa_label_job* job = checked;
-    const int32_t items = xa_items(&job->image), at_once = xa_items_at_once(&job->image);
-    for (int32_t first = 0; first < items; first += at_once) {
-        const xa_label_job part = part_of(job, first, xa_min(at_once, items - first));
+    XA_FOR_EACH_PART (batch, &job->image) {
+        const xa_label_job part = part_of(job, batch.first, batch.items);
         XA_TRY(engine->backend->label(engine, &part));
     }
     return XA_OK;

@@ -83,13 +83,11 @@ static xa_status run(xa_engine* engine, void* checked)
     try_to_join(&job, join_slices);
     try_to_join(&job, join_rows);
 
-    const int32_t items = xa_items(&job.image), at_once = xa_items_at_once(&job.image);
-    for (int32_t first = 0; first < items; first += at_once) {
-        const int32_t count = xa_min(at_once, items - first);
+    XA_FOR_EACH_PART (batch, &job.image) {
         xa_minmax_job part = job;
-        part.image = xa_items_of(&job.image, first, count);
-        part.mask = xa_items_of(&job.mask, first, count);
-        part.results = xa_rows_of(&job.results, first, count);
+        part.image = xa_items_of(&job.image, batch.first, batch.items);
+        part.mask = xa_items_of(&job.mask, batch.first, batch.items);
+        part.results = xa_rows_of(&job.results, batch.first, batch.items);
         XA_TRY(engine->backend->minmax(engine, &part));
     }
     return XA_OK;

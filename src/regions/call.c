@@ -97,8 +97,8 @@ static xa_regions_views part_of(xa_arena* intermediates, const xa_regions_views*
                                 int32_t first, int32_t items)
 {
     xa_regions_views part = {.count = xa_rows_of(&whole->count, first, items)};
-    part.island_count = xa_packed_image(XA_TAKE(intermediates, xa_count, items), sizeof(xa_count),
-                                        items, XA_U8, 1, part.count.memory);
+    part.found = xa_packed_image(XA_TAKE(intermediates, xa_count, items), sizeof(xa_count), items,
+                                 XA_U8, 1, part.count.memory);
     for (int role = 0; role < XA_ROLES; role++) {
         const xa_image* view = &whole->of[role];
         if (view->data) {
@@ -115,14 +115,12 @@ static xa_status run(xa_engine* engine, void* checked)
 {
     const xa_regions_call* call = checked;
     const xa_image* image = &call->views.of[XA_IMAGE];
-    const int32_t items = xa_items(image), at_once = xa_items_at_once(image);
     xa_arena arena = {0};
-    part_of(&arena, &call->views, 0, at_once);
+    part_of(&arena, &call->views, 0, xa_items_at_once(image));
     XA_TRY(xa_reserve(engine, &engine->intermediates, arena.used));
-    for (int32_t first = 0; first < items; first += at_once) {
+    XA_FOR_EACH_PART (batch, image) {
         arena = (xa_arena){.base = engine->intermediates.data};
-        const xa_regions_views part =
-            part_of(&arena, &call->views, first, xa_min(at_once, items - first));
+        const xa_regions_views part = part_of(&arena, &call->views, batch.first, batch.items);
         XA_TRY(call->recipe(engine, call, &part));
     }
     return XA_OK;

@@ -33,7 +33,7 @@ typedef enum xa_role {
 typedef struct xa_regions_views {
     xa_image of[XA_ROLES];
     xa_image count;
-    xa_image island_count; // an intermediate like it, for a labelling that must leave it alone
+    xa_image found; // an intermediate like it, since `count` may lie where a device reads slowly
 } xa_regions_views;
 
 typedef struct xa_regions_call xa_regions_call;

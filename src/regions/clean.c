@@ -19,7 +19,7 @@ static xa_status check_images(xa_regions_call* call, const char* name, const xa_
 static xa_status narrow(xa_engine* engine, const xa_regions_views* views, xa_image* image)
 {
     const xa_renumber_job job = {
-        .labels = views->of[XA_IMAGE], .count = views->count, .numbers = views->of[XA_NUMBERS]};
+        .labels = views->of[XA_IMAGE], .count = views->found, .numbers = views->of[XA_NUMBERS]};
     *image = job.numbers.data ? job.numbers : job.labels;
     return job.numbers.data ? engine->backend->regions->renumber(engine, &job) : XA_OK;
 }
@@ -33,12 +33,12 @@ static xa_status clean(xa_engine* engine, const xa_regions_call* call,
     xa_clean_job job = call->clean;
     job.image = views->of[XA_IMAGE];
     job.components = views->of[XA_COMPONENTS];
-    job.count = views->count;
+    job.count = views->found;
     job.result = views->of[XA_RESULT];
     const xa_label_job labelling = xa_regions_labelling(call, image, job.components, job.count);
     XA_TRY(engine->backend->label(engine, &labelling));
     XA_TRY(steps->clean(engine, &job));
-    return steps->report(engine, &(xa_report_job){.count = job.count});
+    return steps->report(engine, &(xa_report_job){.count = views->count});
 }
 
 static xa_status clean_as(xa_cleaning kind, const char* function, xa_context* context,

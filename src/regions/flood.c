@@ -22,7 +22,7 @@ static xa_flood_job flood_of(const xa_regions_call* call, const xa_regions_views
     return (xa_flood_job){.heights = heights,
                           .mask = mask,
                           .result = views->of[XA_RESULT],
-                          .islands = xa_regions_labelling(call, mask, islands, views->island_count),
+                          .islands = xa_regions_labelling(call, mask, islands, views->found),
                           .prominence = call->options.prominence};
 }
 
@@ -58,12 +58,13 @@ xa_status xa_watershed(xa_context* context, const xa_image* image, const xa_imag
 
 // Two peaks never touch, so each is one component of all the summits.
 static xa_status label_peaks(xa_engine* engine, const xa_regions_call* call,
-                             const xa_regions_views* views, xa_flood_job job, xa_image labels)
+                             const xa_regions_views* views, xa_flood_job job, xa_image labels,
+                             xa_image count)
 {
     job.result = views->of[XA_SUMMITS];
     job.descends = true;
     XA_TRY(engine->backend->regions->peaks(engine, &job));
-    const xa_label_job labelling = xa_regions_labelling(call, job.result, labels, views->count);
+    const xa_label_job labelling = xa_regions_labelling(call, job.result, labels, count);
     return engine->backend->label(engine, &labelling);
 }
 
@@ -71,9 +72,9 @@ static xa_status peaks(xa_engine* engine, const xa_regions_call* call,
                        const xa_regions_views* views)
 {
     const xa_flood_job job = flood_of(call, views, views->of[XA_IMAGE], views->of[XA_MASK]);
-    XA_TRY(label_peaks(engine, call, views, job, job.result));
+    XA_TRY(label_peaks(engine, call, views, job, job.result, views->found));
     const xa_report_job report = {
-        .heights = job.heights, .mask = job.mask, .count = views->count, .keeps_count = true};
+        .heights = job.heights, .mask = job.mask, .count = views->count, .found = views->found};
     return engine->backend->regions->report(engine, &report);
 }
 
@@ -99,7 +100,7 @@ static xa_status split(xa_engine* engine, const xa_regions_call* call,
     XA_TRY(engine->backend->distance(engine, &transform));
 
     xa_flood_job job = flood_of(call, views, transform.distance, transform.image);
-    XA_TRY(label_peaks(engine, call, views, job, views->of[XA_COMPONENTS]));
+    XA_TRY(label_peaks(engine, call, views, job, views->of[XA_COMPONENTS], views->count));
     job.markers = views->of[XA_COMPONENTS];
     job.descends = true;
     return engine->backend->regions->watershed(engine, &job);

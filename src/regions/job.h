@@ -26,7 +26,9 @@ typedef struct xa_relabel_job {
 
 enum { XA_EARLIER_NEIGHBOURS = 13 }; // see maths/outline.h
 
-// Describes the regions that a renumbering has listed in `ids` and `count`.
+// Describes the regions whose ids are listed in ascending order in `ids` and `count`, as by a
+// renumbering. The list has every id of `labels` up to its last. One without pixels gets the area
+// 0.
 typedef struct xa_measure_job {
     xa_image labels, values, ids, count, table;
     const xa_column* columns;
@@ -35,6 +37,9 @@ typedef struct xa_measure_job {
     double spacing[3];
     double crofton_weights[XA_EARLIER_NEIGHBOURS];
 } xa_measure_job;
+
+// A job for these columns, with spacings of 1 and without its views.
+xa_measure_job xa_measuring(const xa_column* columns, int32_t count);
 
 typedef enum xa_cleaning {
     XA_KEEP_LARGEST,
@@ -76,7 +81,7 @@ typedef enum xa_fault { XA_NO_FAULT, XA_NEGATIVE_ID, XA_NEGATIVE_OLD_ID, XA_NAN_
 // The last step of a function: looks for faults in the views that are present, and reports.
 typedef struct xa_report_job {
     xa_image labels, old_ids, heights, mask, count;
-    bool keeps_count; // otherwise a sound item gets 0
+    xa_image found; // optional: the counts for the items that are sound, which otherwise get 0
 } xa_report_job;
 
 typedef struct xa_regions_steps {
@@ -90,7 +95,7 @@ typedef struct xa_regions_steps {
     xa_status (*report)(xa_engine* engine, const xa_report_job* job);
 } xa_regions_steps;
 
-extern const xa_regions_steps xa_reference_regions, xa_cpu_regions;
+extern const xa_regions_steps xa_reference_regions, xa_cpu_regions, xa_cuda_regions;
 
 #ifdef __cplusplus
 }

@@ -6,6 +6,14 @@
 
 static const double cpu_seconds_per_pixel = 2e-9;
 
+xa_measure_job xa_measuring(const xa_column* columns, int32_t count)
+{
+    xa_measure_job job = {.columns = columns, .column_count = count, .spacing = {1, 1, 1}};
+    for (int32_t i = 0; i < count; i++)
+        job.traits |= xa_column_kinds[columns[i]].traits;
+    return job;
+}
+
 // Gives the table's width.
 static xa_status check_columns(xa_regions_call* call, const xa_column* columns, int32_t count,
                                int32_t* width)
@@ -13,7 +21,6 @@ static xa_status check_columns(xa_regions_call* call, const xa_column* columns, 
     const xa_image *labels = &call->views.of[XA_IMAGE], *values = &call->views.of[XA_VALUES];
     XA_TRY(xa_call_between(&call->base, "column_count", count, 0, XA_MAX_COLUMNS));
     XA_REQUIRE(&call->base, columns || !count, "columns must not be null");
-    unsigned traits = 0;
     for (int32_t i = 0; i < count; i++) {
         const int column = (int)columns[i];
         XA_REQUIRE(&call->base, column >= 0 && column < XA_COLUMN_KINDS,
@@ -21,21 +28,20 @@ static xa_status check_columns(xa_regions_call* call, const xa_column* columns, 
         const char* lack = xa_column_lack(column, labels->depth, values->data);
         XA_REQUIRE(&call->base, !lack, "the column %s needs %s", xa_column_kinds[column].name,
                    lack);
-        traits |= xa_column_kinds[column].traits;
         *width += xa_column_width(column, values->channels);
     }
 
+    call->measure = xa_measuring(columns, count);
+    const unsigned traits = call->measure.traits;
     const xa_regions_options* options = &call->options;
     XA_REQUIRE(&call->base, !(traits & XA_NEEDS_RIM) || options->spacing_x == options->spacing_y,
                "the column perimeter needs equal spacings; perimeter_crofton takes any");
     if (traits & XA_NEEDS_SQUARED_POSITIONS && !xa_covariances_fit(labels))
         return XA_FAIL(call->base.error, XA_ERROR_LIMIT,
                        "for covariances and ellipses, labels is past " XA_COVARIANCE_LIMIT);
-    call->measure =
-        (xa_measure_job){.columns = columns,
-                         .column_count = count,
-                         .traits = traits,
-                         .spacing = {options->spacing_x, options->spacing_y, options->spacing_z}};
+    call->measure.spacing[0] = options->spacing_x;
+    call->measure.spacing[1] = options->spacing_y;
+    call->measure.spacing[2] = options->spacing_z;
     if (traits & XA_NEEDS_OUTLINE)
         xa_crofton_weights(call->measure.spacing, labels->depth, call->measure.crofton_weights);
     return XA_OK;
@@ -67,13 +73,15 @@ static xa_status measure(xa_engine* engine, const xa_regions_call* call,
     job.values = job.traits & XA_NEEDS_VALUES ? views->of[XA_VALUES] : (xa_image){0};
     job.ids = views->of[XA_IDS];
     job.table = views->of[XA_TABLE];
-    job.count = views->count;
+    job.count = views->found;
+    job.ids.height =
+        xa_min(job.ids.height, (int32_t)xa_pixel_count(&job.labels)); // no more are used
     XA_TRY(steps->renumber(
         engine, &(xa_renumber_job){.labels = job.labels, .count = job.count, .ids = job.ids}));
     if (job.column_count)
         XA_TRY(steps->measure(engine, &job));
     return steps->report(
-        engine, &(xa_report_job){.labels = job.labels, .count = job.count, .keeps_count = true});
+        engine, &(xa_report_job){.labels = job.labels, .count = views->count, .found = job.count});
 }
 
 xa_status xa_regions_measure(xa_context* context, const xa_image* labels, const xa_image* values,

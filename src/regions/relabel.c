@@ -42,12 +42,12 @@ static xa_status renumber(xa_engine* engine, const xa_regions_call* call,
     (void)call;
     const xa_regions_steps* steps = engine->backend->regions;
     const xa_renumber_job job = {.labels = views->of[XA_IMAGE],
-                                 .count = views->count,
+                                 .count = views->found,
                                  .ids = views->of[XA_IDS],
                                  .numbers = views->of[XA_RESULT]};
     XA_TRY(steps->renumber(engine, &job));
     return steps->report(
-        engine, &(xa_report_job){.labels = job.labels, .count = job.count, .keeps_count = true});
+        engine, &(xa_report_job){.labels = job.labels, .count = views->count, .found = job.count});
 }
 
 xa_status xa_renumber(xa_context* context, const xa_image* labels,

@@ -64,6 +64,8 @@ xa_status xa_cuda_superpixels(xa_engine* engine, const xa_superpixels_job* job);
 
 // Sizes the hash table of a survey (maths/measure.h), and reserves its scratch.
 xa_status xa_sp_reserve_survey(xa_engine* engine, xa_sp_survey* survey);
+// Measures the survey's `numbers` into its `table`.
+xa_status xa_sp_fill_table(xa_engine* engine, const xa_sp_survey* survey);
 
 xa_status xa_reference_superpixels_measure(xa_engine* engine, xa_sp_survey* survey);
 xa_status xa_cuda_superpixels_measure(xa_engine* engine, xa_sp_survey* survey);

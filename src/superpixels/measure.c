@@ -1,5 +1,6 @@
 // Checks the arguments of measuring superpixels, and lays out its scratch.
 #include "core/call.h"
+#include "regions/job.h"
 #include "superpixels/job.h"
 
 enum { MAX_EDGES = 1 << 28 };
@@ -92,9 +93,33 @@ xa_status xa_superpixels_measure(xa_context* context, const xa_image* labels, co
     return xa_call_run(&call, cpu_seconds_per_pixel * (double)xa_pixel_count(labels), run, &survey);
 }
 
+static xa_image take_image(xa_arena* arena, int32_t width, int32_t height, xa_type type,
+                           int32_t channels)
+{
+    xa_image image =
+        xa_with_strides(xa_packed_image(NULL, width, height, type, channels, XA_MEMORY_HOST));
+    image.data = xa_take(arena, (size_t)image.item_stride);
+    return image;
+}
+
+static void lay_out_table(xa_arena* arena, xa_sp_survey* survey)
+{
+    const int32_t width = survey->labels.width, height = survey->labels.height;
+    const int32_t channels = survey->image.channels;
+    survey->numbers = take_image(arena, width, height, XA_I32, 1);
+    if (survey->image.type == XA_F32)
+        survey->samples = take_image(arena, width, height, XA_I32, channels);
+    survey->table = take_image(arena, XA_SP_CHANNEL_SUMS + channels, survey->regions, XA_F64, 1);
+    survey->means = XA_TAKE(arena, int32_t, (int64_t)survey->regions * channels);
+}
+
+// Measuring has the engine's scratch to itself, so all this lies among the intermediates.
 static void lay_out_survey(xa_arena* arena, xa_sp_survey* survey)
 {
-    survey->totals = XA_TAKE(arena, xa_sp_totals, survey->regions);
+    if (xa_sp_needs_table(survey))
+        lay_out_table(arena, survey);
+    survey->ids = take_image(arena, 1, survey->regions, XA_I32, 1);
+    survey->id_count = take_image(arena, sizeof(xa_count), 1, XA_U8, 1);
     survey->degrees = XA_TAKE(arena, int32_t, survey->regions);
     survey->cursors = XA_TAKE(arena, int32_t, survey->regions);
     survey->pairs = XA_TAKE(arena, uint64_t, survey->buckets);
@@ -109,7 +134,24 @@ xa_status xa_sp_reserve_survey(xa_engine* engine, xa_sp_survey* survey)
         survey->buckets = xa_max(2 * survey->buckets, 1);
     xa_arena arena = {0};
     lay_out_survey(&arena, survey);
-    XA_TRY(xa_reserve_scratch(engine, &arena));
-    lay_out_survey(&arena, survey);
+    XA_TRY(xa_reserve(engine, &engine->intermediates, arena.used));
+    lay_out_survey(&(xa_arena){.base = engine->intermediates.data}, survey);
     return XA_OK;
+}
+
+xa_status xa_sp_fill_table(xa_engine* engine, const xa_sp_survey* survey)
+{
+    static const xa_column columns[XA_SP_CHANNEL_SUMS + 1] = {
+        XA_COLUMN_AREA,          XA_COLUMN_CENTROID_X,    XA_COLUMN_CENTROID_Y,
+        XA_COLUMN_COVARIANCE_XX, XA_COLUMN_COVARIANCE_XY, XA_COLUMN_COVARIANCE_YY,
+        XA_COLUMN_INTENSITY_SUM};
+    const bool has_colours = survey->colors.data || survey->mean_image.data;
+    xa_measure_job job = xa_measuring(columns, XA_SP_CHANNEL_SUMS + has_colours);
+    job.labels = survey->numbers;
+    if (has_colours)
+        job.values = survey->samples.data ? survey->samples : survey->image;
+    job.ids = survey->ids;
+    job.count = survey->id_count;
+    job.table = survey->table;
+    return engine->backend->regions->measure(engine, &job);
 }

@@ -74,12 +74,6 @@ inline std::vector<Route> allRoutes(bool withOpenCl = false)
     return routes;
 }
 
-// For the functions on regions, which only the CPU has.
-inline std::vector<Route> cpuRoutes()
-{
-    return {{Route::mat, xaccel::DEVICE_CPU}, {Route::umat, xaccel::DEVICE_AUTO}};
-}
-
 template <typename OnGpu>
 cv::_InputOutputArray asArgument(OnGpu& matrix)
 {

@@ -6,7 +6,7 @@ namespace opencv_test {
 namespace {
 
 using Xaccel_Regions = RouteTest;
-INSTANTIATE_TEST_CASE_P(/**/, Xaccel_Regions, testing::ValuesIn(cpuRoutes()));
+INSTANTIATE_TEST_CASE_P(/**/, Xaccel_Regions, testing::ValuesIn(allRoutes()));
 
 // Two discs that overlap, of which the second has a hole, and a speck in a corner.
 Mat discs()

@@ -136,8 +136,3 @@ def test_tensors_stay_tensors(kind_named, mask):
     table = kind.get_all(xaccel.measure(labels, spatial_dims=2))
     assert_same(table["area"], xaccel.measure(kind.get(labels), spatial_dims=2)["area"])
     assert len(kind.get(xaccel.renumber(labels, spatial_dims=2)[1])) == 2
-
-
-def test_a_gpu_says_that_it_lacks_them(mask):
-    with pytest.raises(xaccel.DeviceError, match="does not offer|build"):
-        xaccel.fill_holes(mask, device="cuda")

@@ -241,35 +241,25 @@ static void rules_of_the_arguments(void** state)
     REFUSED(r.new_ids.data = NULL, "together");
 }
 
-static void a_gpu_says_that_it_lacks_them(void** state)
-{
-    fixture* f = begin_test(state);
-    const request r = usual_request(f, SPLIT, 300, 300);
-    f->context->options.device = XA_DEVICE_CUDA;
-    const bool is_built = xa_backend_of(XA_DEVICE_CUDA);
-    assert_refused(f, submit(f->context, &r), is_built ? XA_ERROR_UNSUPPORTED : XA_ERROR_NO_DEVICE,
-                   is_built ? "use cpu" : "build");
-    f->context->options.device = XA_DEVICE_AUTO;
-    assert_ok(f, submit(f->context, &r));
-    assert_int_equal(xa_context_last_device(f->context), XA_DEVICE_CPU);
-}
-
 // As the manual states it, for regions of the usual size.
 static void memory_follows_the_pixels(void** state)
 {
     fixture* f = begin_test(state);
     if (f->device == XA_DEVICE_REFERENCE || f->context->options.threads > 1)
         skip();
-    static const int bytes[FUNCTIONS] = {
-        [MEASURE_REGIONS] = 1, [RELABEL] = 1,      [RENUMBER] = 1,   [KEEP_LARGEST] = 9,
-        [REMOVE_SMALL] = 9,    [CLEAR_BORDER] = 9, [FILL_HOLES] = 9, [EXPAND] = 10,
-        [WATERSHED] = 19,      [PEAKS] = 24,       [SPLIT] = 32};
+    static const int bytes[FUNCTIONS][2] = {
+        // on the CPU, and on CUDA
+        [MEASURE_REGIONS] = {1, 1}, [RELABEL] = {1, 1},       [RENUMBER] = {1, 1},
+        [KEEP_LARGEST] = {9, 17},   [REMOVE_SMALL] = {9, 11}, [CLEAR_BORDER] = {9, 11},
+        [FILL_HOLES] = {9, 11},     [EXPAND] = {10, 10},      [WATERSHED] = {19, 19},
+        [PEAKS] = {24, 14},         [SPLIT] = {32, 24}};
     for (function which = MEASURE_REGIONS; which < FUNCTIONS; which++) {
         request r = usual_request(f, which, 1000, 600);
         r.image = random_blocks(f, 1000, 600, XA_U8, 20, -127, 255);
         xa_release_all_buffers(f->engine);
         assert_int_equal(submit(f->context, &r), XA_OK);
-        assert_in_range(xa_context_scratch_size(f->context), 1, bytes[which] * 1000 * 600);
+        assert_in_range(xa_context_scratch_size(f->context), 1,
+                        bytes[which][f->device == XA_DEVICE_CUDA] * 1000 * 600);
         free_images(f);
     }
 }
@@ -287,7 +277,6 @@ int main(int argc, char** argv)
         cmocka_unit_test(a_spiral_is_flooded_to_its_end),
         cmocka_unit_test(faults_in_the_data_are_named),
         cmocka_unit_test(rules_of_the_arguments),
-        cmocka_unit_test(a_gpu_says_that_it_lacks_them),
         cmocka_unit_test(memory_follows_the_pixels),
     };
     return RUN_ON_EVERY_BACK_END(XA_OPERATION_REGIONS, tests, argc, argv);

@@ -83,9 +83,7 @@ int run_on_every_back_end(xa_operation operation, const struct CMUnitTest* tests
     for (size_t b = 0; b < sizeof back_ends / sizeof *back_ends; b++) {
         // A back end that lacks any other operation than these must fail its tests.
         const xa_device device = back_ends[b].device;
-        const bool is_offered = device == XA_DEVICE_OPENCL ? operation == XA_OPERATION_MINMAX
-                                : device == XA_DEVICE_CUDA ? operation != XA_OPERATION_REGIONS
-                                                           : true;
+        const bool is_offered = device != XA_DEVICE_OPENCL || operation == XA_OPERATION_MINMAX;
         if (!is_offered || (argc > 1 && !matches_pattern(argv[1], back_ends[b].name)))
             continue;
         for (size_t i = 0; i < count; i++)

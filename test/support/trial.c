@@ -2,8 +2,6 @@
 
 bool offers(const fixture* f, function which)
 {
-    if (f->device == XA_DEVICE_CUDA)
-        return !is_on_regions(which);
     return f->device != XA_DEVICE_OPENCL || which == MINMAX;
 }
 

@@ -2,6 +2,7 @@
 // describes the method.
 #include "cuda/label/methods.cuh"
 #include "cuda/label/stages.cuh"
+#include "cuda/runtime/scratch.cuh"
 
 using namespace xa::labelling;
 
@@ -38,10 +39,9 @@ xa_status xa_cuda_label(xa_engine* engine, const xa_label_job* job)
     if (job->method != XA_LABEL_AUTO)
         return xa::label_by_named_method(engine, job);
     const Tiles division = divide_into_tiles(*job);
-    xa_arena arena = {};
-    lay_out(&arena, *job, division);
-    XA_TRY(xa_reserve_scratch(engine, &arena));
-    const Tiles tiles = lay_out(&arena, *job, division);
+    Tiles tiles;
+    XA_TRY(xa::carve_scratch(engine,
+                             [&](xa_arena* arena) { tiles = lay_out(arena, *job, division); }));
 
     XA_TRY(label_tiles(engine, *job, tiles));
     XA_TRY((tiles.is_stacked ? join_faces : join_seams)(engine, *job, tiles));

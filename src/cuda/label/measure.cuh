@@ -8,32 +8,9 @@
 #define XA_CUDA_LABEL_MEASURE_CUH
 
 #include "cuda/label/stages.cuh"
+#include "cuda/runtime/sums.cuh"
 
 namespace xa::labelling {
-
-__device__ inline void add_atomically(uint64_t& sum, uint64_t more)
-{
-    atomicAdd(reinterpret_cast<unsigned long long*>(&sum), static_cast<unsigned long long>(more));
-}
-
-// Σx over the set bits x, taking each binary digit of x in turn.
-__device__ __forceinline__ unsigned sum_of_columns(unsigned bits)
-{
-    return __popc(bits & 0xaaaaaaaa) + 2 * __popc(bits & 0xcccccccc) +
-           4 * __popc(bits & 0xf0f0f0f0) + 8 * __popc(bits & 0xff00ff00) + 16 * __popc(bits >> 16);
-}
-
-// Σx² over the set bits x: each stretch [a, b) adds f(b) − f(a), with f(n) = n(n − 1)(2n − 1) / 6.
-__device__ __forceinline__ unsigned sum_of_squared_columns(unsigned bits)
-{
-    int sum = 0;
-    while (bits) {
-        const int b = 32 - __clz(bits), a = b - __clz(~(bits << (32 - b)));
-        sum += b * (b - 1) * (2 * b - 1) - a * (a - 1) * (2 * a - 1);
-        bits &= (1u << a) - 1;
-    }
-    return static_cast<unsigned>(sum) / 6;
-}
 
 template <typename Tile, bool with_moments, bool with_depth>
 class TileMeasure {
@@ -119,13 +96,13 @@ private:
 
     __device__ void add_row(Sums& to, unsigned bits, int y) const
     {
-        const unsigned count = __popc(bits), in_cell = sum_of_columns(bits);
+        const unsigned count = __popc(bits), in_cell = sum_of_set_bits(bits);
         const unsigned left = tile_.at.x, x = in_cell + count * left;
         to.sums[area] += count;
         to.sums[sum_x] += x;
         to.sums[sum_y] += count * y;
         if constexpr (with_moments) {
-            to.sums[sum_xx] += sum_of_squared_columns(bits) + (in_cell + x) * left;
+            to.sums[sum_xx] += sum_of_squared_set_bits(bits) + (in_cell + x) * left;
             to.sums[sum_xy] += x * y;
             to.sums[sum_yy] += count * y * y;
         }
@@ -274,34 +251,9 @@ private:
 
     __device__ void add_to_table(int row, const Sums& sums) const
     {
-        const xa_shape_sums more = shape_in_input(sums);
-        xa_shape_sums& shape = tiles_.shapes[row];
-        atomicMin(&shape.left, more.left);
-        atomicMin(&shape.top, more.top);
-        atomicMax(&shape.right, more.right);
-        atomicMax(&shape.bottom, more.bottom);
-        add_atomically(shape.area, more.area);
-        add_atomically(shape.x, more.x);
-        add_atomically(shape.y, more.y);
-        if constexpr (with_moments) {
-            add_atomically(shape.xx, more.xx);
-            add_atomically(shape.xy, more.xy);
-            add_atomically(shape.yy, more.yy);
-        }
+        add_shape(tiles_.shapes[row], shape_in_input(sums), with_moments);
         if constexpr (with_depth)
-            add_depth(tiles_.depths[row], depth_in_input(sums));
-    }
-
-    __device__ static void add_depth(xa_depth_sums& depth, const xa_depth_sums& more)
-    {
-        atomicMin(&depth.front, more.front);
-        atomicMax(&depth.back, more.back);
-        add_atomically(depth.z, more.z);
-        if constexpr (with_moments) {
-            add_atomically(depth.xz, more.xz);
-            add_atomically(depth.yz, more.yz);
-            add_atomically(depth.zz, more.zz);
-        }
+            add_depth(tiles_.depths[row], depth_in_input(sums), with_moments);
     }
 
     Shared& shared_;

@@ -30,7 +30,8 @@ __device__ bool touch(const SeamPixel& a, const SeamPixel& b)
 __global__ void __launch_bounds__(threads)
     join_seam(const Tiles tiles, unsigned row_steps, unsigned steps, bool diagonal)
 {
-    await_previous_kernel();
+    // Without numbering the tiles of write.cu come next, and would crowd as after rank_roots.
+    await_previous_kernel(tiles.root_bits ? NextKernel::starts_early : NextKernel::starts_after);
     const unsigned index = index_of_thread();
     if (index >= steps)
         return;

@@ -2,30 +2,20 @@
 // them, and turns them into the caller's rows. write.cu adds the shape sums.
 #include "cuda/label/measure.cuh"
 
-#include <algorithm>
-
 namespace xa::labelling {
 namespace {
 
 constexpr int threads = 256;
 constexpr int band_rows = 64; // the rows that one thread of add_intensities walks down
 
-// Calls visit(item, label, its row of the sums) for each label that the tables describe. The counts
-// are known only on the device, so the grid's warps share out the items, and stride over the
-// labels.
+// Calls visit(item, label, its row of the sums) for each label that the tables describe.
 template <typename Visit>
 __device__ void for_each_label(const xa_label_tables& tables, const Tiles& tiles, Visit visit)
 {
-    const unsigned warps = gridDim.x * (threads / warp_size), items = tiles.size.item;
-    const unsigned warps_for_item = max(warps / items, 1u);
-    for (unsigned share = index_of_thread() / warp_size; share < items * warps_for_item;
-         share += warps) {
-        const int item = static_cast<int>(share / warps_for_item);
-        const unsigned rows = xa_rows_to_describe(&tables, tiles.count_of(item));
-        for (unsigned label = share % warps_for_item * warp_size + threadIdx.x % warp_size;
-             label < rows; label += warps_for_item * warp_size)
-            visit(item, static_cast<int>(label), item * tiles.table_rows + label);
-    }
+    for_each_row_of_items(
+        tiles.size.item,
+        [&](int item) { return xa_rows_to_describe(&tables, tiles.count_of(item)); },
+        [&](int item, int label) { visit(item, label, item * tiles.table_rows + label); });
 }
 
 __global__ void __launch_bounds__(threads)
@@ -41,18 +31,10 @@ __global__ void __launch_bounds__(threads)
     });
 }
 
-// Adds to a label's global sums, skipping atomics that would change nothing. The plain reads may be
-// stale, but extremes only move outwards, so that costs at worst a needless atomic.
 __device__ void add_to_row(xa_intensity_sums& row, const xa_intensity_sums& more)
 {
-    const volatile xa_intensity_sums& seen = row;
-    if (more.min_key < seen.min_key)
-        atomicMin(reinterpret_cast<long long*>(&row.min_key), static_cast<long long>(more.min_key));
-    if (more.max_key > seen.max_key)
-        atomicMax(reinterpret_cast<long long*>(&row.max_key), static_cast<long long>(more.max_key));
-    for (int i = 0; i < XA_DIGITS; i++)
-        if (more.digits[i])
-            add_atomically(reinterpret_cast<uint64_t&>(row.digits[i]), more.digits[i]);
+    widen_intensity(row, more.min_key, more.max_key);
+    add_digits(row.digits, more.digits, XA_DIGITS);
 }
 
 // A thread walks down part of one column. To spare atomics, it keeps local sums for the background
@@ -101,10 +83,8 @@ __global__ void __launch_bounds__(threads)
 
 Grid grid_over_rows(const xa_engine* engine, const xa_label_job& job)
 {
-    const int64_t warps = int64_t{xa_divide_up(job.tables.rows, warp_size)} * xa_items(&job.image);
-    const int most = (job.image.count > 1 ? 8 : 2) * device_of(engine).multiprocessors;
-    return {static_cast<unsigned>(std::min<int64_t>((warps * warp_size - 1) / threads + 1, most)),
-            threads};
+    return over_rows_of_items(engine, xa_items(&job.image), job.tables.rows, threads,
+                              job.image.count > 1 ? 8 : 2);
 }
 
 } // namespace

@@ -53,6 +53,7 @@ __device__ __forceinline__ T* dynamic_shared()
 struct Grid {
     dim3 blocks, threads;
     size_t shared_bytes = 0;
+    bool is_together = false; // see together.cuh
 };
 
 template <typename... Parameters, typename... Arguments>
@@ -73,16 +74,21 @@ xa_status launch(xa_engine* engine, void (*kernel)(Parameters...), const Grid& g
                 cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, most),
                 "reserving shared memory"));
     }
-    cudaLaunchAttribute overlap = {};
-    overlap.id = cudaLaunchAttributeProgrammaticStreamSerialization;
-    overlap.val.programmaticStreamSerializationAllowed = 1;
+    cudaLaunchAttribute manner = {};
+    if (grid.is_together) {
+        manner.id = cudaLaunchAttributeCooperative;
+        manner.val.cooperative = 1;
+    } else {
+        manner.id = cudaLaunchAttributeProgrammaticStreamSerialization;
+        manner.val.programmaticStreamSerializationAllowed = 1;
+    }
     cudaLaunchConfig_t config = {};
     config.gridDim = grid.blocks;
     config.blockDim = grid.threads;
     config.dynamicSmemBytes = grid.shared_bytes;
     config.stream = stream_of(engine);
-    config.attrs = &overlap;
-    config.numAttrs = device_of(engine).overlaps_launches ? 1 : 0;
+    config.attrs = &manner;
+    config.numAttrs = grid.is_together || device_of(engine).overlaps_launches ? 1 : 0;
     return check(engine, cudaLaunchKernelEx(&config, kernel, arguments...), "launching a kernel");
 }
 

@@ -46,6 +46,21 @@ __device__ __forceinline__ uint32_t sum_in_warp(uint32_t value)
 #endif
 }
 
+__device__ __forceinline__ uint32_t union_in_warp(uint32_t bits)
+{
+#if __CUDA_ARCH__ >= 800
+    return __reduce_or_sync(all_lanes, bits);
+#else
+    return reduce_in_warp(bits, [](uint32_t a, uint32_t b) { return a | b; });
+#endif
+}
+
+__device__ __forceinline__ unsigned long long union_in_warp(unsigned long long bits)
+{
+    const unsigned long long high = union_in_warp(static_cast<uint32_t>(bits >> 32));
+    return high << 32 | union_in_warp(static_cast<uint32_t>(bits));
+}
+
 template <typename Integer>
 __device__ __forceinline__ Integer greatest_in_warp(Integer value)
 {

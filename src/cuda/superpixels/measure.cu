@@ -13,11 +13,11 @@ __global__ void visit_indices(const xa_sp_survey s, int count)
 }
 
 template <void (*Pass)(const xa_sp_survey*, int32_t, int32_t)>
-__global__ void visit_columns(const xa_sp_survey s, int rows)
+__global__ void visit_pixels(const xa_sp_survey s)
 {
     await_previous_kernel();
     const auto [x, y] = cell_of_thread();
-    if (x < s.labels.width && y < rows)
+    if (x < s.labels.width && y < s.labels.height)
         Pass(&s, x, y);
 }
 
@@ -47,18 +47,18 @@ xa_status xa_cuda_superpixels_measure(xa_engine* engine, xa_sp_survey* survey)
     const auto for_indices = [&](auto kernel, int count) {
         return launch(engine, kernel, over_indices(count), s, count);
     };
-    const auto for_rows = [&](auto kernel, int rows) {
-        return launch(engine, kernel, over_cells(s.labels.width, rows, block_rows), s, rows);
+    const auto for_pixels = [&](auto kernel) {
+        return launch(engine, kernel, over_cells(s.labels.width, s.labels.height, block_rows), s);
     };
 
     XA_TRY(for_indices(visit_indices<xa_sp_clear_survey>, xa_max(s.regions, s.buckets)));
-    if (xa_sp_needs_totals(survey)) {
-        XA_TRY(
-            for_rows(visit_columns<xa_sp_total_strip>, xa_divide_up(s.labels.height, XA_SP_STRIP)));
+    if (xa_sp_needs_table(survey)) {
+        XA_TRY(for_pixels(visit_pixels<xa_sp_number_pixel>));
+        XA_TRY(xa_sp_fill_table(engine, survey));
         XA_TRY(for_indices(visit_indices<xa_sp_write_tables>, s.regions));
     }
     if (xa_sp_needs_trace(survey))
-        XA_TRY(for_rows(visit_columns<xa_sp_trace>, s.labels.height));
+        XA_TRY(for_pixels(visit_pixels<xa_sp_trace>));
     if (s.edges.data) {
         XA_TRY(launch(engine, sum_degrees, {1, scan_threads}, s));
         XA_TRY(for_indices(visit_indices<xa_sp_list_edge>, s.buckets));

@@ -13,6 +13,7 @@ typedef struct band_scratch {
     xa_region_sums sums;
     xa_outline_rows outline;
     xa_point *hull, *second_hull;
+    int32_t room; // of each
 } band_scratch;
 
 typedef struct team_scratch {
@@ -130,13 +131,14 @@ static void describe_share(void* shared, int index)
                 xa_merge_region(job, &bands[0].sums, &bands[i].sums, region);
         xa_hull_measures measures = {0};
         if (job->traits & XA_NEEDS_HULL) {
-            xa_hull hull = xa_empty_hull(own->hull, &job->labels);
+            xa_hull hull = xa_empty_hull(own->hull, own->room);
             for (int i = 0; i < count; i++)
                 xa_add_spans_to_hull(&hull, &bands[i].sums, region);
             measures =
-                xa_measure_hull(&hull, xa_empty_hull(own->second_hull, &job->labels), job->spacing);
+                xa_measure_hull(&hull, xa_empty_hull(own->second_hull, own->room), job->spacing);
         }
-        xa_describe_region(job, &bands[0].sums, shift->item, region, measures);
+        xa_describe_region(job, &bands[0].sums, region, measures,
+                           xa_list_place(shift->item, region));
     }
 }
 
@@ -157,12 +159,12 @@ static band_scratch take_band(xa_arena* arena, const xa_measure_job* job, int32_
 {
     const xa_image* labels = &job->labels;
     const int64_t rows = xa_divide_up(labels->height * xa_slices(labels), bands);
-    const int32_t points = job->traits & XA_NEEDS_HULL ? xa_hull_room(labels) : 0;
     band_scratch band;
-    band.sums = xa_take_sums(arena, job, regions, rows * labels->width);
+    band.room = job->traits & XA_NEEDS_HULL ? xa_hull_room(labels->width, labels->height) : 0;
+    band.sums = xa_take_sums_and_spans(arena, job, regions, rows * labels->width);
     band.outline = xa_take_outline_rows(arena, job);
-    band.hull = XA_TAKE(arena, xa_point, points);
-    band.second_hull = XA_TAKE(arena, xa_point, points);
+    band.hull = XA_TAKE(arena, xa_point, band.room);
+    band.second_hull = XA_TAKE(arena, xa_point, band.room);
     return band;
 }
 
@@ -190,7 +192,7 @@ xa_status xa_cpu_measure(xa_engine* engine, const xa_measure_job* job)
     for (int32_t item = 0; item < xa_items(&job->labels); item++)
         regions = xa_max(regions, xa_regions_listed(job, item));
     xa_arena arena = {0};
-    xa_take_sums(&arena, job, regions, 0);
+    xa_take_sums_and_spans(&arena, job, regions, 0);
     xa_crew crew = xa_plan_crew(engine, &job->labels);
     const size_t affordable =
         SUM_BYTES_PER_PIXEL * (size_t)xa_pixel_count(&job->labels) / arena.used;

@@ -28,15 +28,21 @@ XA_INLINE void xa_add_integer_square(uint64_t* squares, int64_t value)
     squares[1] += square >> 32;
 }
 
+// `squares` are the three from place / 16 on.
+XA_INLINE void xa_add_square_of_parts(uint64_t squares[3], xa_float_parts parts)
+{
+    const int32_t shift = 2 * parts.place % 32;
+    const uint64_t square = (uint64_t)(parts.mantissa * parts.mantissa);
+    const uint64_t upper = square >> (32 - shift);
+    squares[0] += square << shift & UINT32_MAX;
+    squares[1] += upper & UINT32_MAX;
+    squares[2] += upper >> 32;
+}
+
 XA_INLINE void xa_add_float_square(uint64_t* squares, uint32_t bits)
 {
-    const int32_t exponent = (int32_t)(bits >> 23 & 0xff);
-    const uint64_t mantissa = (bits & 0x7fffff) | (exponent ? 0x800000 : 0);
-    const int32_t place = 2 * (xa_max(exponent, 1) - 150 + 32 * XA_UNITS_DIGIT);
-    const uint64_t square = mantissa * mantissa, upper = square >> (32 - place % 32);
-    squares[place / 32] += square << place % 32 & UINT32_MAX;
-    squares[place / 32 + 1] += upper & UINT32_MAX;
-    squares[place / 32 + 2] += upper >> 32;
+    const xa_float_parts parts = xa_parts_of_float(bits);
+    xa_add_square_of_parts(&squares[parts.place / 16], parts);
 }
 
 // A number of at least 0, in base 2^32 from the lowest digit.

@@ -41,7 +41,7 @@ XA_INLINE xa_spread xa_spread_of(xa_covariances c, bool of_volume)
             xa_decorrelate(&c, step % 3, (step + 1) % 3);
     const double third = of_volume ? c.of[2][2] : c.of[1][1];
     const xa_spread spread = {fmax(fmax(c.of[0][0], c.of[1][1]), third),
-                              fmax(0, fmin(fmin(c.of[0][0], c.of[1][1]), third))};
+                              fmax(0.0, fmin(fmin(c.of[0][0], c.of[1][1]), third))};
     return spread;
 }
 

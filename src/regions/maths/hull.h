@@ -32,16 +32,21 @@ typedef struct xa_hull_measures {
     double diameter;
 } xa_hull_measures;
 
-// The points that a hull's two chains need room for. A convex chain has one at most in each doubled
-// row, and two in each doubled column.
-XA_INLINE int32_t xa_hull_room(const xa_image* image)
+// The points that the two chains need room for, of a hull within `width` × `height` pixels. No two
+// edges of a chain have one direction, and together they go at most 4 · width + 2 · height along
+// the doubled axes. Of the edges that go down, 2k − 1 have the length k, so k² have at most that. A
+// chain also has at most one point in each doubled row, and two in each doubled column.
+XA_INLINE int32_t xa_hull_room(int32_t width, int32_t height)
 {
-    return 2 * (4 * xa_min(image->width, image->height) + 4);
+    int32_t k = 0;
+    for (int64_t rest = 4 * (int64_t)width + 2 * (int64_t)height; rest > 0; k++)
+        rest -= (k + 1) * (2 * k + 1);
+    return 2 * xa_min(k * k + 1, 4 * xa_min(width, height) + 4);
 }
 
-XA_INLINE xa_hull xa_empty_hull(xa_point* room, const xa_image* image)
+XA_INLINE xa_hull xa_empty_hull(xa_point* points, int32_t room)
 {
-    const xa_hull hull = {{{room, 0}, {room + xa_hull_room(image) / 2, 0}}};
+    const xa_hull hull = {{{points, 0}, {points + room / 2, 0}}};
     return hull;
 }
 

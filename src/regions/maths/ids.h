@@ -64,7 +64,8 @@ XA_INLINE xa_count* xa_count_of(const xa_image* counts, int32_t item)
 XA_INLINE void xa_report(const xa_report_job* job, int32_t item, xa_fault fault)
 {
     xa_count* count = xa_count_of(&job->count, item);
-    count->count = fault ? (int32_t)fault : job->keeps_count ? count->count : 0;
+    const int32_t found = job->found.data ? xa_count_of(&job->found, item)->count : 0;
+    count->count = fault ? (int32_t)fault : found;
     count->status = fault ? XA_ERROR_DATA : XA_OK;
 }
 

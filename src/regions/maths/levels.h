@@ -16,10 +16,15 @@ XA_INLINE uint32_t xa_rising_level(int64_t height, xa_type type)
     return type == XA_U32 ? bits : XA_MIDDLE_LEVEL + bits;
 }
 
+XA_INLINE uint32_t xa_level_of(const xa_flood_job* job, int64_t height)
+{
+    const uint32_t level = xa_rising_level(height, job->heights.type);
+    return job->descends ? ~level : level;
+}
+
 XA_INLINE uint32_t xa_level_at(const xa_flood_job* job, xa_voxel at)
 {
-    const uint32_t level = xa_rising_level(xa_integer_at(&job->heights, at), job->heights.type);
-    return job->descends ? ~level : level;
+    return xa_level_of(job, xa_integer_at(&job->heights, at));
 }
 
 XA_INLINE bool xa_is_nan(uint32_t bits)

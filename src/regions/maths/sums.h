@@ -41,11 +41,13 @@ XA_INLINE int64_t xa_squares_per_region(const xa_measure_job* job)
                : 0;
 }
 
-// For `regions` regions, which together have at most `pixels`.
+// All but the spans.
 static inline xa_region_sums xa_take_sums(xa_arena* arena, const xa_measure_job* job,
-                                          int64_t regions, int64_t pixels)
+                                          int64_t regions)
 {
-    xa_region_sums sums = {.shapes = XA_TAKE(arena, xa_shape_sums, regions)};
+    xa_region_sums sums;
+    memset(&sums, 0, sizeof sums);
+    sums.shapes = XA_TAKE(arena, xa_shape_sums, regions);
     if (job->labels.depth)
         sums.depths = XA_TAKE(arena, xa_depth_sums, regions);
     if (job->traits & (XA_NEEDS_OUTLINE | XA_NEEDS_RIM))
@@ -54,6 +56,14 @@ static inline xa_region_sums xa_take_sums(xa_arena* arena, const xa_measure_job*
         sums.intensities = XA_TAKE(arena, xa_intensity_sums, regions * job->values.channels);
     if (job->traits & XA_NEEDS_SQUARED_VALUES)
         sums.squares = XA_TAKE(arena, uint64_t, regions * xa_squares_per_region(job));
+    return sums;
+}
+
+// With the spans, for regions that together have at most `pixels`.
+static inline xa_region_sums xa_take_sums_and_spans(xa_arena* arena, const xa_measure_job* job,
+                                                    int64_t regions, int64_t pixels)
+{
+    xa_region_sums sums = xa_take_sums(arena, job, regions);
     if (job->traits & XA_NEEDS_HULL) {
         const int64_t in_every_row = regions * job->labels.height;
         sums.span_lists = XA_TAKE(arena, xa_span_list, regions);
@@ -69,12 +79,13 @@ XA_INLINE void xa_clear_region(const xa_measure_job* job, const xa_region_sums* 
     sums->shapes[region] = xa_no_shape();
     if (sums->depths)
         sums->depths[region] = xa_no_depth();
+    const xa_outline_sums no_outline = {{0}, 0, {0}};
     if (sums->outlines)
-        memset(&sums->outlines[region], 0, sizeof *sums->outlines);
+        sums->outlines[region] = no_outline;
     for (int64_t c = 0; sums->intensities && c < channels; c++)
         sums->intensities[region * channels + c] = xa_no_intensity();
-    if (sums->squares)
-        memset(&sums->squares[region * digits], 0, sizeof *sums->squares * (size_t)digits);
+    for (int64_t i = 0; i < digits; i++)
+        sums->squares[region * digits + i] = 0;
     if (sums->span_lists)
         sums->span_lists[region].top = sums->span_lists[region].bottom = XA_NO_SPAN;
 }

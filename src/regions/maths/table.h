@@ -94,9 +94,9 @@ XA_INLINE double xa_intensity_cell(const xa_measure_job* job, const xa_region_su
                : xa_nan();
 }
 
-// `hull` is read only if the job needs it.
+// Fills the row of the table at `place`. `hull` is read only if the job needs it.
 XA_INLINE void xa_describe_region(const xa_measure_job* job, const xa_region_sums* sums,
-                                  int32_t item, int32_t region, xa_hull_measures hull)
+                                  int64_t region, xa_hull_measures hull, xa_voxel place)
 {
     const xa_shape_sums* shape = &sums->shapes[region];
     const xa_depth_sums depth = sums->depths ? sums->depths[region] : xa_depth_in_slice(shape, 0);
@@ -112,7 +112,7 @@ XA_INLINE void xa_describe_region(const xa_measure_job* job, const xa_region_sum
         cells[XA_COLUMN_FERET_DIAMETER_MAX] = hull.diameter;
     }
 
-    double* row = (double*)xa_row_of(&job->table, xa_list_place(item, region));
+    double* row = (double*)xa_row_of(&job->table, place);
     for (int32_t i = 0; i < job->column_count; i++) {
         const xa_column column = job->columns[i];
         if (column < XA_COLUMN_INTENSITY_MIN || column > XA_COLUMN_INTENSITY_SUM)

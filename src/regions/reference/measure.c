@@ -8,17 +8,19 @@ typedef struct scratch {
     uint64_t* ids;
     xa_region_sums sums;
     xa_point *hull, *second_hull;
+    int32_t room; // of each
 } scratch;
 
 static scratch lay_out(xa_arena* arena, const xa_measure_job* job)
 {
     const int64_t pixels = xa_pixel_count(&job->labels);
-    const int64_t regions = job->ids.height < pixels ? job->ids.height : pixels;
+    const int64_t regions = job->ids.height;
     scratch s;
     s.ids = XA_TAKE(arena, uint64_t, regions);
-    s.sums = xa_take_sums(arena, job, regions, pixels);
-    s.hull = XA_TAKE(arena, xa_point, xa_hull_room(&job->labels));
-    s.second_hull = XA_TAKE(arena, xa_point, xa_hull_room(&job->labels));
+    s.sums = xa_take_sums_and_spans(arena, job, regions, pixels);
+    s.room = xa_hull_room(job->labels.width, job->labels.height);
+    s.hull = XA_TAKE(arena, xa_point, s.room);
+    s.second_hull = XA_TAKE(arena, xa_point, s.room);
     return s;
 }
 
@@ -110,12 +112,11 @@ static void measure_item(const xa_measure_job* job, scratch s, int32_t item)
     for (int32_t region = 0; region < regions; region++) {
         xa_hull_measures measures = {0};
         if (job->traits & XA_NEEDS_HULL) {
-            xa_hull hull = xa_empty_hull(s.hull, &job->labels);
+            xa_hull hull = xa_empty_hull(s.hull, s.room);
             xa_add_spans_to_hull(&hull, &s.sums, region);
-            measures =
-                xa_measure_hull(&hull, xa_empty_hull(s.second_hull, &job->labels), job->spacing);
+            measures = xa_measure_hull(&hull, xa_empty_hull(s.second_hull, s.room), job->spacing);
         }
-        xa_describe_region(job, &s.sums, item, region, measures);
+        xa_describe_region(job, &s.sums, region, measures, xa_list_place(item, region));
     }
 }
 

@@ -1,5 +1,6 @@
-// Measures the regions of a label image: integer sums by label, and the edges in a hash table with
-// linear probing. An edge is a pair of labels that touch, with the length of their border.
+// Measures the regions of a label image. Their sums come from the measuring of regions/job.h, and
+// their edges from a hash table with linear probing. An edge is a pair of labels that touch, with
+// the length of their border.
 //
 // A function whose comment begins "Over" is a pass over those elements, which may go in any order.
 // The passes are listed in the order of use.
@@ -10,11 +11,8 @@
 #include "platform/atomics.h"
 #include "superpixels/maths/state.h"
 
-enum { XA_SP_MAX_CHANNELS = 4, XA_SP_STRIP = 16 };
-
-typedef struct xa_sp_totals {
-    int64_t n, x, y, xx, xy, yy, channels[XA_SP_MAX_CHANNELS];
-} xa_sp_totals;
+// The columns of a survey's `table`. The sums have one for each channel.
+enum { XA_SP_AREA, XA_SP_CENTROID, XA_SP_COVARIANCES = 3, XA_SP_CHANNEL_SUMS = 6 };
 
 // The job of xa_superpixels_measure: its inputs, its outputs and its scratch.
 typedef struct xa_sp_survey {
@@ -24,26 +22,30 @@ typedef struct xa_sp_survey {
     int32_t regions;
 
     // Scratch.
-    xa_sp_totals* totals; // by label
-    int32_t* degrees;     // by label: how many of its neighbours have a higher label
-    int32_t* cursors;     // by label: where its `neighbours` start, or once they are listed, end
-    int32_t buckets;      // a power of two, more than the rows of `edges`; 0 without them
-    uint64_t* pairs;      // by bucket: lower label << 32 | higher label, or XA_SP_NO_PAIR
-    int32_t* lengths;     // by bucket: the border's length, in pairs of 4-neighbours
-    int32_t* neighbours;  // by edge: the higher labels, grouped by the lower but not yet sorted
-    xa_count* found;      // the count of edges, and whether the data has a fault
+    // What measuring takes and gives, where 0 is no region and so an id is 1 + a label. Only floats
+    // need `samples`, which has them in fixed point.
+    xa_image numbers, samples, ids, id_count, table;
+    int32_t* means;      // by label and channel, rounded for the mean image
+    int32_t* degrees;    // by label: how many of its neighbours have a higher label
+    int32_t* cursors;    // by label: where its `neighbours` start, or once they are listed, end
+    int32_t buckets;     // a power of two, more than the rows of `edges`; 0 without them
+    uint64_t* pairs;     // by bucket: lower label << 32 | higher label, or XA_SP_NO_PAIR
+    int32_t* lengths;    // by bucket: the border's length, in pairs of 4-neighbours
+    int32_t* neighbours; // by edge: the higher labels, grouped by the lower but not yet sorted
+    xa_count* found;     // the count of edges, and whether the data has a fault
 } xa_sp_survey;
 
 #define XA_SP_NO_PAIR UINT64_MAX
 
-// Over the labels or the buckets, whichever are more: clears the scratch.
+// Over the labels or the buckets, whichever are more: prepares the scratch.
 XA_INLINE void xa_sp_clear_survey(const xa_sp_survey* s, int32_t i)
 {
-    const xa_sp_totals zero = {0, 0, 0, 0, 0, 0, {0, 0, 0, 0}};
-    if (i == 0)
+    if (i == 0) {
         s->found->count = s->found->status = 0;
+        XA_ROW(xa_count, s->id_count, 0)->count = s->regions;
+    }
     if (i < s->regions) {
-        s->totals[i] = zero;
+        *XA_ROW(int32_t, s->ids, i) = i + 1;
         s->degrees[i] = 0;
     }
     if (i < s->buckets) {
@@ -60,78 +62,52 @@ XA_INLINE bool xa_sp_is_region(const xa_sp_survey* s, int32_t label)
     return label >= 0 && label < s->regions;
 }
 
-// Adds to `totals` the run of one label that goes down from (x, top), ending before `bottom` at the
-// latest. Returns the row after it.
-XA_INLINE int32_t xa_sp_total_run(const xa_sp_survey* s, int32_t x, int32_t top, int32_t bottom)
+// Over the pixels: fills `numbers` and `samples`.
+XA_INLINE void xa_sp_number_pixel(const xa_sp_survey* s, int32_t x, int32_t y)
 {
-    const int32_t label = XA_ROW(const int32_t, s->labels, top)[x];
-    if (!xa_sp_is_region(s, label))
-        return top + 1;
-    int64_t sum_y = 0, sum_yy = 0, channels[XA_SP_MAX_CHANNELS] = {0, 0, 0, 0};
+    const int32_t label = XA_ROW(const int32_t, s->labels, y)[x], channels = s->samples.channels;
+    const bool is_region = xa_sp_is_region(s, label);
+    XA_ROW(int32_t, s->numbers, y)[x] = is_region ? label + 1 : 0;
     bool fault = false;
-    int32_t y = top;
-    for (; y < bottom && XA_ROW(const int32_t, s->labels, y)[x] == label; y++) {
-        sum_y += y;
-        sum_yy += (int64_t)y * y;
-        for (int c = 0; c < XA_SP_MAX_CHANNELS; c++)
-            if (c < s->image.channels)
-                channels[c] += xa_sp_sample(XA_ROW(const char, s->image, y), s->image.type,
-                                            x * s->image.channels + c, &fault);
-    }
-    if (fault)
+    for (int32_t i = x * channels; i < (x + 1) * channels; i++)
+        XA_ROW(int32_t, s->samples, y)
+    [i] = xa_sp_sample(XA_ROW(const char, s->image, y), XA_F32, i, &fault);
+    if (fault && is_region)
         xa_atomic_store(&s->found->status, XA_ERROR_DATA);
-    xa_sp_totals* totals = &s->totals[label];
-    const int64_t n = y - top;
-    xa_device_atomic_add64(&totals->n, n);
-    xa_device_atomic_add64(&totals->x, n * x);
-    xa_device_atomic_add64(&totals->y, sum_y);
-    xa_device_atomic_add64(&totals->xx, n * x * x);
-    xa_device_atomic_add64(&totals->xy, sum_y * x);
-    xa_device_atomic_add64(&totals->yy, sum_yy);
-    for (int c = 0; c < XA_SP_MAX_CHANNELS; c++)
-        if (c < s->image.channels)
-            xa_device_atomic_add64(&totals->channels[c], channels[c]);
-    return y;
 }
 
-// Over the columns of each strip of XA_SP_STRIP rows: fills `totals`.
-XA_INLINE void xa_sp_total_strip(const xa_sp_survey* s, int32_t x, int32_t strip)
+// Copies as many of a region's cells as a row of `to` has.
+XA_INLINE void xa_sp_copy_cells(const xa_image* to, int32_t label, const double* cells,
+                                int64_t area)
 {
-    const int32_t bottom = xa_min((strip + 1) * XA_SP_STRIP, s->labels.height);
-    for (int32_t y = strip * XA_SP_STRIP; y < bottom;)
-        y = xa_sp_total_run(s, x, y, bottom);
+    for (int i = 0; i < to->width; i++)
+        XA_ROW(double, *to, label)[i] = area ? cells[i] : xa_nan();
 }
 
-// Over the labels: writes the areas, mean colours, centroids and covariances.
+// Over the labels, once `table` is filled: writes the areas, mean colours, centroids and
+// covariances.
 XA_INLINE void xa_sp_write_tables(const xa_sp_survey* s, int32_t label)
 {
-    const xa_sp_totals* t = &s->totals[label];
+    const double *row = XA_ROW(double, s->table, label), *sums = row + XA_SP_CHANNEL_SUMS;
+    const int64_t area = (int64_t)row[XA_SP_AREA];
     if (s->areas.data)
-        *XA_ROW(int32_t, s->areas, label) = (int32_t)t->n;
+        *XA_ROW(int32_t, s->areas, label) = (int32_t)area;
+    xa_sp_copy_cells(&s->centroids, label, row + XA_SP_CENTROID, area);
+    xa_sp_copy_cells(&s->covariances, label, row + XA_SP_COVARIANCES, area);
     const int64_t unit = s->image.type == XA_F32 ? XA_SP_FLOAT_ONE : 1;
     for (int c = 0; c < s->colors.width; c++)
-        XA_ROW(double, s->colors, label)[c] = xa_mean((double)t->channels[c], t->n * unit);
-    if (s->centroids.data) {
-        double* row = XA_ROW(double, s->centroids, label);
-        row[0] = xa_mean((double)t->x, t->n);
-        row[1] = xa_mean((double)t->y, t->n);
-    }
-    if (s->covariances.data) {
-        double* row = XA_ROW(double, s->covariances, label);
-        row[0] = xa_covariance(t->n, t->x, t->x, t->xx);
-        row[1] = xa_covariance(t->n, t->x, t->y, t->xy);
-        row[2] = xa_covariance(t->n, t->y, t->y, t->yy);
-    }
-    // From here on the channels hold their rounded means, for the mean image.
-    for (int c = 0; c < s->mean_image.channels && t->n; c++)
-        s->totals[label].channels[c] = xa_sp_rounded_mean(t->channels[c], t->n);
+        XA_ROW(double, s->colors, label)[c] = xa_mean(sums[c], area * unit);
+    for (int c = 0; c < s->mean_image.channels && area; c++)
+        s->means[(int64_t)label * s->mean_image.channels + c] =
+            xa_sp_rounded_mean((int64_t)sums[c], area);
 }
 
 XA_INLINE void xa_sp_paint_mean(const xa_sp_survey* s, int32_t x, int32_t y, int32_t label)
 {
     const xa_image* image = &s->mean_image;
     for (int c = 0; c < image->channels; c++) {
-        const int32_t mean = xa_sp_is_region(s, label) ? (int32_t)s->totals[label].channels[c] : 0;
+        const int32_t mean =
+            xa_sp_is_region(s, label) ? s->means[(int64_t)label * image->channels + c] : 0;
         const int32_t i = x * image->channels + c;
         if (image->type == XA_U8)
             XA_ROW(uint8_t, *image, y)[i] = (uint8_t)mean;
@@ -229,8 +205,8 @@ XA_INLINE void xa_sp_report_survey(const xa_sp_survey* s)
     xa_sp_report(&s->edge_count, xa_min(edges, rows), s->found->status != XA_OK || edges > rows);
 }
 
-// Whether any output needs the totals, and whether any needs xa_sp_trace.
-XA_INLINE bool xa_sp_needs_totals(const xa_sp_survey* s)
+// Whether any output needs the table, and whether any needs xa_sp_trace.
+XA_INLINE bool xa_sp_needs_table(const xa_sp_survey* s)
 {
     return s->areas.data || s->colors.data || s->centroids.data || s->covariances.data ||
            s->mean_image.data;

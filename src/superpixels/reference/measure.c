@@ -1,13 +1,15 @@
 // Measures regions on the host, with the passes of superpixels/maths/measure.h.
 #include "superpixels/reference/stages.h"
 
-static void write_tables(const xa_sp_survey* s)
+static xa_status write_tables(xa_engine* engine, const xa_sp_survey* s)
 {
-    for (int32_t strip = 0; strip * XA_SP_STRIP < s->labels.height; strip++)
+    for (int32_t y = 0; y < s->labels.height; y++)
         for (int32_t x = 0; x < s->labels.width; x++)
-            xa_sp_total_strip(s, x, strip);
+            xa_sp_number_pixel(s, x, y);
+    XA_TRY(xa_sp_fill_table(engine, s));
     for (int32_t label = 0; label < s->regions; label++)
         xa_sp_write_tables(s, label);
+    return XA_OK;
 }
 
 static void write_edges(const xa_sp_survey* s)
@@ -25,8 +27,8 @@ xa_status xa_reference_superpixels_measure(xa_engine* engine, xa_sp_survey* surv
     XA_TRY(xa_sp_reserve_survey(engine, survey));
     for (int32_t i = 0; i < xa_max(survey->regions, survey->buckets); i++)
         xa_sp_clear_survey(survey, i);
-    if (xa_sp_needs_totals(survey))
-        write_tables(survey);
+    if (xa_sp_needs_table(survey))
+        XA_TRY(write_tables(engine, survey));
     if (xa_sp_needs_trace(survey))
         for (int32_t y = 0; y < survey->labels.height; y++)
             for (int32_t x = 0; x < survey->labels.width; x++)

@@ -12,7 +12,10 @@
 #include <tuple>
 
 enum cudaFuncAttribute { cudaFuncAttributeMaxDynamicSharedMemorySize };
-enum cudaLaunchAttributeID { cudaLaunchAttributeProgrammaticStreamSerialization };
+enum cudaLaunchAttributeID {
+    cudaLaunchAttributeCooperative,
+    cudaLaunchAttributeProgrammaticStreamSerialization
+};
 
 struct cudaFuncAttributes {
     size_t sharedSizeBytes;
@@ -22,7 +25,7 @@ struct cudaFuncAttributes {
 struct cudaLaunchAttribute {
     cudaLaunchAttributeID id;
     struct {
-        int programmaticStreamSerializationAllowed;
+        int cooperative, programmaticStreamSerializationAllowed;
     } val;
 };
 
@@ -58,7 +61,10 @@ cudaError_t cudaLaunchKernelEx(const cudaLaunchConfig_t* config, void (*kernel)(
                                const Arguments&... arguments)
 {
     const std::tuple<Parameters...> converted(arguments...);
-    return emulator::enqueue(config->stream, [=, launch = *config] {
+    cudaLaunchConfig_t launch = *config;
+    if (config->numAttrs && config->attrs->id == cudaLaunchAttributeCooperative)
+        launch.gridDim = 1;
+    return emulator::enqueue(config->stream, [=] {
         return emulator::run_grid(launch, [&] { std::apply(kernel, converted); });
     });
 }

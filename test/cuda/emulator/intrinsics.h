@@ -48,6 +48,7 @@ inline int __syncthreads_and(int vote) { return emulator::meet_block(!vote) == 0
 inline int __syncthreads_count(int vote) { return emulator::meet_block(vote); }
 inline void __syncwarp(unsigned mask = ~0u) { emulator::meet_warp(mask, 0); }
 inline void __threadfence() {}
+inline void __nanosleep(unsigned) {}
 
 inline unsigned __ballot_sync(unsigned mask, int vote)
 { return emulator::fold_warp(mask, unsigned(vote != 0) << emulator::lane(), 0u, [](auto a, auto b) { return a | b; }); }

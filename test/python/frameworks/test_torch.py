@@ -26,21 +26,8 @@ def kind(request, kind_named):
     return kind_named(request.param)
 
 
-@pytest.fixture
-def call(request, kind):
-    """The call of this name, if the device has its function."""
-    call = CALLS[request.param]
-    try:
-        call(*tensors_for(kind, call))
-    except xaccel.DeviceError as error:
-        if "does not offer" not in str(error):
-            raise
-        pytest.skip(str(error))
-    return call
-
-
-def each_of(calls):
-    return pytest.mark.parametrize("call", calls, indirect=True)
+def each_of(names):
+    return pytest.mark.parametrize("call", [CALLS[name] for name in names], ids=[*names])
 
 
 def tensors_for(kind, call, *options):
