@@ -9,7 +9,7 @@ outputs, any optional inputs, the options and a stream, in that order. A form na
 further outputs. One named `…Async` leaves in an array what the plain form waits for and returns.
 
 cv::xaccel::measure, cv::xaccel::watershed and their companions work on the regions of a label
-image, on the CPU.
+image.
 
 Beside them stand OpenCV's own functions and classes, to which moving over is a change of namespace.
 To begin, see @ref tutorial_xaccel_pores.

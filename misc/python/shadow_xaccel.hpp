@@ -72,6 +72,50 @@ CV_EXPORTS_W int superpixels(cuda::GpuMat image, CV_OUT cuda::GpuMat& labels,
                              const SuperpixelsOptions& options = SuperpixelsOptions(),
                              const StreamRef& stream = StreamRef());
 
+CV_EXPORTS_W int measure(cuda::GpuMat labels, CV_OUT cuda::GpuMat& ids, CV_OUT cuda::GpuMat& table,
+                         const std::vector<int>& columns, cuda::GpuMat values = cuda::GpuMat(),
+                         const RegionsOptions& options = RegionsOptions(),
+                         const StreamRef& stream = StreamRef());
+
+CV_EXPORTS_W void relabel(cuda::GpuMat labels, cuda::GpuMat oldIds, cuda::GpuMat newIds,
+                          CV_OUT cuda::GpuMat& result, const StreamRef& stream = StreamRef());
+
+CV_EXPORTS_W int renumber(cuda::GpuMat labels, CV_OUT cuda::GpuMat& result,
+                          CV_OUT cuda::GpuMat& ids, const StreamRef& stream = StreamRef());
+
+CV_EXPORTS_W void keepLargest(cuda::GpuMat image, CV_OUT cuda::GpuMat& result,
+                              const RegionsOptions& options = RegionsOptions(),
+                              const StreamRef& stream = StreamRef());
+
+CV_EXPORTS_W void removeSmall(cuda::GpuMat image, CV_OUT cuda::GpuMat& result,
+                              const RegionsOptions& options, const StreamRef& stream = StreamRef());
+
+CV_EXPORTS_W void clearBorder(cuda::GpuMat image, CV_OUT cuda::GpuMat& result,
+                              const RegionsOptions& options = RegionsOptions(),
+                              const StreamRef& stream = StreamRef());
+
+CV_EXPORTS_W void fillHoles(cuda::GpuMat image, CV_OUT cuda::GpuMat& result,
+                            const RegionsOptions& options = RegionsOptions(),
+                            const StreamRef& stream = StreamRef());
+
+CV_EXPORTS_W void expand(cuda::GpuMat labels, CV_OUT cuda::GpuMat& result,
+                         const RegionsOptions& options = RegionsOptions(),
+                         const StreamRef& stream = StreamRef());
+
+CV_EXPORTS_W void watershed(cuda::GpuMat image, cuda::GpuMat markers, CV_OUT cuda::GpuMat& result,
+                            cuda::GpuMat mask = cuda::GpuMat(),
+                            const RegionsOptions& options = RegionsOptions(),
+                            const StreamRef& stream = StreamRef());
+
+CV_EXPORTS_W int peaks(cuda::GpuMat image, CV_OUT cuda::GpuMat& result,
+                       cuda::GpuMat mask = cuda::GpuMat(),
+                       const RegionsOptions& options = RegionsOptions(),
+                       const StreamRef& stream = StreamRef());
+
+CV_EXPORTS_W int splitTouching(cuda::GpuMat mask, CV_OUT cuda::GpuMat& result,
+                               const RegionsOptions& options = RegionsOptions(),
+                               const StreamRef& stream = StreamRef());
+
 // Without a mark of its own, a class here adds its methods to the real one.
 class StereoConstantSpaceBP {
 public:

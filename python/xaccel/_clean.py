@@ -32,7 +32,7 @@ def keep_largest(
         connectivity: 4 or 8, or in a volume 6, 18 or 26. By default all neighbours.
         spatial_dims: 2 or 3: only so many of the last axes are space, and those before are a batch.
         out: An array to write the result to.
-        device: What computes: "auto", "cpu", or the slow "reference".
+        device: What computes: "auto", "cpu", "cuda", or the slow "reference".
 
     Returns:
         The image, in its type, with the other components 0.
@@ -126,7 +126,7 @@ def relabel(
         new: As many numbers of any type, such as a column of `measure`.
         spatial_dims: 2 or 3: only so many of the last axes are space, and those before are a batch.
         out: An array to write the result to.
-        device: What computes: "auto", "cpu", or the slow "reference".
+        device: What computes: "auto", "cpu", "cuda", or the slow "reference".
 
     Returns:
         An image of the type of `new`.

@@ -34,7 +34,7 @@ def watershed(
         connectivity: 4 or 8, or in a volume 6, 18 or 26. By default the fewest neighbours.
         spatial_dims: 2 or 3: only so many of the last axes are space, and those before are a batch.
         out: An array to write the result to.
-        device: What computes: "auto", "cpu", or the slow "reference".
+        device: What computes: "auto", "cpu", "cuda", or the slow "reference".
 
     Returns:
         The markers' ids, in their type, and 0 where no path leads.

@@ -47,7 +47,7 @@ def measure(
         spacing_x: A pixel's width, in which all but the box is then measured.
         spacing_y: A pixel's height.
         spacing_z: The step from one slice of a volume to the next.
-        device: What computes: "auto", "cpu", or the slow "reference".
+        device: What computes: "auto", "cpu", "cuda", or the slow "reference".
 
     Returns:
         Arrays by name, with an element for each id that is present, in ascending order: ``label``

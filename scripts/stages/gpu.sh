@@ -55,12 +55,12 @@ gpu_sanitizers() {
     attempt grep SUMMARY "$gpu_logs"/*check*.log
 }
 
-# A round is one case of each of the six functions, and the test has 40 rounds for each repeat.
+# A round is one case of each of the 17 functions, and the test has 40 rounds for each repeat.
 gpu_properties() {
     say "Random calls against the reference"
     local jobs repeat seed back_ends=(cuda cuda-from-host)
     jobs=$(nproc)
-    repeat=$((${XACCEL_GPU_CASES:-100000} / 240 / jobs + 1))
+    repeat=$((${XACCEL_GPU_CASES:-100000} / 680 / jobs + 1))
     for ((seed = 1; seed <= jobs; seed++)); do
         XACCEL_TEST_SEED=$((1000 + seed)) XACCEL_TEST_REPEAT=$repeat in_background "random-$seed" \
             "$gpu_build/bin/test_properties" "${back_ends[seed % 2]}" 'random_calls*'

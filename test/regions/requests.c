@@ -14,7 +14,9 @@ static xa_image random_ids(fixture* f, xa_image size, xa_type type)
     // Nearly every pixel has an id of its own, and their low bits may all be the same.
     const xa_image ids = new_stack(f, size, type, 1);
     const int bits = 8 * xa_id_size(type), shift = random_between(f, 0, 1) * bits / 2;
-    for (int64_t i = 0; i < xa_pixels_in_all(&size); i++)
+    const int64_t most =
+        is_emulated(f) ? 3000 : INT64_MAX; // a warp's turn for each takes long there
+    for (int64_t i = 0; i < xa_pixels_in_all(&size) && i < most; i++)
         xa_set_id_in_row(ids.data, i, bits / 8, random_bits(f) >> (65 - bits) >> shift << shift);
     return ids;
 }

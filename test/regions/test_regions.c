@@ -248,10 +248,10 @@ static void memory_follows_the_pixels(void** state)
     if (f->device == XA_DEVICE_REFERENCE || f->context->options.threads > 1)
         skip();
     static const int bytes[FUNCTIONS][2] = {
-        // on the CPU, and on CUDA
+        // On the CPU, and on CUDA, where 8-bit ids need no room for a sort.
         [MEASURE_REGIONS] = {1, 1}, [RELABEL] = {1, 1},       [RENUMBER] = {1, 1},
-        [KEEP_LARGEST] = {9, 17},   [REMOVE_SMALL] = {9, 11}, [CLEAR_BORDER] = {9, 11},
-        [FILL_HOLES] = {9, 11},     [EXPAND] = {10, 10},      [WATERSHED] = {19, 19},
+        [KEEP_LARGEST] = {9, 17},   [REMOVE_SMALL] = {9, 12}, [CLEAR_BORDER] = {9, 12},
+        [FILL_HOLES] = {9, 12},     [EXPAND] = {10, 10},      [WATERSHED] = {19, 19},
         [PEAKS] = {24, 14},         [SPLIT] = {32, 24}};
     for (function which = MEASURE_REGIONS; which < FUNCTIONS; which++) {
         request r = usual_request(f, which, 1000, 600);

@@ -70,7 +70,7 @@ struct CV_EXPORTS_W_SIMPLE RegionsOptions {
 /** @brief Measures each region of a label image, under its own id.
 
 @param labels a *label image*: one channel of integer ids, in any order and with gaps. 0 is the
-background, and none is negative. Here and below it may be a volume or a batch, but not on a GPU.
+background, and none is negative. Here and below it may be a volume or a batch.
 @param ids a column of the labels' type: those that are present, in ascending order.
 @param table `CV_64F`, with a row for each of them.
 @param columns the table's, each a #Column. Only these are computed.

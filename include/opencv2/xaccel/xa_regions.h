@@ -3,8 +3,7 @@ What comes after labelling: measuring regions, cleaning them, and splitting thos
 
 A *label image* has one channel of integers of any size. They are *ids*, in any order and with gaps;
 0 is the background, and an id need not be connected. Every function takes an image, a volume or a
-batch, of at most 2³¹ − 1 pixels in an item. The CPU computes them: CUDA and OpenCL return
-#XA_ERROR_UNSUPPORTED.
+batch, of at most 2³¹ − 1 pixels in an item. OpenCL returns #XA_ERROR_UNSUPPORTED.
 */
 #ifndef OPENCV_XACCEL_XA_REGIONS_H
 #define OPENCV_XACCEL_XA_REGIONS_H

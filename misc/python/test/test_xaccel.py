@@ -171,10 +171,10 @@ def test_the_type_stubs_are_generated():
     assert "def label(image: cv2.cuda.GpuMat" in stubs.read_text()
 
 
-def test_regions_are_split_and_measured():
+def test_regions_are_split_and_measured(place):
     mask = np.zeros((40, 70), np.uint8)
     for x in 20, 44:
         cv2.circle(mask, (x, 20), 14, 1, cv2.FILLED)
-    count, labels = cv2.xaccel.splitTouching(cv2.xaccel.fillHoles(mask))
+    count, labels = cv2.xaccel.splitTouching(cv2.xaccel.fillHoles(place(mask)))
     _, ids, table = cv2.xaccel.measure(labels, [cv2.xaccel.COLUMN_AREA])
-    assert count == 2 and ids.tolist() == [[1], [2]] and table.sum() == mask.sum()
+    assert count == 2 and fetch(ids).tolist() == [[1], [2]] and fetch(table).sum() == mask.sum()

@@ -5,6 +5,7 @@
 // volume the pass along z follows. distance/maths/offers.h describes the passes.
 #include "cuda/distance/stages.cuh"
 #include "cuda/runtime/grid.cuh"
+#include "cuda/runtime/scratch.cuh"
 #include "distance/maths/pixelwise.h"
 
 #include <algorithm>
@@ -43,6 +44,7 @@ bool suits_tiles(const xa_distance_job& job)
 }
 
 struct Scratch {
+    bool has_plan; // or else row_offers
     xa_plan plan;
     xa_image row_offers, plane_offers;
     uint32_t* notes;
@@ -58,7 +60,8 @@ Scratch lay_out(xa_arena* arena, const xa_distance_job& job)
     size_t notes = job.has_depth ? words_of_notes(job, true) : 0;
     if (job.has_depth)
         scratch.plane_offers = new_offers();
-    if (suits_tiles(job)) {
+    scratch.has_plan = suits_tiles(job);
+    if (scratch.has_plan) {
         scratch.plan = lay_out_plan(arena, job.image);
     } else {
         // Until the last pass, the output is free to hold the offers of the first.
@@ -75,7 +78,7 @@ Scratch lay_out(xa_arena* arena, const xa_distance_job& job)
 
 xa_status solve_planes(xa_engine* engine, const xa_distance_job& job, const Scratch& scratch)
 {
-    if (!suits_tiles(job)) {
+    if (!scratch.has_plan) {
         const xa_distance_job rows = xa_job_to_offer(&job, scratch.row_offers);
         XA_TRY(offer_from_rows(engine, rows));
         return take_offers(engine, job, rows, false, scratch.notes);
@@ -92,10 +95,8 @@ xa_status xa_cuda_distance(xa_engine* engine, const xa_distance_job* job)
 {
     if (xa_is_pixelwise(job))
         return launch(engine, do_pixels, over_indices(xa_pixels_in_all(&job->image)), *job);
-    xa_arena arena = {};
-    lay_out(&arena, *job);
-    XA_TRY(xa_reserve_scratch(engine, &arena));
-    const Scratch scratch = lay_out(&arena, *job);
+    Scratch scratch;
+    XA_TRY(carve_scratch(engine, [&](xa_arena* arena) { scratch = lay_out(arena, *job); }));
 
     if (!job->has_depth)
         return solve_planes(engine, *job, scratch);

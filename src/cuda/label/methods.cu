@@ -10,6 +10,7 @@
 #include "cuda/label/methods.cuh"
 
 #include "cuda/runtime/launch.cuh"
+#include "cuda/runtime/scratch.cuh"
 #include "label/maths/tables.h"
 
 #include <cstdlib>
@@ -272,10 +273,8 @@ Forest lay_out(xa_arena* arena, const xa_label_job* job)
 
 xa_status label_by_named_method(xa_engine* engine, const xa_label_job* job)
 {
-    xa_arena arena = {};
-    lay_out(&arena, job);
-    XA_TRY(xa_reserve_scratch(engine, &arena));
-    const Forest f = lay_out(&arena, job);
+    Forest f;
+    XA_TRY(carve_scratch(engine, [&](xa_arena* arena) { f = lay_out(arena, job); }));
     XA_TRY(clear(engine, f.count, sizeof *f.count));
     XA_TRY(grow_forest(engine, f, job->method));
     XA_TRY(for_each_pixel(engine, write_labels, f, job->labels));

@@ -35,13 +35,14 @@ struct Column {
         Column column = {};
         if (!image.data || !xa_is_inside(&image, {top.x, 0, top.z, 0}))
             return column;
+        const unsigned rows = rows_within(image, top);
         with_size_of<Bits>(image.type, [&](auto zero) {
             using Pixel = decltype(zero);
             const char* pixel = xa_row_of(&image, top) +
                                 (ptrdiff_t{top.x} * image.channels + channel) * sizeof(Pixel);
 #pragma unroll
             for (int i = 0; i < Rows; i++, pixel += image.stride)
-                if (has_row(image, top, i))
+                if (rows >> i & 1)
                     column.of[i] = *reinterpret_cast<const Pixel*>(pixel);
         });
         return column;
@@ -49,14 +50,26 @@ struct Column {
 
     __device__ __forceinline__ void store(const xa_image& image, xa_voxel top) const
     {
+        const unsigned rows = rows_within(image, top);
         with_size_of<Bits>(image.type, [&](auto zero) {
             using Pixel = decltype(zero);
             char* pixel = xa_row_of(&image, top) + top.x * sizeof(Pixel);
 #pragma unroll
             for (int i = 0; i < Rows; i++, pixel += image.stride)
-                if (has_row(image, top, i))
+                if (rows >> i & 1)
                     *reinterpret_cast<Pixel*>(pixel) = static_cast<Pixel>(of[i]);
         });
+    }
+
+    // For numbers of a `type` that may be signed and narrower than `Bits`.
+    __device__ __forceinline__ Column with_sign_of(xa_type type) const
+    {
+        const Bits sign = type == XA_I8 ? 0x80 : type == XA_I16 ? 0x8000 : 0;
+        Column extended;
+#pragma unroll
+        for (int i = 0; i < Rows; i++)
+            extended.of[i] = (of[i] ^ sign) - sign;
+        return extended;
     }
 
     // A bit for each row that holds `bits`.
@@ -70,18 +83,13 @@ struct Column {
     }
 
 private:
-    __device__ static bool has_row(const xa_image& image, xa_voxel top, unsigned row)
+    // A bit for each row that the image has. `top` may be a few rows above it.
+    __device__ static unsigned rows_within(const xa_image& image, xa_voxel top)
     {
-        return top.y + row < static_cast<unsigned>(image.height);
+        const auto first = [](int count) { return count < 32 ? (1u << max(count, 0)) - 1 : ~0u; };
+        return first(min(image.height - max(top.y, 0), Rows) + max(-top.y, 0)) & ~first(-top.y);
     }
 };
-
-// The integer that a pixel's bits stand for, or for a float those bits.
-__device__ __forceinline__ int64_t integer_of(uint32_t bits, xa_type type)
-{
-    const auto sign = static_cast<int64_t>(xa_sign_bit(type));
-    return (bits ^ sign) - sign;
-}
 
 // A pixel's place in the raster order of all the items together, and the pixel at such a place.
 __device__ __forceinline__ unsigned place_of(const xa_image& image, xa_voxel at)
@@ -119,18 +127,17 @@ struct Strip {
         rows = top.item < xa_items(&image) ? min(strip_rows, image.height - top.y) : 0;
     }
 
-    __device__ unsigned all_rows() const { return (1u << rows) - 1; }
     __device__ xa_voxel at(int row) const { return {top.x, top.y + row, top.z, top.item}; }
 
-    // Calls visit(pixel, id) at least at the first pixel of every connected set of one id that is
-    // not 0, and spares most others: those like the one above or to the left. Only the `wanted`
-    // rows count. For a whole warp.
+    // Calls visit(pixel, id) for each *corner*: a pixel whose id is not 0, and is not that of an
+    // earlier neighbour in its slice. A few others may be called too. Only the pixels in `mask`
+    // count, if it is present. For a whole warp.
     template <typename Visit>
-    __device__ __forceinline__ void for_each_corner(const xa_image& image, unsigned wanted,
-                                                    Visit visit) const
+    __device__ __forceinline__ void for_each_corner(const xa_image& image, const xa_image& mask,
+                                                    bool diagonal, Visit visit) const
     {
-        unsigned rest = xa_id_size(image.type) > 4 ? corners<uint64_t>(image, wanted)
-                                                   : corners<uint32_t>(image, wanted);
+        unsigned rest = xa_id_size(image.type) > 4 ? corners<uint64_t>(image, mask, diagonal)
+                                                   : corners<uint32_t>(image, mask, diagonal);
         for (; rest; rest &= rest - 1) {
             const xa_voxel corner = at(static_cast<int>(xa_lowest_bit(rest)));
             visit(corner, xa_id_at(&image, corner));
@@ -139,19 +146,36 @@ struct Strip {
 
 private:
     template <typename Id>
-    __device__ __forceinline__ unsigned corners(const xa_image& image, unsigned wanted) const
+    __device__ __forceinline__ unsigned corners(const xa_image& image, const xa_image& mask,
+                                                bool diagonal) const
     {
-        const auto ids = rows ? Column<Id, strip_rows>::load(image, top) : Column<Id, strip_rows>{};
-        unsigned like_above = 0, like_left = 0;
+        constexpr int tall = strip_rows + 1;
+        const xa_voxel above = rows ? at(-1) : xa_voxel{-1, 0, 0, 0};
+        auto ids = Column<Id, tall>::load(image, above);
+        if (mask.data) {
+            const auto inside = Column<uint32_t, tall>::load(mask, above);
+#pragma unroll
+            for (int i = 0; i < tall; i++)
+                ids.of[i] = inside.of[i] ? ids.of[i] : 0;
+        }
+        if (!__any_sync(all_lanes, ids.rows_with(0) != (1u << tall) - 1))
+            return 0;
+
+        const unsigned lane = threadIdx.x % warp_size;
+        const bool sees_left = lane > 0 && top.x > 0;
+        const bool sees_right = diagonal && lane < warp_size - 1 && top.x < image.width - 1;
+        unsigned found = 0;
+        Id above_left = __shfl_up_sync(all_lanes, ids.of[0], 1);
 #pragma unroll
         for (int i = 0; i < strip_rows; i++) {
-            like_above |= i && ids.of[i] == ids.of[i - 1] ? 1u << i : 0;
-            like_left |= ids.of[i] == __shfl_up_sync(all_lanes, ids.of[i], 1) ? 1u << i : 0;
+            const Id id = ids.of[i + 1], left = __shfl_up_sync(all_lanes, id, 1);
+            const Id above_right = __shfl_down_sync(all_lanes, ids.of[i], 1);
+            const bool follows = id == ids.of[i] || (sees_right && id == above_right) ||
+                                 (sees_left && (id == left || (diagonal && id == above_left)));
+            found |= id && !follows ? 1u << i : 0;
+            above_left = left;
         }
-        like_left &= __shfl_up_sync(all_lanes, wanted, 1);
-        if (threadIdx.x % warp_size == 0 || top.x == 0)
-            like_left = 0;
-        return wanted & ~ids.rows_with(0) & ~(like_above & wanted << 1) & ~like_left;
+        return found;
     }
 };
 

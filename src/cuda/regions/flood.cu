@@ -10,13 +10,6 @@ namespace {
 // this bit and its marker's place instead, or `no_marker`.
 constexpr unsigned root_flag = 1u << 31, no_marker = ~0u;
 
-// A bit for each row of a strip that is in the mask.
-__device__ __forceinline__ unsigned rows_in_mask(const xa_flood_job& job, const Strip& strip)
-{
-    const unsigned outside = job.mask.data ? Words::load(job.mask, strip.top).rows_with(0) : 0;
-    return strip.all_rows() & ~outside;
-}
-
 // Calls visit(row, its pixel's place) for each row of a strip.
 template <typename Visit>
 __device__ __forceinline__ void for_each_row(const Flood& flood, const Strip& strip, Visit visit)
@@ -46,7 +39,7 @@ __global__ void __launch_bounds__(strip_threads)
     const Strip strip(job.heights);
     await_previous_kernel();
     strip.for_each_corner(
-        job.markers, strip.rows ? rows_in_mask(job, strip) : 0, [&](xa_voxel at, uint64_t id) {
+        job.markers, job.mask, job.islands.diagonal, [&](xa_voxel at, uint64_t id) {
             const unsigned label = job.mask.data ? XA_PIXEL(unsigned, job.islands.labels, at) : 0;
             islands.of(at.item, label).note(job.markers, at, id);
         });
@@ -61,7 +54,7 @@ __global__ void __launch_bounds__(strip_threads)
     await_previous_kernel();
     if (!strip.rows)
         return;
-    const Words heights = Words::load(job.heights, strip.top);
+    const Words heights = Words::load(job.heights, strip.top).with_sign_of(job.heights.type);
     const Words labels = job.mask.data ? Words::load(job.islands.labels, strip.top) : Words{};
     const unsigned unmarked = Ids::load(job.markers, strip.top).rows_with(0);
     Witness markers[strip_rows];
@@ -69,7 +62,7 @@ __global__ void __launch_bounds__(strip_threads)
     for (int row = 0; row < strip_rows; row++)
         markers[row] = islands.of(strip.top.item, labels.of[row]); // outside a mask there are none
     for_each_row(flood, strip, [&](int row, unsigned place) {
-        const uint32_t level = xa_level_of(&job, integer_of(heights.of[row], job.heights.type));
+        const uint32_t level = xa_level_of(&job, heights.of[row]);
         const bool is_contested = markers[row].state == Witness::mixed;
         flood.costs[place] = !is_contested         ? wall
                              : unmarked >> row & 1 ? unreached
@@ -160,13 +153,13 @@ __global__ void __launch_bounds__(strip_threads) start_at_feet(const Flood flood
     await_previous_kernel();
     if (!strip.rows)
         return;
-    const Words heights = Words::load(job.heights, strip.top);
-    const unsigned inside = rows_in_mask(job, strip);
+    const Words heights = Words::load(job.heights, strip.top).with_sign_of(job.heights.type);
+    const unsigned outside = job.mask.data ? Words::load(job.mask, strip.top).rows_with(0) : 0;
     for_each_row(flood, strip, [&](int row, unsigned place) {
-        const uint32_t level = xa_level_of(&job, integer_of(heights.of[row], job.heights.type));
+        const uint32_t level = xa_level_of(&job, heights.of[row]);
         flood.levels[place] = level;
         flood.costs[place] =
-            inside >> row & 1 ? least_cost_at(xa_foot_of_summit(&job, level)) + 1 : wall;
+            outside >> row & 1 ? wall : least_cost_at(xa_foot_of_summit(&job, level)) + 1;
     });
 }
 

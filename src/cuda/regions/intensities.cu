@@ -1,4 +1,4 @@
-// The exact sums of a region's values, and of their squares, for one channel at a time.
+// The exact sums of a region's values, and of their squares, by channel.
 //
 // A float adds to only a few of the accumulators' digits, and those of a *group* of 16 exponents
 // all to the same ones. So each group is summed by itself, in registers. Integers are one group.
@@ -17,6 +17,7 @@ __device__ __forceinline__ int64_t wide_sum_in_warp(int64_t value)
 
 template <bool of_floats, bool with_squares>
 struct Group {
+    static constexpr bool has_groups = of_floats;
     static constexpr int digit_count = of_floats ? 2 : 1;
     static constexpr int square_count = !with_squares ? 0 : of_floats ? 3 : 2;
 
@@ -31,20 +32,28 @@ struct Group {
 
     __device__ static int64_t lowest_key(xa_type type) { return type == XA_U32 ? 0 : INT32_MIN; }
 
-    __device__ void add(uint32_t bits, xa_type type)
+    // What `add_if` takes for a pixel: a float's bits, or an integer's key as `least` has it.
+    __device__ static uint32_t sample_of(uint32_t bits, xa_type type)
     {
-        int64_t key = integer_of(bits, type);
+        return of_floats ? bits : bits - static_cast<uint32_t>(lowest_key(type));
+    }
+
+    // Without a branch, so that several rows overlap.
+    __device__ void add_if(bool counts, uint32_t sample, xa_type type)
+    {
+        uint32_t key = sample;
         if constexpr (of_floats) {
-            const xa_float_parts parts = xa_parts_of_float(bits);
-            key = parts.key;
+            const xa_float_parts parts = xa_parts_of_float(counts ? sample : 0);
+            key = static_cast<uint32_t>(parts.key - INT32_MIN);
             xa_add_float_parts(digits, parts);
             xa_add_square_of_parts(squares, parts);
         } else {
-            digits[0] += key;
-            xa_add_integer_square(squares, key);
+            const int64_t value = counts ? sample + lowest_key(type) : 0;
+            digits[0] += value;
+            xa_add_integer_square(squares, value);
         }
-        least = min(least, static_cast<uint32_t>(key - lowest_key(type)));
-        greatest = max(greatest, static_cast<uint32_t>(key - lowest_key(type)));
+        least = counts ? min(least, key) : least;
+        greatest = counts ? max(greatest, key) : greatest;
     }
 
     __device__ Group in_warp() const
@@ -78,62 +87,123 @@ struct Group {
     }
 };
 
-template <typename Id, bool of_floats, bool with_squares>
+template <typename Sums, int count>
+struct Channels {
+    Sums of[count];
+
+    __device__ void merge(const Channels& more)
+    {
+        for (int c = 0; c < count; c++)
+            of[c].merge(more.of[c]);
+    }
+};
+
+// The columns of a block's patches, in shared memory so that their rows can be indexed.
+using Samples = uint32_t[patch_side][patch_threads];
+
+// The group of one of the pixels that the warp's lanes have in `rows`.
+template <typename Sums>
+__device__ __forceinline__ int next_group(const Samples& samples, unsigned rows)
+{
+    if (!Sums::has_groups)
+        return Sums::of(0);
+    return least_in_warp(rows ? Sums::of(samples[xa_lowest_bit(rows)][threadIdx.x]) : INT32_MAX);
+}
+
+// Sums those of the pixels that are of the group, and takes them out of `rows`.
+template <typename Sums, int count>
+__device__ __forceinline__ Channels<Sums, count> sum_group(const Samples (&samples)[count],
+                                                           unsigned& rows, int group, xa_type type)
+{
+    constexpr unsigned together = 4; // rows whose loads overlap
+    Channels<Sums, count> own;
+    for (Sums& sums : own.of)
+        sums = {UINT32_MAX, 0, {}, {}};
+    const unsigned any = union_in_warp(rows), last = xa_highest_bit(any);
+    unsigned others = 0;
+#pragma unroll 1
+    for (unsigned first = xa_lowest_bit(any) / together * together; first <= last;
+         first += together)
+#pragma unroll
+        for (unsigned i = 0; i < together; i++) {
+            const bool is_of_group =
+                Sums::of(samples[0][first + i][threadIdx.x]) == group || !Sums::has_groups;
+            others |= unsigned{!is_of_group} << (first + i);
+#pragma unroll
+            for (int c = 0; c < count; c++)
+                own.of[c].add_if(rows >> first >> i & is_of_group,
+                                 samples[c][first + i][threadIdx.x], type);
+        }
+    rows &= others;
+    for (Sums& sums : own.of)
+        sums = sums.in_warp();
+    return own;
+}
+
+// A warp takes `count` channels, which then share the search for the ids.
+template <typename Id, typename Sums, int count>
 __global__ void __launch_bounds__(patch_threads)
     sum_intensities(const Survey survey, const Patches patches)
 {
-    using Sums = Group<of_floats, with_squares>;
-    __shared__ uint32_t columns[patch_side][patch_threads]; // where rows can be indexed
+    __shared__ Samples samples[count];
     const xa_image& values = survey.job.values;
-    const int channel = static_cast<int>(blockIdx.y);
+    const int first = static_cast<int>(blockIdx.y) * count;
     await_previous_kernel();
-    auto held = hold<Id, Sums>([&](const Owner<Id>& owner, const Sums& more) {
-        if (const int64_t region = survey.region_of(owner); region >= 0)
-            more.add_to(survey.sums, region * values.channels + channel, owner.part, values.type);
-    });
-    const auto first_of = [&](unsigned rows) { return columns[xa_lowest_bit(rows)][threadIdx.x]; };
-    patches.for_each<Id>(survey.job.labels, [&](const Patch<Id>& patch) {
-        const auto column = Column<uint32_t, patch_side>::load(values, patch.top, channel);
+    auto held = hold<Id, Channels<Sums, count>>([&](const Owner<Id>& owner, const auto& more) {
+        const int64_t region = survey.region_of(owner);
 #pragma unroll
-        for (int row = 0; row < patch_side; row++)
-            columns[row][threadIdx.x] = column.of[row];
+        for (int c = 0; c < count; c++)
+            if (region >= 0 && first + c < values.channels)
+                more.of[c].add_to(survey.sums, region * values.channels + first + c, owner.part,
+                                  values.type);
+    });
+    patches.for_each<Id>(survey.job.labels, [&](const Patch<Id>& patch) {
+#pragma unroll 1
+        for (int c = 0; c < count; c++) {
+            const auto column = Column<uint32_t, patch_side>::load(
+                                    values, patch.top, min(first + c, values.channels - 1))
+                                    .with_sign_of(values.type);
+#pragma unroll
+            for (int row = 0; row < patch_side; row++)
+                samples[c][row][threadIdx.x] = Sums::sample_of(column.of[row], values.type);
+        }
         patch.for_each_id([&](Id id, unsigned rows) {
             do {
-                const int group = of_floats
-                                      ? least_in_warp(rows ? Sums::of(first_of(rows)) : INT32_MAX)
-                                      : Sums::of(0);
-                Sums own = {UINT32_MAX, 0, {}, {}};
-                const unsigned any = union_in_warp(rows);
-#pragma unroll 4
-                for (unsigned row = xa_lowest_bit(any); row <= xa_highest_bit(any); row++)
-                    if (const uint32_t bits = columns[row][threadIdx.x];
-                        rows >> row & 1 && Sums::of(bits) == group) {
-                        own.add(bits, values.type);
-                        rows ^= 1u << row;
-                    }
-                held.add({id, patch.top.item, group}, own.in_warp());
-            } while (of_floats && __any_sync(all_lanes, rows));
+                const int group = next_group<Sums>(samples[0], rows);
+                held.add({id, patch.top.item, group},
+                         sum_group<Sums>(samples, rows, group, values.type));
+            } while (Sums::has_groups && __any_sync(all_lanes, rows));
         });
     });
 }
 
-template <typename Id>
-auto kernel_for(const xa_measure_job& job)
+template <typename Id, bool with_squares>
+xa_status add_by_type(xa_engine* engine, const Survey& survey)
 {
-    const bool of_floats = job.values.type == XA_F32;
-    if (job.traits & XA_NEEDS_SQUARED_VALUES)
-        return of_floats ? sum_intensities<Id, true, true> : sum_intensities<Id, false, true>;
-    return of_floats ? sum_intensities<Id, true, false> : sum_intensities<Id, false, false>;
+    constexpr int together = 3;
+    const Patches patches(engine, survey.job.labels);
+    const int channels = survey.job.values.channels;
+    using Integers = Group<false, with_squares>;
+    if (survey.job.values.type == XA_F32)
+        return launch(engine, sum_intensities<Id, Group<true, with_squares>, 1>,
+                      patches.grid(channels), survey, patches);
+    const bool fills_device = patches.grid().blocks.x >= 8u * device_of(engine).multiprocessors;
+    if (channels < together || !fills_device)
+        return launch(engine, sum_intensities<Id, Integers, 1>, patches.grid(channels), survey,
+                      patches);
+    return launch(engine, sum_intensities<Id, Integers, together>,
+                  patches.grid(xa_divide_up(channels, together)), survey, patches);
 }
 
 } // namespace
 
 xa_status add_intensities(xa_engine* engine, const Survey& survey)
 {
-    const Patches patches(engine, survey.job.labels);
-    const auto kernel = survey.has_wide_ids() ? kernel_for<uint64_t> : kernel_for<uint32_t>;
-    return launch(engine, kernel(survey.job), patches.grid(survey.job.values.channels), survey,
-                  patches);
+    if (survey.job.traits & XA_NEEDS_SQUARED_VALUES)
+        return (survey.has_wide_ids() ? add_by_type<uint64_t, true>
+                                      : add_by_type<uint32_t, true>)(engine, survey);
+    return (survey.has_wide_ids() ? add_by_type<uint64_t, false>
+                                  : add_by_type<uint32_t, false>)(engine, survey);
 }
 
 } // namespace xa::regions

@@ -13,7 +13,7 @@
 
 namespace xa::regions {
 
-constexpr int patch_side = warp_size, patch_threads = 128;
+constexpr int patch_side = warp_size, patch_threads = 64;
 
 __device__ __forceinline__ int lane_of_thread()
 {

@@ -1,4 +1,5 @@
 // Stereo matching on the device: its scratch and the order of its stages.
+#include "cuda/runtime/scratch.cuh"
 #include "cuda/stereo/stages.cuh"
 
 #include <algorithm>
@@ -49,8 +50,8 @@ xa_status match(xa_engine* engine, const Matcher& matcher)
 
 xa_status xa_cuda_stereo(xa_engine* engine, const xa_stereo_job* job)
 {
-    xa_arena arena = {};
-    xa::stereo::lay_out(&arena, *job);
-    XA_TRY(xa_reserve_scratch(engine, &arena));
-    return xa::stereo::match(engine, xa::stereo::lay_out(&arena, *job));
+    using namespace xa::stereo;
+    Matcher matcher;
+    XA_TRY(xa::carve_scratch(engine, [&](xa_arena* arena) { matcher = lay_out(arena, *job); }));
+    return match(engine, matcher);
 }

@@ -16,6 +16,7 @@ XA_INLINE uint32_t xa_rising_level(int64_t height, xa_type type)
     return type == XA_U32 ? bits : XA_MIDDLE_LEVEL + bits;
 }
 
+// Only the low 32 bits of `height` matter.
 XA_INLINE uint32_t xa_level_of(const xa_flood_job* job, int64_t height)
 {
     const uint32_t level = xa_rising_level(height, job->heights.type);
