@@ -55,7 +55,11 @@ def floods(scenes: Scenes) -> None:
         print_row(f"watershed, {name}", *beside_cpu(xaccel.watershed, *given))
     path, start = spiral(), np.zeros(UHD, np.int32)
     start[0, 0] = 1
-    print_row("watershed, a spiral", *beside_cpu(xaccel.watershed, path, start, path))
+    print_row(
+        "watershed, a spiral with one marker", *beside_cpu(xaccel.watershed, path, start, path)
+    )
+    start[0, 1] = 2
+    print_row("the same with two", *beside_cpu(xaccel.watershed, path, start, path))
     print_row("peaks, discs", *beside_cpu(partial(xaccel.peaks, prominence=0.5), scenes.depths))
     for name, mask in ("discs", scenes.discs), ("rock_berea", scenes.rock.volume != 0):
         print_row(f"split, {name}", *beside_cpu(xaccel.split, mask))

@@ -6,7 +6,7 @@ import numpy as np
 
 from . import _core
 from ._call import Call
-from ._regions import run, view_ids, with_enough_rows
+from ._regions import as_signed, run, view_ids, with_enough_rows
 from ._routing import routed
 from ._types import INTEGERS, Arguments, Array, Device, SpatialDims, require_type
 
@@ -169,7 +169,8 @@ def renumber(
         most = int(counts.max(initial=0))
         ids = call.library.packed_copy(ids[:, :most, 0], dtype)
         if call.batch:
-            ids[call.library.from_host(np.arange(most) >= counts.reshape(-1, 1))] = 0
+            is_spare = call.library.from_host(np.arange(most) >= counts.reshape(-1, 1))
+            as_signed(call, ids)[is_spare] = 0
         return result, ids.reshape(*call.batch, most)
 
 

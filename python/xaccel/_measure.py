@@ -7,7 +7,7 @@ import numpy as np
 
 from . import _core
 from ._call import Call
-from ._regions import run, view_ids, with_enough_rows
+from ._regions import as_signed, run, view_ids, with_enough_rows
 from ._routing import routed
 from ._tables import is_wasteful
 from ._types import REALS, Arguments, Array, Device, SpatialDims, require_type
@@ -75,9 +75,12 @@ def _measure(given: Arguments) -> dict[str, Array]:
             arguments = view, values, by_type, given, ids_view, table_view if width else None
             return run(call, _core.measure, *arguments), (ids, table)
 
-        counts, (ids, table) = with_enough_rows(call, attempt)
+        counts, (ids, table) = with_enough_rows(call, attempt, channels)
         items, rows = _used_rows(call, counts)
-        copy, used = call.library.packed_copy, ids[items, rows, 0]
+        copy = call.library.packed_copy
+        used = (
+            as_signed(call, ids)[items, rows, 0].view(ids.dtype) if call.batch else ids[0, rows, 0]
+        )
         # Each copy on a GPU takes as long as a pass over the pixels, so there are few.
         may_view = not is_wasteful(ids.shape[1], len(used))
         result = {"item": copy(items, "int32")} if call.batch else {}

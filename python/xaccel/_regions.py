@@ -20,6 +20,11 @@ def view_ids(call: Call, name: str, array: Array) -> tuple[_core.View, str]:
     return call.view_values(array), dtype
 
 
+def as_signed(call: Call, ids: Array) -> Array:
+    """Views the same bits in a type that PyTorch can index, which its unsigned ones are not."""
+    return ids.view(getattr(call.library.module, f"int{8 * ids.itemsize}"))
+
+
 def run(call: Call, function: Callable[..., None], *arguments: object) -> Array:
     """Calls the core, and gives NumPy's array of the items' counts, in the batch's shape."""
     records, view = call.records(2, "int32", on_host=True)
@@ -33,10 +38,12 @@ def as_result(call: Call, counts: Array) -> Any:
 
 
 def with_enough_rows(
-    call: Call, attempt: Callable[[int], tuple[Array, Tables]]
+    call: Call, attempt: Callable[[int], tuple[Array, Tables]], channels: int = 0
 ) -> tuple[Array, Tables]:
     """Gives the counts and tables of `attempt(rows)`, which runs again if they had too few."""
-    guess = max(call.pixels // _PIXELS_PER_ROW, _FEWEST_ROWS // max(call.items, 1))
+    guess = max(
+        call.pixels // _PIXELS_PER_ROW, _FEWEST_ROWS // max(call.items * max(channels, 1), 1)
+    )
     rows = max(min(guess, call.pixels), 1)
     counts, tables = attempt(rows)
     most = int(counts.max(initial=0))

@@ -54,12 +54,13 @@ void clean(Function function, const char* name, InputArray image, OutputArray re
 // Runs `attempt(rows, counts)`, and again if some item has more ids than rows. Then delivers the
 // call's outputs and these tables, and returns the number of ids.
 template <typename Attempt>
-int withEnoughRows(Call& call, const std::vector<const Table*>& tables, Attempt attempt)
+int withEnoughRows(Call& call, const std::vector<const Table*>& tables, int channels,
+                   Attempt attempt)
 {
     constexpr double fewestRows = 1024, pixelsPerRow = 256;
     const double pixels = static_cast<double>(xa_pixel_count(&call.image()));
-    const int guess =
-        cvCeil(std::min({pixels, fewestRows / call.items() + pixels / pixelsPerRow, 0x1p23}));
+    const int guess = cvCeil(
+        std::min({pixels, fewestRows / call.items() / channels + pixels / pixelsPerRow, 0x1p23}));
     std::vector<xa_count> counts(call.items());
     attempt(guess, viewOf(counts));
     int most = 0;
@@ -103,10 +104,11 @@ int measure(InputArray labels, OutputArray ids, OutputArray table, const std::ve
     if (columns.size() > XA_MAX_COLUMNS)
         CV_Error_(Error::StsBadArg, ("there must be at most %d columns", XA_MAX_COLUMNS));
     std::vector<xa_column> wanted;
+    const int channels = std::max(measured.image().channels, 1);
     int width = 0;
     for (const int column : columns) {
         wanted.push_back(choice<xa_column>("a column", column, XA_COLUMN_KINDS - 1));
-        width += xa_column_width(column, std::max(measured.image().channels, 1));
+        width += xa_column_width(column, channels);
     }
     call.claim("ids", ids, itemType(labels));
     if (width)
@@ -115,19 +117,20 @@ int measure(InputArray labels, OutputArray ids, OutputArray table, const std::ve
         call.outputItems("table", table, {}, CV_64F);
     Table idTable(ids, 1, itemType(labels), call.items());
     Table cells(width ? table : noArray(), width, CV_64F, call.items());
-    return withEnoughRows(call, {&idTable, &cells}, [&](int rows, const xa_image& counts) {
-        const Items idItems = idTable.reserveAnyway(rows);
-        const Items cellItems = width ? cells.reserveAnyway(rows) : Items();
-        call.run([&](Part part) {
-            const xa_image pixels = call.image(part), samples = measured.image(part);
-            xa_regions_measures outputs = {};
-            outputs.ids = idItems.image(part);
-            outputs.table = cellItems.image(part);
-            outputs.count = placeOf(counts, part);
-            return xa_regions_measure(call.context(), &pixels, &samples, wanted.data(),
-                                      static_cast<int32_t>(wanted.size()), &core, &outputs);
+    return withEnoughRows(
+        call, {&idTable, &cells}, channels, [&](int rows, const xa_image& counts) {
+            const Items idItems = idTable.reserveAnyway(rows);
+            const Items cellItems = width ? cells.reserveAnyway(rows) : Items();
+            call.run([&](Part part) {
+                const xa_image pixels = call.image(part), samples = measured.image(part);
+                xa_regions_measures outputs = {};
+                outputs.ids = idItems.image(part);
+                outputs.table = cellItems.image(part);
+                outputs.count = placeOf(counts, part);
+                return xa_regions_measure(call.context(), &pixels, &samples, wanted.data(),
+                                          static_cast<int32_t>(wanted.size()), &core, &outputs);
+            });
         });
-    });
 }
 
 void relabel(InputArray labels, InputArray oldIds, InputArray newIds, OutputArray result,
@@ -154,7 +157,7 @@ int renumber(InputArray labels, OutputArray result, OutputArray ids, const Strea
     call.claim("ids", ids, itemType(labels));
     Table idTable(ids, 1, itemType(labels), call.items());
     const std::vector<const Table*> wanted(ids.needed(), &idTable);
-    return withEnoughRows(call, wanted, [&](int rows, const xa_image& counts) {
+    return withEnoughRows(call, wanted, 1, [&](int rows, const xa_image& counts) {
         const Items idItems = idTable.reserve(rows);
         call.run([&](Part part) {
             const xa_image pixels = call.image(part);

@@ -102,15 +102,23 @@ static xa_image take_image(xa_arena* arena, int32_t width, int32_t height, xa_ty
     return image;
 }
 
+static bool needs_colours(const xa_sp_survey* survey)
+{
+    return survey->colors.data || survey->mean_image.data;
+}
+
+// Each label has a row, unless there are more labels than pixels. Then only those present do.
 static void lay_out_table(xa_arena* arena, xa_sp_survey* survey)
 {
     const int32_t width = survey->labels.width, height = survey->labels.height;
     const int32_t channels = survey->image.channels;
     survey->numbers = take_image(arena, width, height, XA_I32, 1);
-    if (survey->image.type == XA_F32)
+    if (survey->image.type == XA_F32 && needs_colours(survey))
         survey->samples = take_image(arena, width, height, XA_I32, channels);
-    survey->table = take_image(arena, XA_SP_CHANNEL_SUMS + channels, survey->regions, XA_F64, 1);
-    survey->means = XA_TAKE(arena, int32_t, (int64_t)survey->regions * channels);
+    const int32_t rows = xa_min(survey->regions, width * height);
+    survey->ids = take_image(arena, 1, rows, XA_I32, 1);
+    survey->table = take_image(arena, XA_SP_CHANNEL_SUMS + channels, rows, XA_F64, 1);
+    survey->means = XA_TAKE(arena, int32_t, (int64_t)survey->regions * survey->mean_image.channels);
 }
 
 // Measuring has the engine's scratch to itself, so all this lies among the intermediates.
@@ -118,7 +126,6 @@ static void lay_out_survey(xa_arena* arena, xa_sp_survey* survey)
 {
     if (xa_sp_needs_table(survey))
         lay_out_table(arena, survey);
-    survey->ids = take_image(arena, 1, survey->regions, XA_I32, 1);
     survey->id_count = take_image(arena, sizeof(xa_count), 1, XA_U8, 1);
     survey->degrees = XA_TAKE(arena, int32_t, survey->regions);
     survey->cursors = XA_TAKE(arena, int32_t, survey->regions);
@@ -145,7 +152,13 @@ xa_status xa_sp_fill_table(xa_engine* engine, const xa_sp_survey* survey)
         XA_COLUMN_AREA,          XA_COLUMN_CENTROID_X,    XA_COLUMN_CENTROID_Y,
         XA_COLUMN_COVARIANCE_XX, XA_COLUMN_COVARIANCE_XY, XA_COLUMN_COVARIANCE_YY,
         XA_COLUMN_INTENSITY_SUM};
-    const bool has_colours = survey->colors.data || survey->mean_image.data;
+    const xa_regions_steps* steps = engine->backend->regions;
+    const xa_renumber_job listing = {
+        .labels = survey->numbers, .count = survey->id_count, .ids = survey->ids};
+    if (survey->ids.height < survey->regions)
+        XA_TRY(steps->renumber(engine, &listing));
+
+    const bool has_colours = needs_colours(survey);
     xa_measure_job job = xa_measuring(columns, XA_SP_CHANNEL_SUMS + has_colours);
     job.labels = survey->numbers;
     if (has_colours)
@@ -153,5 +166,5 @@ xa_status xa_sp_fill_table(xa_engine* engine, const xa_sp_survey* survey)
     job.ids = survey->ids;
     job.count = survey->id_count;
     job.table = survey->table;
-    return engine->backend->regions->measure(engine, &job);
+    return steps->measure(engine, &job);
 }

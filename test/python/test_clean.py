@@ -128,11 +128,14 @@ def test_floats_other_layouts_and_out(mask):
     assert_same(xaccel.remove_small(pillow, 9), expected)
 
 
-def test_tensors_stay_tensors(kind_named, mask):
-    kind = kind_named("torch-cpu")
+@pytest.mark.parametrize("dtype", ["int32", "uint16", "uint32", "uint64", "bool"])
+def test_a_batch_stays_in_its_library(kind, mask, dtype):
     batch = np.stack([mask, ~mask])
     labels, counts = xaccel.split(kind.put(batch), spatial_dims=2)
     assert_same(kind.get(counts), xaccel.split(batch, spatial_dims=2)[1])
-    table = kind.get_all(xaccel.measure(labels, spatial_dims=2))
-    assert_same(table["area"], xaccel.measure(kind.get(labels), spatial_dims=2)["area"])
-    assert len(kind.get(xaccel.renumber(labels, spatial_dims=2)[1])) == 2
+    ids = kind.get(labels).astype(dtype)
+    table = kind.get_all(xaccel.measure(kind.put(ids), spatial_dims=2))
+    for name, column in xaccel.measure(ids, spatial_dims=2).items():
+        assert_same(table[name], column)
+    old = kind.get(xaccel.renumber(kind.put(ids), spatial_dims=2)[1])
+    assert_same(old, xaccel.renumber(ids, spatial_dims=2)[1])

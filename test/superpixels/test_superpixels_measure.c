@@ -154,11 +154,30 @@ static void short_tables_are_reported(void** state)
     }
 }
 
+static void labels_far_apart_take_little_memory(void** state)
+{
+    fixture* f = begin_test(state);
+    enum { COUNT = 100000 };
+    const xa_image host = new_image(f, 4, 1, XA_I32, 1), colours = new_image(f, 4, 1, XA_U8, 3);
+    LABEL_AT(host, 1, 0) = LABEL_AT(host, 2, 0) = COUNT - 1;
+    AT(uint8_t, colours, 3, 0) = 9;
+    const xa_image labels = place_input(f, &host), image = place_input(f, &colours);
+    const xa_superpixels_measures outputs = {.colors = place_output(f, 3, COUNT, XA_F64, 1)};
+    xa_release_all_buffers(f->engine);
+    assert_ok(f, xa_superpixels_measure(f->context, &labels, &image, COUNT, &outputs));
+    const xa_image means = fetch(f, &outputs.colors);
+    assert_cell(&means, 0, 0, 0);
+    assert_cell(&means, 1, 0, NAN);
+    assert_cell(&means, COUNT - 1, 0, 4.5);
+    assert_in_range(xa_context_scratch_size(f->context), 1, 12 * COUNT);
+}
+
 int main(int argc, char** argv)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_output_equals_brute_force),
         cmocka_unit_test(short_tables_are_reported),
+        cmocka_unit_test(labels_far_apart_take_little_memory),
     };
     return RUN_ON_EVERY_BACK_END(XA_OPERATION_SUPERPIXELS, tests, argc, argv);
 }

@@ -31,7 +31,7 @@ __global__ void __launch_bounds__(strip_threads)
     clear_components(const xa_clean_job job, const Components all)
 {
     await_previous_kernel();
-    const auto count_of = [&](int item) { return xa_count_of(&job.count, item)->count + 1; };
+    const auto count_of = [&](int item) { return xa_count_of(&job.count, item)->count + 1u; };
     for_each_row_of_items(xa_items(&job.image), count_of, [&](int item, int label) {
         const unsigned index = all.index_of(item, label);
         if (all.areas)

@@ -129,25 +129,25 @@ struct Strip {
 
     __device__ xa_voxel at(int row) const { return {top.x, top.y + row, top.z, top.item}; }
 
-    // Calls visit(pixel, id) for each *corner*: a pixel whose id is not 0, and is not that of an
+    // Calls visit(pixel, id) for each *start*: a pixel whose id is not 0, and is not that of an
     // earlier neighbour in its slice. A few others may be called too. Only the pixels in `mask`
     // count, if it is present. For a whole warp.
     template <typename Visit>
-    __device__ __forceinline__ void for_each_corner(const xa_image& image, const xa_image& mask,
-                                                    bool diagonal, Visit visit) const
+    __device__ __forceinline__ void for_each_start(const xa_image& image, const xa_image& mask,
+                                                   bool diagonal, Visit visit) const
     {
-        unsigned rest = xa_id_size(image.type) > 4 ? corners<uint64_t>(image, mask, diagonal)
-                                                   : corners<uint32_t>(image, mask, diagonal);
+        unsigned rest = xa_id_size(image.type) > 4 ? starts<uint64_t>(image, mask, diagonal)
+                                                   : starts<uint32_t>(image, mask, diagonal);
         for (; rest; rest &= rest - 1) {
-            const xa_voxel corner = at(static_cast<int>(xa_lowest_bit(rest)));
-            visit(corner, xa_id_at(&image, corner));
+            const xa_voxel start = at(static_cast<int>(xa_lowest_bit(rest)));
+            visit(start, xa_id_at(&image, start));
         }
     }
 
 private:
     template <typename Id>
-    __device__ __forceinline__ unsigned corners(const xa_image& image, const xa_image& mask,
-                                                bool diagonal) const
+    __device__ __forceinline__ unsigned starts(const xa_image& image, const xa_image& mask,
+                                               bool diagonal) const
     {
         constexpr int tall = strip_rows + 1;
         const xa_voxel above = rows ? at(-1) : xa_voxel{-1, 0, 0, 0};

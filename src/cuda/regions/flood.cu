@@ -38,7 +38,7 @@ __global__ void __launch_bounds__(strip_threads)
 {
     const Strip strip(job.heights);
     await_previous_kernel();
-    strip.for_each_corner(
+    strip.for_each_start(
         job.markers, job.mask, job.islands.diagonal, [&](xa_voxel at, uint64_t id) {
             const unsigned label = job.mask.data ? XA_PIXEL(unsigned, job.islands.labels, at) : 0;
             islands.of(at.item, label).note(job.markers, at, id);
@@ -143,9 +143,10 @@ __global__ void __launch_bounds__(strip_threads) follow_parents(const Flood floo
     ids.store(job.result, strip.top);
 }
 
-// For peaks, steps are free, and a source costs one more than a pixel that was climbed at the same
-// level. A plateau of the reconstruction was climbed to exactly if it has a higher neighbour. So
-// the peaks are the pixels whose cost still has that 1.
+// For peaks, steps are free. A pixel starts at the cost (its foot's level, 2), and a step up to a
+// pixel's own level costs (that level, 1). Such a step enters a plateau of the reconstruction
+// exactly if the plateau has a neighbour nearer to a summit, and its 1 then spreads over all of it.
+// So the peaks are the pixels that keep a 2.
 __global__ void __launch_bounds__(strip_threads) start_at_feet(const Flood flood)
 {
     const xa_flood_job& job = flood.job;

@@ -35,7 +35,7 @@ struct Flood {
     xa_flood_job job;
     Cost* costs;      // by place
     uint32_t* levels; // by place
-    unsigned step;    // what a step adds to a cost
+    unsigned step;    // what a step adds to a cost: 1 in a watershed, and 0 for peaks
     xa_voxel tiles;   // along each axis
     Queue queue;
 };

@@ -27,7 +27,7 @@ __global__ void __launch_bounds__(strip_threads)
     const auto rows_of = [&](int item) {
         before = index.ids_before(item);
         const int count = static_cast<int>(index.ids_before(item + 1) - before);
-        return min(count, job.ids.height) + 1; // the first stands for the count
+        return min(count, job.ids.height) + 1u; // the first stands for the count
     };
     for_each_row_of_items(xa_items(&job.labels), rows_of, [&](int item, int row) {
         if (row == 0)

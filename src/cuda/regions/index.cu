@@ -14,7 +14,7 @@ __global__ void __launch_bounds__(strip_threads) mark_dense_ids(const Index inde
 {
     const Strip strip(index.image);
     await_previous_kernel();
-    strip.for_each_corner(index.image, {}, true, [&](xa_voxel at, uint64_t id) {
+    strip.for_each_start(index.image, {}, true, [&](xa_voxel at, uint64_t id) {
         const bool fits = id < index.range;
         unsigned* word =
             fits ? &index.bits[at.item * (index.range / 32) + id / 32] : &index.state->is_sparse;
@@ -31,7 +31,7 @@ __device__ void list_pixels(const Index& index, unsigned* slots)
     const auto strips = static_cast<unsigned>(strip_count(index.image));
     for_each_index((strips + warp_size - 1) / warp_size * warp_size, [&](unsigned number) {
         const Strip strip(index.image, number);
-        strip.for_each_corner(index.image, {}, true, [&](xa_voxel at, uint64_t id) {
+        strip.for_each_start(index.image, {}, true, [&](xa_voxel at, uint64_t id) {
             constexpr uint64_t golden = 0x9e3779b97f4a7c15;
             const uint64_t hash = (id ^ id >> 32 ^ at.item * golden) * golden >> 32;
             unsigned* slot = &slots[hash * index.words >> 32];

@@ -60,7 +60,9 @@ __device__ __forceinline__ T current(const T* value)
     return *static_cast<const volatile T*>(value);
 }
 
-// Each function is for one thread. The first turns are the tiles themselves, in order.
+// A warp draws a numbered *turn*. The first turns are the tiles themselves, in order. After them,
+// turn `tiles` + n gets the n-th tile that was added, which lies in slot n % tiles. Each function
+// is for one thread.
 struct Turns {
     static constexpr unsigned none = ~0u, first_visit = 1u << 31;
     const Queue& queue;
@@ -80,7 +82,8 @@ struct Turns {
         }
     }
 
-    // No tile waits twice, so a slot that is still full is about to be taken.
+    // No tile waits twice, and there are as many slots as tiles. So if a slot is still full, its
+    // turn has been drawn, and a running warp is about to empty it.
     __device__ void add(unsigned tile) const
     {
         if (!atomicExch(&queue.is_idle[tile], 0))
@@ -92,6 +95,7 @@ struct Turns {
             __nanosleep(200);
     }
 
+    // The first visits finish without having been added, so the balance ends at −tiles.
     __device__ void finish() const
     {
         if (atomicSub(&queue.counters->added_less_finished, 1) == 1 - static_cast<int>(tiles))
@@ -159,6 +163,15 @@ private:
         return side() ? 0 : own;
     }
 
+    // Unsigned, so that the rim before the image counts as far beyond it.
+    __device__ bool has_cell(unsigned cell) const
+    {
+        const xa_image& size = flood_.job.heights;
+        return unsigned(top_.x) < unsigned(size.width) &&
+               top_.y + cell % rows < unsigned(size.height) &&
+               top_.z + cell / rows < unsigned(xa_slices(&size));
+    }
+
     __device__ unsigned place_of_cell(int cell) const
     {
         const xa_image& size = flood_.job.heights;
@@ -177,8 +190,7 @@ private:
 #pragma unroll
             for (int i = 0; i < batch; i++) {
                 const int cell = first + i;
-                const bool exists = xa_is_inside(
-                    &flood_.job.heights, {top_.x, top_.y + cell % rows, top_.z + cell / rows, 0});
+                const bool exists = has_cell(cell);
                 costs[i] = exists ? current(&flood_.costs[place_of_cell(cell)]) : wall;
                 levels[i] = exists ? flood_.levels[place_of_cell(cell)] : 0;
             }

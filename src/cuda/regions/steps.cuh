@@ -1,5 +1,6 @@
 // The steps of regions/job.h on CUDA. None waits for the device, so scratch is reserved for the
-// most regions that the pixels allow, and kernels read the true counts where they lie.
+// most regions that the pixels or the caller's table allow, and kernels read the true counts where
+// they lie.
 //
 //     index.cu        ranks the ids that are present
 //     ids.cu          renumbers and relabels by that index
@@ -7,7 +8,7 @@
 //     clean.cu        judges components and paints them; expands
 //     flood.cu        sets up a watershed or peaks, and reads the result from the costs
 //     relax.cu        finds those costs
-//     report.cu       looks for faults in the data
+//     report.cu       looks for faults in the data, and has the table of the steps
 #ifndef XA_CUDA_REGIONS_STEPS_CUH
 #define XA_CUDA_REGIONS_STEPS_CUH
 

@@ -55,7 +55,7 @@ xa_status xa_cuda_superpixels_measure(xa_engine* engine, xa_sp_survey* survey)
     if (xa_sp_needs_table(survey)) {
         XA_TRY(for_pixels(visit_pixels<xa_sp_number_pixel>));
         XA_TRY(xa_sp_fill_table(engine, survey));
-        XA_TRY(for_indices(visit_indices<xa_sp_write_tables>, s.regions));
+        XA_TRY(for_indices(visit_indices<xa_sp_write_tables>, s.ids.height));
     }
     if (xa_sp_needs_trace(survey))
         XA_TRY(for_pixels(visit_pixels<xa_sp_trace>));

@@ -32,10 +32,11 @@ typedef struct xa_hull_measures {
     double diameter;
 } xa_hull_measures;
 
-// The points that the two chains need room for, of a hull within `width` × `height` pixels. No two
-// edges of a chain have one direction, and together they go at most 4 · width + 2 · height along
-// the doubled axes. Of the edges that go down, 2k − 1 have the length k, so k² have at most that. A
-// chain also has at most one point in each doubled row, and two in each doubled column.
+// The points that the two chains need room for, of a hull within `width` × `height` pixels. Call
+// |dx| + dy an edge's length, in doubled coordinates. A chain's edges add up to at most 4 · width +
+// 2 · height, and no two have one direction. At most 2j − 1 directions have the length j, so there
+// are the most edges if the shortest are used first: k² of them, with the lengths 1 … k.
+// A chain also has at most one point in each doubled row, and two in each doubled column.
 XA_INLINE int32_t xa_hull_room(int32_t width, int32_t height)
 {
     int32_t k = 0;

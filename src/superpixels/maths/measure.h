@@ -13,6 +13,7 @@
 
 // The columns of a survey's `table`. The sums have one for each channel.
 enum { XA_SP_AREA, XA_SP_CENTROID, XA_SP_COVARIANCES = 3, XA_SP_CHANNEL_SUMS = 6 };
+enum { XA_SP_MAX_CHANNELS = 4 };
 
 // The job of xa_superpixels_measure: its inputs, its outputs and its scratch.
 typedef struct xa_sp_survey {
@@ -37,15 +38,43 @@ typedef struct xa_sp_survey {
 
 #define XA_SP_NO_PAIR UINT64_MAX
 
+// Copies as many of a region's cells as a row of `to` has.
+XA_INLINE void xa_sp_copy_cells(const xa_image* to, int32_t label, const double* cells,
+                                int64_t area)
+{
+    for (int i = 0; i < to->width; i++)
+        XA_ROW(double, *to, label)[i] = area ? cells[i] : xa_nan();
+}
+
+// Writes a label's area, mean colour, centroid and covariances, from its row of `table`.
+XA_INLINE void xa_sp_write_region(const xa_sp_survey* s, int32_t label, const double* row)
+{
+    const double* sums = row + XA_SP_CHANNEL_SUMS;
+    const int64_t area = (int64_t)row[XA_SP_AREA];
+    if (s->areas.data)
+        *XA_ROW(int32_t, s->areas, label) = (int32_t)area;
+    xa_sp_copy_cells(&s->centroids, label, row + XA_SP_CENTROID, area);
+    xa_sp_copy_cells(&s->covariances, label, row + XA_SP_COVARIANCES, area);
+    const int64_t unit = s->image.type == XA_F32 ? XA_SP_FLOAT_ONE : 1;
+    for (int c = 0; c < s->colors.width; c++)
+        XA_ROW(double, s->colors, label)[c] = xa_mean(sums[c], area * unit);
+    for (int c = 0; c < s->mean_image.channels && area; c++)
+        s->means[(int64_t)label * s->mean_image.channels + c] =
+            xa_sp_rounded_mean((int64_t)sums[c], area);
+}
+
 // Over the labels or the buckets, whichever are more: prepares the scratch.
 XA_INLINE void xa_sp_clear_survey(const xa_sp_survey* s, int32_t i)
 {
     if (i == 0) {
         s->found->count = s->found->status = 0;
-        XA_ROW(xa_count, s->id_count, 0)->count = s->regions;
+        XA_ROW(xa_count, s->id_count, 0)->count = s->ids.height;
     }
-    if (i < s->regions) {
+    if (i < s->ids.height)
         *XA_ROW(int32_t, s->ids, i) = i + 1;
+    if (i < s->regions) {
+        const double without_pixels[XA_SP_CHANNEL_SUMS + XA_SP_MAX_CHANNELS] = {0};
+        xa_sp_write_region(s, i, without_pixels);
         s->degrees[i] = 0;
     }
     if (i < s->buckets) {
@@ -69,45 +98,26 @@ XA_INLINE void xa_sp_number_pixel(const xa_sp_survey* s, int32_t x, int32_t y)
     const bool is_region = xa_sp_is_region(s, label);
     XA_ROW(int32_t, s->numbers, y)[x] = is_region ? label + 1 : 0;
     bool fault = false;
-    for (int32_t i = x * channels; i < (x + 1) * channels; i++)
-        XA_ROW(int32_t, s->samples, y)
-    [i] = xa_sp_sample(XA_ROW(const char, s->image, y), XA_F32, i, &fault);
+    for (int32_t i = x * channels; i < (x + 1) * channels; i++) {
+        int32_t* samples = XA_ROW(int32_t, s->samples, y);
+        samples[i] = xa_sp_sample(XA_ROW(const char, s->image, y), XA_F32, i, &fault);
+    }
     if (fault && is_region)
         xa_atomic_store(&s->found->status, XA_ERROR_DATA);
 }
 
-// Copies as many of a region's cells as a row of `to` has.
-XA_INLINE void xa_sp_copy_cells(const xa_image* to, int32_t label, const double* cells,
-                                int64_t area)
+// Over the rows of `ids`, once `table` is filled.
+XA_INLINE void xa_sp_write_tables(const xa_sp_survey* s, int32_t row)
 {
-    for (int i = 0; i < to->width; i++)
-        XA_ROW(double, *to, label)[i] = area ? cells[i] : xa_nan();
-}
-
-// Over the labels, once `table` is filled: writes the areas, mean colours, centroids and
-// covariances.
-XA_INLINE void xa_sp_write_tables(const xa_sp_survey* s, int32_t label)
-{
-    const double *row = XA_ROW(double, s->table, label), *sums = row + XA_SP_CHANNEL_SUMS;
-    const int64_t area = (int64_t)row[XA_SP_AREA];
-    if (s->areas.data)
-        *XA_ROW(int32_t, s->areas, label) = (int32_t)area;
-    xa_sp_copy_cells(&s->centroids, label, row + XA_SP_CENTROID, area);
-    xa_sp_copy_cells(&s->covariances, label, row + XA_SP_COVARIANCES, area);
-    const int64_t unit = s->image.type == XA_F32 ? XA_SP_FLOAT_ONE : 1;
-    for (int c = 0; c < s->colors.width; c++)
-        XA_ROW(double, s->colors, label)[c] = xa_mean(sums[c], area * unit);
-    for (int c = 0; c < s->mean_image.channels && area; c++)
-        s->means[(int64_t)label * s->mean_image.channels + c] =
-            xa_sp_rounded_mean((int64_t)sums[c], area);
+    if (row < XA_ROW(xa_count, s->id_count, 0)->count)
+        xa_sp_write_region(s, *XA_ROW(int32_t, s->ids, row) - 1, XA_ROW(double, s->table, row));
 }
 
 XA_INLINE void xa_sp_paint_mean(const xa_sp_survey* s, int32_t x, int32_t y, int32_t label)
 {
     const xa_image* image = &s->mean_image;
     for (int c = 0; c < image->channels; c++) {
-        const int32_t mean =
-            xa_sp_is_region(s, label) ? s->means[(int64_t)label * image->channels + c] : 0;
+        const int32_t mean = label >= 0 ? s->means[(int64_t)label * image->channels + c] : 0;
         const int32_t i = x * image->channels + c;
         if (image->type == XA_U8)
             XA_ROW(uint8_t, *image, y)[i] = (uint8_t)mean;
@@ -159,10 +169,9 @@ XA_INLINE void xa_sp_trace(const xa_sp_survey* s, int32_t x, int32_t y)
         const bool is_thick = is_thin || row[xa_max(x - 1, 0)] != label || above != label;
         XA_ROW(uint8_t, s->thick_contours, y)[x] = is_thick ? 255 : 0;
     }
-    if (label >= s->regions)
-        xa_atomic_store(&s->found->status, XA_ERROR_DATA);
+    const bool is_region = xa_sp_is_region(s, label);
     if (s->mean_image.data)
-        xa_sp_paint_mean(s, x, y, label);
+        xa_sp_paint_mean(s, x, y, is_region ? label : -1);
     if (s->buckets && is_thin) {
         xa_sp_count_border(s, label, right);
         xa_sp_count_border(s, label, below);

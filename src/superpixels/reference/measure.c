@@ -7,8 +7,8 @@ static xa_status write_tables(xa_engine* engine, const xa_sp_survey* s)
         for (int32_t x = 0; x < s->labels.width; x++)
             xa_sp_number_pixel(s, x, y);
     XA_TRY(xa_sp_fill_table(engine, s));
-    for (int32_t label = 0; label < s->regions; label++)
-        xa_sp_write_tables(s, label);
+    for (int32_t row = 0; row < s->ids.height; row++)
+        xa_sp_write_tables(s, row);
     return XA_OK;
 }
 
