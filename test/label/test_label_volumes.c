@@ -48,6 +48,31 @@ static void faces_edges_and_corners(void** state)
         }
 }
 
+// A GPU's tiles meet at multiples of 32 columns, and of two or more rows and slices. Specks of
+// eight pixels stand alone across those places, so that no other path makes up for a link that is
+// missed.
+static void specks_across_the_faces_of_tiles(void** state)
+{
+    fixture* f = begin_test(state);
+    const xa_image batch = new_stack(f, stack_size(560, 4, 0, 256), XA_U8, 1);
+    const xa_image volume = new_stack(f, stack_size(560, 20, 20, 0), XA_U8, 1);
+    for (int32_t x = 31; x < 559; x += 32)
+        for (int32_t i = 0; i < 8; i++) {
+            for (int32_t item = 0; item < 256; item++)
+                AT(uint8_t, batch, x + i % 2, 4 * item + i / 2) = item >> i & 1;
+            for (int32_t z = 3; z < 19; z += 4)
+                for (int32_t y = 3; y < 19; y += 4)
+                    AT(uint8_t, volume, x + i % 2, 20 * (z + i / 4) + y + i / 2 % 2) = one_in(f, 3);
+        }
+    for (int by_value = 0; by_value < 2; by_value++)
+        for (int i = 0; i < 5; i++) {
+            request r = i < 3 ? labelling(f, volume, connectivities[i])
+                              : labelling(f, batch, i == 3 ? 4 : 8);
+            r.options.label.by_value = by_value;
+            checked(f, r);
+        }
+}
+
 static void statistics_gain_z(void** state)
 {
     fixture* f = begin_test(state);
@@ -170,6 +195,7 @@ int main(int argc, char** argv)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(faces_edges_and_corners),
+        cmocka_unit_test(specks_across_the_faces_of_tiles),
         cmocka_unit_test(statistics_gain_z),
         cmocka_unit_test(an_axis_of_length_one_leaves_the_image),
         cmocka_unit_test(full_items_stay_apart),

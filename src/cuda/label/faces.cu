@@ -92,12 +92,15 @@ public:
     }
 
     // Joins the first column of the cell at `at` with the pixels on its left. If it joins the one
-    // in its own strip, that one has the others for neighbours, and they need no link.
+    // in its own row, that one has the others for neighbours, and they need no link. That does not
+    // hold for a strip of two rows, where it may have joined only the further one.
     __device__ void join_columns(xa_voxel at) const
     {
         const Side own(job, tiles, at, pixel_shift);
-        if (!((own.cell.top | own.cell.bottom) & 1) || join_to_the_left(own, at, 0, 0) ||
-            !job.diagonal)
+        if (!((own.cell.top | own.cell.bottom) & 1))
+            return;
+        const bool has_joined = join_to_the_left(own, at, 0, 0);
+        if (!job.diagonal || (has_joined && tiles.strip_rows == 1))
             return;
 #pragma unroll 1
         for (int i = 0; i < 9; i++)
