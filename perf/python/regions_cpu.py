@@ -3,6 +3,7 @@
 Needs those, with connected-components-3d and opencv-python-headless.
 """
 
+import os
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -105,6 +106,7 @@ def whole_task(mask: Any, micrograph: Any) -> None:
 
 
 def main() -> None:
+    os.environ["CUDA_VISIBLE_DEVICES"] = ""  # or "auto" would choose a GPU
     scenes = Scenes(__doc__)
     xaccel.set_threads(1)
     cv2.setNumThreads(1)

@@ -28,7 +28,7 @@ def scene(seed=0, height=24, width=31):
 OF_FIXED_SHAPE = {
     "label": lambda mask: xaccel.label(mask, connectivity=4),
     "label by value": lambda ids: xaccel.label(ids, by_value=True, background=None, dtype="uint16"),
-    "label of a volume": lambda volume: xaccel.label(image=volume, background=2, device="cpu"),
+    "label of a volume": lambda volume: xaccel.label(image=volume, background=2, device="auto"),
     "label of a batch": lambda volume: xaccel.label(volume, spatial_dims=2, min_area=2),
     "distance": lambda mask: xaccel.distance(mask.T, signed=True, spacing_x=1.5, max_distance=2),
     "distance squared": lambda volume: xaccel.distance(volume, to="other", squared=True),
