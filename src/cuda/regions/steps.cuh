@@ -22,7 +22,7 @@ namespace xa::regions {
 xa_status renumber(xa_engine* engine, const xa_renumber_job* job);
 xa_status relabel(xa_engine* engine, const xa_relabel_job* job);
 xa_status measure(xa_engine* engine, const xa_measure_job* job);
-xa_status clean(xa_engine* engine, const xa_clean_job* job);
+xa_status clean(xa_engine* engine, const xa_clean_job* given);
 xa_status expand(xa_engine* engine, const xa_expand_job* job);
 xa_status watershed(xa_engine* engine, const xa_flood_job* job);
 xa_status peaks(xa_engine* engine, const xa_flood_job* job);
