@@ -82,13 +82,13 @@ class Call:
     ) -> Array:
         """Checks an input, which must have the first one's size.
 
-        The first is an image. With `channels` an input may have a further, last axis.
+        The first is an image, and with `channels` may have a third axis.
         """
         array = self.library.adopt(name, given)
         require_type(name, array.dtype, types)
         shape = array.shape
         if len(self.size) > 2:
-            if self.size not in (shape, shape[:-1] if channels else None):
+            if shape != self.size:
                 raise ValueError(f"{name} must have the shape {self.size}, not {(*shape,)}")
             return array
         if len(shape) != 2 and not (channels and len(shape) == 3 and 1 <= shape[2] <= MAX_CHANNELS):
