@@ -16,12 +16,6 @@ Mat discs(Size size)
 
 class Xaccel_Regions : public perf::TestBaseWithParam<Route> {
 protected:
-    void SetUp() override
-    {
-        TestBase::SetUp();
-        GetParam().select();
-    }
-
     Array array(const Mat& content = {}) const { return {GetParam(), content}; }
 
     const Mat mask = discs(perf::sz1080p);
@@ -29,8 +23,13 @@ protected:
 
 PERF_TEST_P(Xaccel_Regions, splitTouching, testing::ValuesIn(allRoutes()))
 {
+    GetParam().select();
     Array image = array(mask), labels = array();
-    TEST_CYCLE() xaccel::splitTouching(image.get(), labels.get());
+    TEST_CYCLE()
+    {
+        xaccel::splitTouching(image.get(), labels.get());
+        GetParam().wait();
+    }
     SANITY_CHECK_NOTHING();
 }
 
@@ -38,11 +37,16 @@ using Xaccel_Watershed = Xaccel_Regions;
 
 PERF_TEST_P(Xaccel_Watershed, watershed, testing::ValuesIn(allRoutes()))
 {
+    GetParam().select();
     Mat depths, peaks;
     xaccel::distance(mask, depths);
     xaccel::peaks(depths, peaks, mask);
     Array image = array(-depths), markers = array(peaks), inside = array(mask), labels = array();
-    TEST_CYCLE() xaccel::watershed(image.get(), markers.get(), labels.get(), inside.get());
+    TEST_CYCLE()
+    {
+        xaccel::watershed(image.get(), markers.get(), labels.get(), inside.get());
+        GetParam().wait();
+    }
     SANITY_CHECK_NOTHING();
 }
 
@@ -50,13 +54,18 @@ using Xaccel_Measure = Xaccel_Regions;
 
 PERF_TEST_P(Xaccel_Measure, measure, testing::ValuesIn(allRoutes()))
 {
+    GetParam().select();
     Mat components;
     xaccel::label(mask, components);
     Array labels = array(components), values = array(mask), ids = array(), table = array();
     const std::vector<int> columns = {xaccel::COLUMN_AREA, xaccel::COLUMN_ECCENTRICITY,
                                       xaccel::COLUMN_PERIMETER, xaccel::COLUMN_EULER_NUMBER,
                                       xaccel::COLUMN_INTENSITY_STD};
-    TEST_CYCLE() xaccel::measure(labels.get(), ids.get(), table.get(), columns, values.get());
+    TEST_CYCLE()
+    {
+        xaccel::measure(labels.get(), ids.get(), table.get(), columns, values.get());
+        GetParam().wait();
+    }
     SANITY_CHECK_NOTHING();
 }
 
@@ -64,8 +73,13 @@ using Xaccel_Clean = Xaccel_Regions;
 
 PERF_TEST_P(Xaccel_Clean, fillHoles, testing::ValuesIn(allRoutes()))
 {
+    GetParam().select();
     Array image = array(mask), result = array();
-    TEST_CYCLE() xaccel::fillHoles(image.get(), result.get());
+    TEST_CYCLE()
+    {
+        xaccel::fillHoles(image.get(), result.get());
+        GetParam().wait();
+    }
     SANITY_CHECK_NOTHING();
 }
 
