@@ -9,7 +9,7 @@ namespace command {
 namespace {
 
 struct StereoArguments {
-    std::string right, confidence;
+    std::string right, mask, rightMask, confidence;
     xaccel::StereoOptions options;
 };
 
@@ -59,11 +59,15 @@ std::pair<cv::Mat, cv::Mat> readPair(Inputs& inputs, const std::string& leftPath
 
 void execute(const StereoArguments& given, Run& run)
 {
+    if (given.options.speckleSize > 0 && given.options.check != xaccel::STEREO_CHECK_MARK)
+        throw CLI::ValidationError("--speckle-size", "needs --check mark");
     const std::pair<cv::Mat, cv::Mat> pair = readPair(run.inputs, run.input, given.right);
+    const cv::Mat mask = run.inputs.mask(given.mask), rightMask = run.inputs.mask(given.rightMask);
     cv::Mat1f disparity; // a float destination gets pixels
     cv::Mat confidence;
     run.compute([&] {
-        xaccel::stereoWithConfidence(pair.first, pair.second, disparity, confidence, given.options);
+        xaccel::stereoMasked(pair.first, pair.second, mask, rightMask, disparity, confidence,
+                             given.options);
     });
     const cv::Mat marked = disparity < given.options.minDisparity;
     run.saveImage(run.output, [&]() -> cv::Mat {
@@ -92,6 +96,8 @@ void addStereo(CLI::App& app)
     stereo.addInput("LEFT", "The left image");
     stereo.addFile("RIGHT", given->right, "The right image")->required();
     stereo.addResult("The disparities: a .tif of floats, or a .png of 256ths of a pixel");
+    stereo.addFile("--mask", given->mask, "Of the left image: pixels outside it are marked");
+    stereo.addFile("--right-mask", given->rightMask, "Pixels outside it are matched with nothing");
     stereo.addOutput("--confidence", given->confidence, "An 8-bit image of the confidence");
     addOptions(stereo, given->options);
 }

@@ -67,6 +67,12 @@ CV_EXPORTS_W void stereoWithConfidence(cuda::GpuMat left, cuda::GpuMat right,
                                        const StereoOptions& options = StereoOptions(),
                                        const StreamRef& stream = StreamRef());
 
+CV_EXPORTS_W void stereoMasked(cuda::GpuMat left, cuda::GpuMat right, cuda::GpuMat mask,
+                               cuda::GpuMat rightMask, CV_OUT cuda::GpuMat& disparity,
+                               CV_OUT cuda::GpuMat& confidence,
+                               const StereoOptions& options = StereoOptions(),
+                               const StreamRef& stream = StreamRef());
+
 CV_EXPORTS_W int superpixels(cuda::GpuMat image, CV_OUT cuda::GpuMat& labels,
                              cuda::GpuMat mask = cuda::GpuMat(),
                              const SuperpixelsOptions& options = SuperpixelsOptions(),

@@ -44,13 +44,28 @@ def search_range(scene: Path) -> int:
     return int((scene / "ndisp.txt").read_text())
 
 
-def with_xaccel(command: str, scene: Path) -> Any:
+def with_confidence(command: str, scene: Path) -> tuple[Any, Any]:
     with tempfile.TemporaryDirectory() as folder:
-        result = Path(folder, "disparity.png")
-        options = [f"--output={result}", f"--disparities={search_range(scene)}"]
-        pair = [scene / "left.png", scene / "right.png"]
-        subprocess.run([command, "stereo", *pair, *options], check=True, stdout=subprocess.DEVNULL)
-        return read_disparities(result)
+        result, confidence = Path(folder, "disparity.png"), Path(folder, "confidence.png")
+        outputs = [f"--output={result}", f"--confidence={confidence}"]
+        inputs = [scene / "left.png", scene / "right.png", f"--disparities={search_range(scene)}"]
+        subprocess.run(
+            [command, "stereo", *inputs, *outputs], check=True, stdout=subprocess.DEVNULL
+        )
+        return read_disparities(result), cv2.imread(str(confidence), cv2.IMREAD_UNCHANGED)
+
+
+def with_xaccel(command: str, scene: Path) -> Any:
+    return with_confidence(command, scene)[0]
+
+
+def most_confident(command: str, scene: Path) -> Any:
+    """Gives NaN for the fifth of the known pixels that xaccel trusts least."""
+    disparities, confidence = with_confidence(command, scene)
+    known = np.flatnonzero(read_disparities(scene / "disp.png"))
+    doubted = known[np.argsort(confidence.flat[known], kind="stable")[: known.size // 5]]
+    disparities.flat[doubted] = np.nan
+    return disparities
 
 
 def fill_from_background(disparities: Any) -> Any:
@@ -77,7 +92,7 @@ def with_sgbm(settings: dict[str, int], colour: int, scene: Path) -> Any:
 
 def percent_wrong(disparities: Any, truth: Any) -> tuple[float, float]:
     """Of the known pixels: by more than 1 pixel, and by more than 3 and 5%, which is KITTI's D1."""
-    known = truth > 0
+    known = (truth > 0) & ~np.isnan(disparities)
     error = np.abs(disparities - truth)[known]
     return 100 * (error > 1).mean(), 100 * (error > np.maximum(3, 0.05 * truth[known])).mean()
 
@@ -93,6 +108,7 @@ def main() -> None:
 
     matchers: dict[str, Callable[[Path], Any]] = {
         "xaccel": functools.partial(with_xaccel, arguments.command),
+        "xaccel's most confident 80%": functools.partial(most_confident, arguments.command),
         "SGBM for indoors": functools.partial(with_sgbm, INDOORS, cv2.IMREAD_COLOR),
         "SGBM for roads": functools.partial(with_sgbm, ROADS, cv2.IMREAD_GRAYSCALE),
     }

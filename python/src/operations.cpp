@@ -209,15 +209,17 @@ xa_stereo_options stereo_options(const Keywords& keywords, const xa_image& left)
     return options;
 }
 
-void stereo(Context& context, const View& left, const View& right, const nb::dict& keywords,
-            const View& disparity, const View* confidence)
+void stereo(Context& context, const View& left, const View& right, const View* mask,
+            const View* right_mask, const nb::dict& keywords, const View& disparity,
+            const View* confidence)
 {
     const xa_stereo_options options = stereo_options(Keywords(keywords), left.image);
     xa_stereo_outputs outputs = {};
     outputs.disparity = disparity.image;
     outputs.confidence = output(confidence);
     if (!left.is_empty)
-        context.call(xa_stereo, &left.image, &right.image, &options, &outputs);
+        context.call(xa_stereo_masked, &left.image, &right.image, optional(mask),
+                     optional(right_mask), &options, &outputs);
 }
 
 } // namespace
@@ -242,8 +244,8 @@ void bind_operations(nb::module_& module)
                "image"_a.none(), "regions"_a, "areas"_a = none, "colors"_a = none,
                "centroids"_a = none, "covariances"_a = none, "edges"_a = none, "contours"_a = none,
                "thick_contours"_a = none, "mean_image"_a = none);
-    module.def("stereo", stereo, "context"_a, "left"_a, "right"_a, "options"_a, "disparity"_a,
-               "confidence"_a = none);
+    module.def("stereo", stereo, "context"_a, "left"_a, "right"_a, "mask"_a.none(),
+               "right_mask"_a.none(), "options"_a, "disparity"_a, "confidence"_a = none);
 }
 
 } // namespace xa::python

@@ -82,13 +82,13 @@ class Call:
     ) -> Array:
         """Checks an input, which must have the first one's size.
 
-        The first is an image, and with `channels` may have a third axis.
+        The first is an image. With `channels` an input may have a further, last axis.
         """
         array = self.library.adopt(name, given)
         require_type(name, array.dtype, types)
         shape = array.shape
         if len(self.size) > 2:
-            if shape != self.size:
+            if self.size not in (shape, shape[:-1] if channels else None):
                 raise ValueError(f"{name} must have the shape {self.size}, not {(*shape,)}")
             return array
         if len(shape) != 2 and not (channels and len(shape) == 3 and 1 <= shape[2] <= MAX_CHANNELS):

@@ -73,6 +73,8 @@ def stereo(
     context: Context,
     left: View,
     right: View,
+    mask: View | None,
+    right_mask: View | None,
     options: Mapping[str, object],
     disparity: View,
     confidence: View | None = None,

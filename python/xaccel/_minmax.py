@@ -6,7 +6,16 @@ from typing import Any, Literal, NamedTuple, overload
 from . import _core
 from ._call import Call
 from ._routing import routed
-from ._types import FLOATS, MAX_CHANNELS, REALS, Arguments, Array, Device, SpatialDims, require_type
+from ._types import (
+    FLOATS,
+    REALS,
+    Arguments,
+    Array,
+    Device,
+    SpatialDims,
+    count_channels,
+    require_type,
+)
 
 EVERY_CHANNEL = -1
 
@@ -124,27 +133,6 @@ def _search_batch(
         + [tuple([halves[..., 2 * start + at] for at in place[:axes]]) for place in _PLACES]
         for start in range(0, channels * _RESULT_WORDS, _RESULT_WORDS)
     ]
-
-
-def count_channels(shape: tuple[int, ...], spatial_dims: object, axis: object) -> int | None:
-    """Gives the length of an image's axis of channels, or None if it has no such axis."""
-    if axis not in (None, -1):
-        raise ValueError(f"channel_axis must be -1 or None, not {axis!r}")
-    if axis is None and (spatial_dims is not None or len(shape) == 2):
-        return None
-    advice = ": for a volume or a batch, pass spatial_dims"
-    if len(shape) < 3 or (spatial_dims is None and len(shape) > 3):
-        plain = "(height, width) or " if axis is None else ""
-        raise ValueError(
-            f"image must have the shape {plain}(height, width, channels), not {(*shape,)}"
-            + (advice if len(shape) > 3 else "")
-        )
-    if not 1 <= shape[-1] <= MAX_CHANNELS:
-        raise ValueError(
-            f"image must have from 1 up to {MAX_CHANNELS} channels, not {shape[-1]}"
-            + (advice if axis is None else "")
-        )
-    return int(shape[-1])
 
 
 def _channel_index(channel: object, channels: int | None, spatial_dims: object) -> int:

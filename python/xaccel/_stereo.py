@@ -5,7 +5,7 @@ from typing import Literal
 from . import _core
 from ._call import Call
 from ._routing import routed
-from ._types import Arguments, Array, Device, DType, Order, name_of
+from ._types import Arguments, Array, Device, DType, Order, count_channels, require_type
 
 _DISPARITY_TYPES = ("float32", "int16")
 
@@ -15,6 +15,10 @@ def stereo(
     left: Array,
     right: Array,
     *,
+    mask: Array = None,
+    right_mask: Array = None,
+    spatial_dims: Literal[2] | None = None,
+    channel_axis: Literal[-1] | None = None,
     min_disparity: int = 0,
     disparities: int | None = 128,
     iterations: int = 6,
@@ -29,6 +33,8 @@ def stereo(
     check: Literal["fill", "mark", "none"] = "fill",
     local_minima: bool = True,
     subpixel: bool = True,
+    speckle_size: int = 0,
+    speckle_range: int = 1,
     order: Order = "rgb",
     dtype: DType = None,
     out: Array = None,
@@ -42,17 +48,24 @@ def stereo(
     Args:
         left: uint8 or uint16: (height, width), or (height, width, channels) with 1, 3 or 4.
         right: Rectified with `left`, and of its shape and type.
+        mask: Of `left`'s shape without the channels. Where it is 0, as in the margins that
+            rectification leaves, pixels are matched with nothing and get ``min_disparity - 1``.
+        right_mask: The same for `right`.
+        spatial_dims: 2 says that the axes before the height and the width are a batch.
+        channel_axis: -1 says that channels follow the spatial axes. Needed with `spatial_dims`.
         min_disparity: The first disparity searched.
         disparities: How many are searched, up to 1,024. None takes about a sixth of the width.
         iterations: Of belief propagation, at each level.
         levels: Of the pyramid, 1 … 8. None suits them to the images' size.
         candidates: The disparities that a block of 2×2 pixels keeps.
-        bits: Those in use in uint16 images, 8 … 16. None takes those of the largest sample.
+        bits: Those in use in uint16 images, 8 … 16. None measures each pair's range.
         cost: How δ is measured. "gradient" bears a change of exposure.
         check: Where the two views disagree, "fill" takes a disparity from the surroundings, and
             "mark" gives ``min_disparity - 1``. "none" solves only the left view.
         local_minima: The search prefers the cost's local minima.
         subpixel: Without it the disparities are whole.
+        speckle_size: With "mark", patches of at most so many pixels are marked too.
+        speckle_range: Neighbours whose disparities differ by at most this are of one patch.
         order: Of the colour channels. OpenCV's images are "bgr".
         dtype: float32, the default, for pixels; or int16 for sixteenths of a pixel.
         out: An array to write the disparities to.
@@ -69,6 +82,10 @@ def stereo_with_confidence(
     left: Array,
     right: Array,
     *,
+    mask: Array = None,
+    right_mask: Array = None,
+    spatial_dims: Literal[2] | None = None,
+    channel_axis: Literal[-1] | None = None,
     min_disparity: int = 0,
     disparities: int | None = 128,
     iterations: int = 6,
@@ -83,6 +100,8 @@ def stereo_with_confidence(
     check: Literal["fill", "mark", "none"] = "fill",
     local_minima: bool = True,
     subpixel: bool = True,
+    speckle_size: int = 0,
+    speckle_range: int = 1,
     order: Order = "rgb",
     dtype: DType = None,
     out: Array = None,
@@ -91,17 +110,26 @@ def stereo_with_confidence(
     """Matches a pair like `stereo`, with the same options, and says how sure each match is.
 
     Returns:
-        The disparities, and the confidence as uint8: from 0 to 255, the share of a pixel's
-        like-coloured surroundings that passed the check and agree with it.
+        The disparities, and the confidence as uint8. It is high where the match is distinct, the
+        views agree and the surface is smooth.
     """
     return _match(locals(), with_confidence=True)
 
 
 def _match(given: Arguments, *, with_confidence: bool) -> tuple[Array, Array]:
     with Call(given["left"], given["device"]) as call:
-        left = call.input("left", given["left"], ("uint8", "uint16"), channels=True)
-        right = call.input("right", given["right"], (name_of(left.dtype),), channels=True)
+        left = call.library.adopt("left", given["left"])
+        spatial_dims = given["spatial_dims"]
+        if spatial_dims not in (2, None):
+            raise ValueError(f"spatial_dims must be 2 or None, not {spatial_dims!r}")
+        channels = count_channels(left.shape, spatial_dims, given["channel_axis"], "left")
+        call.set_size(left.shape[:-1] if channels else left.shape, spatial_dims, "left")
+        dtype = require_type("left", left.dtype, ("uint8", "uint16"))
+        right = call.input("right", given["right"], (dtype,), channels=True)
+        masks = call.mask("mask", given["mask"]), call.mask("right_mask", given["right_mask"])
         disparity, view = call.output(given["out"], given["dtype"], _DISPARITY_TYPES)
         confidence, confidence_view = call.new("uint8") if with_confidence else (None, None)
-        _core.stereo(call.context, call.view(left), call.view(right), given, view, confidence_view)
+        _core.stereo(
+            call.context, call.view(left), call.view(right), *masks, given, view, confidence_view
+        )
         return disparity, confidence

@@ -58,3 +58,26 @@ def count_spatial_axes(shape: tuple[int, ...], spatial_dims: Any, name: str = "i
     if len(shape) < spatial_dims:
         raise ValueError(f"{name} must have at least {spatial_dims} spatial axes, not {shape}")
     return int(spatial_dims)
+
+
+def count_channels(
+    shape: tuple[int, ...], spatial_dims: object, axis: object, name: str = "image"
+) -> int | None:
+    """Gives the length of an image's axis of channels, or None if it has no such axis."""
+    if axis not in (None, -1):
+        raise ValueError(f"channel_axis must be -1 or None, not {axis!r}")
+    if axis is None and (spatial_dims is not None or len(shape) == 2):
+        return None
+    advice = ": for a volume or a batch, pass spatial_dims"
+    if len(shape) < 3 or (spatial_dims is None and len(shape) > 3):
+        plain = "(height, width) or " if axis is None else ""
+        raise ValueError(
+            f"{name} must have the shape {plain}(height, width, channels), not {(*shape,)}"
+            + (advice if len(shape) > 3 else "")
+        )
+    if not 1 <= shape[-1] <= MAX_CHANNELS:
+        raise ValueError(
+            f"{name} must have from 1 up to {MAX_CHANNELS} channels, not {shape[-1]}"
+            + (advice if axis is None else "")
+        )
+    return int(shape[-1])

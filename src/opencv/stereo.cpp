@@ -12,6 +12,10 @@ xa_stereo_options coreOptions(const StereoOptions& options)
 {
     xa_stereo_options core = xa_stereo_defaults();
     XA_STEREO_OPTIONS(XA_OPTION_TO_CORE);
+    // Code for any cv::StereoMatcher sets these to what suits another, and must not fail for that.
+    const bool despeckles = core.check == XA_STEREO_CHECK_MARK && core.speckle_range >= 0;
+    core.speckle_size = despeckles ? std::max(core.speckle_size, 0) : 0;
+    core.speckle_range = std::clamp<int>(core.speckle_range, 0, XA_STEREO_MAX_LABELS);
     return core;
 }
 
@@ -22,7 +26,7 @@ void adopt(const xa_stereo_options& core, StereoOptions& options)
 
 } // namespace
 
-StereoOptions::StereoOptions() : dtype(CV_16S), reserved()
+StereoOptions::StereoOptions() : dtype(CV_16S), unused(), reserved()
 {
     adopt(xa_stereo_defaults(), *this);
 }
@@ -44,16 +48,32 @@ void stereoWithConfidence(InputArray left, InputArray right, OutputArray dispari
                           OutputArray confidence, const StereoOptions& options,
                           const StreamRef& stream)
 {
+    stereoMasked(left, right, noArray(), noArray(), disparity, confidence, options, stream);
+}
+
+void stereoMasked(InputArray left, InputArray right, InputArray mask, InputArray rightMask,
+                  OutputArray disparity, OutputArray confidence, const StereoOptions& options,
+                  const StreamRef& stream)
+{
     const xa_stereo_options core = coreOptions(options);
     const bool isTyped = disparity.needed() && disparity.fixedType();
     const int type = oneOfTypes(isTyped ? "disparity" : "dtype",
                                 isTyped ? disparity.type() : options.dtype, {CV_16S, CV_32F});
-    Call call("left", left, stream);
-    const xa_image rightView = call.input("right", right);
-    xa_stereo_outputs outputs = {};
-    outputs.disparity = call.output("disparity", disparity, call.size(), type);
-    outputs.confidence = call.output("confidence", confidence, call.size(), CV_8U);
-    call.finish(xa_stereo(call.context(), &call.image(), &rightView, &core, &outputs));
+    Call call("left", left, stream, Call::Takes::stacks);
+    const Items &rights = call.inputItems("right", right), &masks = call.inputItems("mask", mask),
+                &rightMasks = call.inputItems("rightMask", rightMask);
+    const Items& disparities = call.outputItems("disparity", disparity, call.shape(), type);
+    const Items& confidences = call.outputItems("confidence", confidence, call.shape(), CV_8U);
+    call.run([&](Part part) {
+        const xa_image inputs[] = {call.image(part), rights.image(part), masks.image(part),
+                                   rightMasks.image(part)};
+        xa_stereo_outputs outputs = {};
+        outputs.disparity = disparities.image(part);
+        outputs.confidence = confidences.image(part);
+        return xa_stereo_masked(call.context(), &inputs[0], &inputs[1], &inputs[2], &inputs[3],
+                                &core, &outputs);
+    });
+    call.finish();
 }
 
 } // namespace xaccel

@@ -75,9 +75,9 @@ public:
     XA_PROPERTY(double, MaxDiscTerm, options.maxDiscTerm)
     XA_PROPERTY(double, DiscSingleJump, options.discSingleJump)
     XA_PROPERTY(bool, UseLocalInitDataCost, options.localMinima)
+    XA_PROPERTY(int, SpeckleWindowSize, options.speckleSize)
+    XA_PROPERTY(int, SpeckleRange, options.speckleRange)
     XA_IGNORED_PROPERTY(BlockSize)
-    XA_IGNORED_PROPERTY(SpeckleWindowSize)
-    XA_IGNORED_PROPERTY(SpeckleRange)
     XA_IGNORED_PROPERTY(Disp12MaxDiff)
 
 private:

@@ -204,4 +204,28 @@ XA_INLINE void xa_finish_copies_past_cache(void)
 #endif
 }
 
+// Sets sums[i] to the difference between one row of such a block at `a` and at `b` + i.
+XA_INLINE void xa_sliding_differences(const uint32_t* a, const uint32_t* b, int32_t width,
+                                      int32_t count, int32_t* restrict sums)
+{
+    int32_t i = 0;
+#ifdef XA_X86_VECTORS
+    // Two words of `a` in both halves of a vector meet the places i and i + 2 at once.
+    for (; i + 4 <= count; i += 4) {
+        __m128i even = _mm_setzero_si128(), odd = even;
+        for (int32_t j = 0; j < width; j += 2) {
+            const __m128i pair = _mm_loadl_epi64((const __m128i*)(a + j));
+            const __m128i twice = _mm_unpacklo_epi64(pair, pair);
+            const uint32_t* from = b + i + j;
+            even = _mm_add_epi32(even, _mm_sad_epu8(twice, _mm_loadu_si128((const __m128i*)from)));
+            odd = _mm_add_epi32(odd,
+                                _mm_sad_epu8(twice, _mm_loadu_si128((const __m128i*)(from + 1))));
+        }
+        _mm_storeu_si128((__m128i*)(sums + i), _mm_or_si128(even, _mm_slli_epi64(odd, 32)));
+    }
+#endif
+    for (; i < count; i++)
+        sums[i] = xa_block_difference(a, b + i, width, 1, 0);
+}
+
 #endif

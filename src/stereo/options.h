@@ -43,7 +43,11 @@ enum {
     OPTION(local_minima, localMinima, true, XA_FLAG,                                               \
            "Prefer the cost's local minima as candidates")                                         \
     OPTION(subpixel, subpixel, true, XA_FLAG,                                                      \
-           "Give disparities a fraction")
+           "Give disparities a fraction")                                                          \
+    OPTION(speckle_size, speckleSize, 0, XA_NUMBER(0, INT32_MAX),                                  \
+           "In marked output, also mark patches of at most so many pixels")                        \
+    OPTION(speckle_range, speckleRange, 1, XA_NUMBER(0, XA_STEREO_MAX_LABELS),                     \
+           "Neighbours whose disparities differ by at most this are of one patch")
 
 // Each is an xa_saved_change, the oldest first.
 #define XA_STEREO_SAVED_CHANGES                                                                    \
@@ -56,7 +60,9 @@ enum {
     {2, "check", "leftRightCheck"},                                                                \
     {2, "order", NULL},                                                                            \
     {2, "localMinima", "useLocalInitDataCost"},                                                    \
-    {2, "dtype", "disparityType"}
+    {2, "dtype", "disparityType"},                                                                 \
+    {3, "speckleSize", NULL},                                                                      \
+    {3, "speckleRange", NULL}
 // clang-format on
 
 #endif

@@ -3,9 +3,13 @@
 
 #include <math.h>
 
-// A match outside the image costs this share of the largest data cost. With less, such false
-// matches beat true ones.
-static const double outside_share = 5.0 / 6;
+// The δ that a match outside the image is taken to have. With less, such false matches beat true
+// ones. With more, they lose to chance matches of gradients, whose δ is seldom larger.
+static double outside_difference(const xa_stereo_options* options, double truncation)
+{
+    const double by_chance = options->cost == XA_STEREO_COST_GRADIENT ? 12 : INFINITY;
+    return fmin(truncation * 5 / 6, by_chance);
+}
 
 // The largest scale, up to `scale`, at which `term` stays within `bound`.
 static double fit(double scale, double term, double bound)
@@ -24,25 +28,30 @@ static void set_energies(xa_stereo_level* level, int index, const xa_stereo_opti
         XA_STEREO_DIFFERENCE_UNIT * (1 << index) * xa_stereo_sampled_rows(index);
     const double truncation = fmin(options->max_data_term, UINT8_MAX);
     level->max_difference = (int32_t)ceil(truncation * differences_per_unit);
-    const double max_cost = options->data_weight * (1 << index) * truncation;
+    const double weight = options->data_weight * (1 << index), max_cost = weight * truncation;
     const double jump = fmin(options->disc_single_jump, options->max_disc_term);
 
     double scale = fit(1e300, max_cost, XA_STEREO_MAX_COST);
     scale = fit(scale, options->max_disc_term, XA_STEREO_MAX_MESSAGE);
     scale = fit(scale, jump, XA_STEREO_MAX_JUMP);
     level->gain = (int32_t)(scale * max_cost * 65536 / xa_max(level->max_difference, 1));
-    level->outside_cost = (int32_t)lround(scale * max_cost * outside_share);
+    level->outside_cost =
+        (int32_t)lround(scale * (weight * outside_difference(options, truncation)));
     level->max_jump = (int32_t)lround(scale * options->max_disc_term);
     level->jump = xa_max((int32_t)lround(scale * jump), jump > 0);
+    level->ground_rebate = 3 * level->jump * ((1 << index) / 4) / 4;
 }
 
 void xa_stereo_plan_levels(xa_stereo_job* job)
 {
     const xa_stereo_options* options = &job->options;
     job->solved_views = options->check == XA_STEREO_CHECK_NONE ? 1 : XA_STEREO_VIEWS;
-    job->top = xa_max(options->levels - 1, 1);
+    const int32_t asked = xa_max(options->levels - 1, 1);
+    job->top = xa_max(asked, XA_STEREO_MAIN_LEVEL);
     while (job->top > 1 && 4 << job->top > xa_min(job->width, job->height))
         job->top--;
+    job->main = xa_min(job->top, XA_STEREO_MAIN_LEVEL);
+    job->last_scanned = xa_min(asked, job->main);
 
     const int32_t top_width = 2 * xa_divide_up(job->width, 2 << job->top);
     const int32_t top_height = xa_divide_up(job->height, 1 << job->top);
@@ -58,24 +67,46 @@ void xa_stereo_plan_levels(xa_stereo_job* job)
     }
 }
 
+xa_stereo_job xa_stereo_part(const xa_stereo_job* job, int32_t first, int32_t items)
+{
+    xa_stereo_job part = *job;
+    part.items = items;
+    for (int view = 0; view < XA_STEREO_VIEWS; view++) {
+        part.images[view] = xa_items_of(&job->images[view], first, items);
+        part.masks[view] = xa_items_of(&job->masks[view], first, items);
+    }
+    part.disparity = xa_items_of(&job->disparity, first, items);
+    part.confidence = xa_items_of(&job->confidence, first, items);
+    return part;
+}
+
+static size_t nodes_in_all(const xa_stereo_job* job, int level)
+{
+    return (size_t)job->items * (size_t)xa_stereo_node_count(job, level);
+}
+
 xa_stereo_pyramid xa_stereo_take_pyramid(xa_arena* arena, const xa_stereo_job* job)
 {
     xa_stereo_pyramid pyramid = {0};
     for (int view = 0; view < XA_STEREO_VIEWS; view++) {
-        pyramid.descriptors[view] = XA_TAKE(arena, uint32_t, xa_stereo_node_count(job, 0));
+        pyramid.descriptors[view] = XA_TAKE(arena, uint32_t, nodes_in_all(job, 0));
+        pyramid.coarse_descriptors[view] = XA_TAKE(arena, uint32_t, nodes_in_all(job, 0) / 2);
         for (int level = 0; level <= job->top; level++) {
-            const size_t count = xa_stereo_node_count(job, level);
+            const size_t count = nodes_in_all(job, level);
             pyramid.colours[view][level] = XA_TAKE(arena, uint32_t, count);
             if (level > 0)
                 pyramid.rankings[view][level] = XA_TAKE(arena, xa_stereo_ranking, count);
         }
     }
+    pyramid.leads = XA_TAKE(arena, uint8_t, nodes_in_all(job, job->main));
+    pyramid.merits = XA_TAKE(arena, uint8_t, nodes_in_all(job, job->main));
+    pyramid.trusts = XA_TAKE(arena, uint8_t, nodes_in_all(job, job->main));
     return pyramid;
 }
 
 xa_stereo_planes xa_stereo_take_planes(xa_arena* arena, const xa_stereo_job* job, size_t node_bytes)
 {
-    const size_t pixels = xa_stereo_node_count(job, 0);
+    const size_t pixels = nodes_in_all(job, 0);
     xa_stereo_planes planes = {0};
     xa_arena after_nodes = *arena;
     planes.right_labels = XA_TAKE(&after_nodes, int16_t, pixels);

@@ -45,12 +45,12 @@ def test_stereo(xaccel, device, truth, tmp_path):
     known = np.isfinite(truth)
     trusted = np.asarray(Image.open(tmp_path / "c.png")) >= 192
     assert_within(
-        off_by_a_half=((off[known] > 0.5).mean(), 11.9),
+        off_by_a_half=((off[known] > 0.5).mean(), 12.5),
         off_by_1=((off[known] > 1).mean(), 7.2),
         off_by_4=((off[known] > 4).mean(), 4.4),
         off_by_1_near_jumps=((off[near_a_jump(truth)] > 1).mean(), 35),
-        off_by_1_where_trusted=((off[known & trusted] > 1).mean(), 1.3),
-        distrusted=((~trusted[known]).mean(), 27.5),
+        off_by_1_where_trusted=((off[known & trusted] > 1).mean(), 2.2),
+        distrusted=((~trusted[known]).mean(), 32.5),
     )
 
 

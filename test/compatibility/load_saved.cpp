@@ -32,6 +32,8 @@ void print(const StereoConstantSpaceBP& matcher)
     print("localMinima", options.localMinima);
     print("subpixel", options.subpixel);
     print("dtype", options.dtype);
+    print("speckleSize", options.speckleSize);
+    print("speckleRange", options.speckleRange);
     print("msgType", matcher.getMsgType());
 }
 

@@ -1,8 +1,9 @@
 """Parameters saved in any format still load whole.
 
 saved/formatN holds what Algorithm::save wrote, with no option at its default: format 1 at commit
-c3c48074aa72, and format 2 at release 1.0.0. These files are never edited. A release with a new
-format saves its own, and adds their values here and its new options to load_saved.cpp.
+c3c48074aa72, format 2 at release 1.0.0, and format 3 (stereo alone) since. These files are never
+edited. A release with a new format saves its own, and adds their values here and its new options to
+load_saved.cpp.
 """
 
 import re
@@ -28,6 +29,8 @@ STEREO = {
     "subpixel": 0,
     "dtype": 5,
     "msgType": 3,
+    "speckleSize": 0,  # these two are the defaults, which hold before format 3
+    "speckleRange": 1,
 }
 SUPERPIXELS = {
     "size": 11,
@@ -47,6 +50,7 @@ SAVED = {
     (1, "superpixels"): SUPERPIXELS,
     (2, "stereo"): STEREO,
     (2, "superpixels"): SUPERPIXELS,
+    (3, "stereo"): STEREO | {"speckleSize": 150, "speckleRange": 4},
 }
 
 

@@ -103,6 +103,11 @@ static void calls_of_several_steps_survive(void** state)
         (xa_label_outputs){.labels = r.outputs.label.labels, .count = r.outputs.label.count};
     r.options.label = named_method(XA_LABEL_UF_HYBRID);
     fail_each_in_turn(f, NULL, r);
+
+    r = usual_stack_request(f, STEREO, stack_size(21, 13, 0, 2));
+    r.options.stereo.check = XA_STEREO_CHECK_MARK;
+    r.options.stereo.speckle_size = 5;
+    fail_each_in_turn(f, NULL, r);
 }
 
 static void auto_goes_on_with_the_cpu(void** state)

@@ -228,7 +228,11 @@ static void rules_of_stereo(void** state)
     REFUSED(r.options.stereo.cost = (xa_stereo_cost)2, "cost");
     REFUSED(r.options.stereo.check = (xa_stereo_check)3, "check");
     REFUSED(r.options.stereo.order = (xa_channel_order)2, "order");
-    REFUSED(r.options.stereo.reserved[7] = 1, "reserved words of options");
+    REFUSED(r.options.stereo.speckle_size = -1, "speckle_size");
+    REFUSED(r.options.stereo.speckle_size = 1, "speckle_size needs the check that marks");
+    REFUSED(r.options.stereo.speckle_range = 1025, "speckle_range");
+    REFUSED(r.right_mask.type = XA_U16, "right_mask");
+    REFUSED(r.options.stereo.reserved[6] = 1, "reserved words of options");
     REFUSED(r.outputs.stereo.reserved[0] = 1, "reserved words of outputs");
     assert_refused(f, xa_stereo(f->context, &valid.image, &valid.right, NULL, NULL),
                    XA_ERROR_ARGUMENT, "outputs");
@@ -278,13 +282,23 @@ static request valid_stack_request(fixture* f, function which)
         .placed;
 }
 
+static xa_image deepened(xa_image view)
+{
+    view.depth = 2;
+    return view;
+}
+
 static void only_some_functions_take_stacks(void** state)
 {
     fixture* f = begin_test(state);
     FOR_EACH_FUNCTION (which, f) {
         const request valid = valid_request(f, which);
-        // Where stacks are taken, the first argument sets the size of the others.
-        for (const parameter* p = parameters_of(which) + takes_stacks(which); p->name; p++)
+        if (!takes_stacks(which))
+            REFUSED(set_argument(&r, parameters_of(which),
+                                 deepened(argument(&valid, parameters_of(which)))),
+                    "x2");
+        // Where batches are taken, the first argument sets the size of the others.
+        for (const parameter* p = parameters_of(which) + takes_batches(which); p->name; p++)
             if (!is_record(p)) {
                 VIEW_REFUSED(view.depth = 2, "x2");
                 VIEW_REFUSED(view.count = 2, "not 2 of");

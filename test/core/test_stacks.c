@@ -35,11 +35,11 @@ static void each_item_gets_what_it_would_alone(void** state)
 {
     fixture* f = begin_test(state);
     FOR_EACH_FUNCTION (which, f)
-        if (takes_stacks(which))
+        if (takes_batches(which))
             for (int i = 0; i < case_count(is_emulated(f) ? 4 : 24); i++) {
-                const xa_image size =
-                    stack_size(random_between(f, 1, 40), random_between(f, 1, 12),
-                               i % 2 * random_between(f, 1, 5), random_between(f, 2, 5));
+                const xa_image size = stack_size(
+                    random_between(f, 1, 40), random_between(f, 1, 12),
+                    i % 2 * takes_stacks(which) * random_between(f, 1, 5), random_between(f, 2, 5));
                 const request batch = random_stack_request(f, which, size);
                 check_request(f, batch);
                 for (int32_t item = 0; item < size.count; item++)

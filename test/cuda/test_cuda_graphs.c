@@ -86,7 +86,7 @@ static void check_captured_stacks(fixture* f, function which)
 {
     const xa_image sizes[] = {stack_size(9, 7, 0, 200), stack_size(40, 30, 9, 0),
                               stack_size(33, 5, 4, 20)};
-    for (int i = 0; i < 3; i++) {
+    for (int i = 0; i < (takes_stacks(which) ? 3 : 1); i++) {
         const trial t = place_trial(f, usual_stack_request(f, which, sizes[i]));
         cudaGraphExec_t replay = warm_up_and_capture(f, &t.placed);
         replay_on_new_input(f, replay, &t);
@@ -103,7 +103,7 @@ static void a_stack_neither_waits_nor_allocates(void** state)
 {
     fixture* f = begin_on_stream(state);
     FOR_EACH_FUNCTION (which, f)
-        if (takes_stacks(which))
+        if (takes_batches(which))
             check_captured_stacks(f, which);
 }
 

@@ -18,12 +18,12 @@ double wrongShare(const Mat& sixteenths, const Mat& truth)
 }
 
 // The pixels that must be right: all but those that one camera may not see, which lie within half
-// the range of an outline or of the image's side, and those that the median mixes with another
-// board.
+// the range of an outline or of the image's side, and those that the descriptors and the median
+// mix with another board.
 Mat certain(const Mat& truth)
 {
     Mat spread;
-    const Mat window = Mat::ones(9, range + 1, CV_8U);
+    const Mat window = Mat::ones(11, range + 1, CV_8U);
     morphologyEx(truth, spread, MORPH_GRADIENT, window);
     spread.colRange(0, range / 2) = 1;
     return spread == 0;
@@ -134,6 +134,58 @@ TEST_P(Xaccel_Stereo, stands_in_for_sgbm)
               wrongShare(theirs(bothAnswer), pair.truth(bothAnswer)));
 }
 
+// Small patches of the left image also appear in the right one, at random disparities.
+StereoPair speckledPair()
+{
+    const StereoPair pair(size, 1, range);
+    RNG random(1);
+    for (int i = 0; i < 60; i++) {
+        const Rect patch(random.uniform(range, size.width - 16),
+                         random.uniform(0, size.height - 16), random.uniform(6, 16),
+                         random.uniform(6, 16));
+        pair.left(patch).copyTo(pair.right(patch - Point(random.uniform(0, range), 0)));
+    }
+    return pair;
+}
+
+TEST_P(Xaccel_Stereo, removes_the_speckles_that_filterSpeckles_does)
+{
+    const StereoPair pair = speckledPair();
+    xaccel::StereoOptions options;
+    options.minDisparity = -2;
+    options.disparities = range + 2;
+    options.check = xaccel::STEREO_CHECK_MARK;
+    Mat marked;
+    xaccel::stereo(pair.left, pair.right, marked, options);
+    const Ptr<StereoMatcher> matcher = Matcher::create(options);
+    for (const auto& [window, reach] : {std::pair(1, 0), {50, 1}, {400, 2}}) {
+        matcher->setSpeckleWindowSize(window);
+        matcher->setSpeckleRange(reach);
+        Array disparity = array();
+        matcher->compute(array(pair.left).get(), array(pair.right).get(), disparity.get());
+        Mat expected = marked.clone();
+        filterSpeckles(expected, -3 * 16, window, 16 * reach);
+        EXPECT_FALSE(sameBits(expected, marked));
+        EXPECT_TRUE(sameBits(disparity.download(), expected));
+    }
+}
+
+TEST_P(Xaccel_Stereo, passes_on_each_mask)
+{
+    const StereoPair pair(size, 3, range);
+    Mat1b mask(size, 255), rightMask(size, 255);
+    mask.colRange(0, 30) = 0;
+    rightMask.colRange(60, 140) = 0;
+    xaccel::StereoOptions options;
+    options.disparities = range;
+    Array disparity = array(), confidence = array();
+    xaccel::stereoMasked(array(pair.left).get(), array(pair.right).get(), array(mask).get(),
+                         array(rightMask).get(), disparity.get(), confidence.get(), options);
+    EXPECT_TRUE(sameBits(disparity.download() == -16, mask == 0));
+    EXPECT_EQ(0, countNonZero(confidence.download().colRange(70 + range, 130)));
+    EXPECT_GT(mean(confidence.download().colRange(180, 195))[0], 64);
+}
+
 INSTANTIATE_TEST_CASE_P(, Xaccel_Stereo, testing::ValuesIn(allRoutes()));
 
 TEST(Xaccel_StereoMatcher, marked_pixels_are_missing_values_in_3d)
@@ -154,6 +206,39 @@ TEST(Xaccel_StereoMatcher, marked_pixels_are_missing_values_in_3d)
     const Mat measured = certain(pair.truth) & (disparity != -1);
     EXPECT_GT(countNonZero(measured), size.area() / 2);
     EXPECT_LE(cv::norm(100 / depth, pair.truth, NORM_INF, measured), 1);
+}
+
+TEST(Xaccel_StereoMatcher, takes_a_batch)
+{
+    const StereoPair first(size, 1, range), second = speckledPair();
+    std::vector<Mat> disparities, confidences;
+    xaccel::stereoWithConfidence(std::vector{first.left, second.left},
+                                 std::vector{first.right, second.right}, disparities, confidences);
+    ASSERT_EQ(2u, disparities.size());
+    Mat confidence;
+    EXPECT_TRUE(sameBits(disparities[0], reference(first, xa_stereo_defaults())));
+    EXPECT_TRUE(sameBits(disparities[1], reference(second, xa_stereo_defaults(), &confidence)));
+    EXPECT_TRUE(sameBits(confidences[1], confidence));
+}
+
+TEST(Xaccel_StereoMatcher, bears_speckle_settings_that_suit_another_matcher)
+{
+    const StereoPair pair = speckledPair();
+    const int settings[][3] = {{xaccel::STEREO_CHECK_FILL, 400, 32},
+                               {xaccel::STEREO_CHECK_MARK, -1, 1},
+                               {xaccel::STEREO_CHECK_MARK, 400, -1},
+                               {xaccel::STEREO_CHECK_MARK, 0, 5000}};
+    for (const auto& [check, window, reach] : settings) {
+        xaccel::StereoOptions options;
+        options.check = check;
+        Mat expected, disparity;
+        xaccel::stereo(pair.left, pair.right, expected, options);
+        const Ptr<Matcher> matcher = Matcher::create(options);
+        matcher->setSpeckleWindowSize(window);
+        matcher->setSpeckleRange(reach);
+        xaccel::stereo(pair.left, pair.right, disparity, matcher->getOptions());
+        EXPECT_TRUE(sameBits(disparity, expected));
+    }
 }
 
 TEST(Xaccel_StereoMatcher, runs_on_two_streams_at_once)
@@ -177,6 +262,8 @@ TEST(Xaccel_StereoMatcher, recommends_and_keeps_valid_settings)
     int ndisp = 0, iters = 0, levels = 0, planes = 0;
     Matcher::estimateRecommendedParams(1920, 1080, ndisp, iters, levels, planes);
     EXPECT_EQ(Vec4i(320, 6, 5, 4), Vec4i(ndisp, iters, levels, planes));
+    EXPECT_EQ(5, xaccel::StereoOptions::forSize({1242, 375}).levels);
+    EXPECT_EQ(4, xaccel::StereoOptions::forSize({741, 497}).levels);
     const Ptr<Matcher> matcher = xaccel::createStereoConstantSpaceBP(ndisp, iters, levels, planes);
     Mat disparity;
     matcher->compute(Mat1b::zeros(1, 1), Mat1b::zeros(1, 1), disparity);
@@ -233,6 +320,13 @@ TEST_P(Xaccel_StereoCvArr, honours_roi_and_coi)
     EXPECT_TRUE(sameBits(disparity, reference(grey, state->options, &expectedConfidence)));
     EXPECT_EQ(XA_OK, xaStereo(&left, &right, &state->options, &disparityHeader, &confidenceHeader));
     EXPECT_TRUE(sameBits(confidence, expectedConfidence));
+
+    Mat1b mask(size, 1);
+    mask.row(5) = 0;
+    CvMat maskHeader = cvMat(mask);
+    EXPECT_EQ(XA_OK, xaStereoMasked(&left, &right, &maskHeader, nullptr, &state->options,
+                                    &disparityHeader, nullptr));
+    EXPECT_TRUE(sameBits(disparity == -16, mask == 0));
 
     roi.width--;
     EXPECT_TRUE(refused(xaFindStereoCorrespondenceBP(&left, &right, &disparityHeader, state),

@@ -39,7 +39,7 @@ protected:
 // off by a pixel, since in white noise the median finds no neighbours of like colour to mend it.
 TEST_P(Xaccel_StereoPitfalls, odd_negative_and_wide_ranges)
 {
-    constexpr int margin = 8;
+    constexpr int margin = 10;
     const int cases[][4] = {{160, 5, 0, 48}, {160, -6, -16, 48}, {600, 300, 0, 320}};
     for (const auto& [width, shift, minimum, range] : cases) {
         const Mat found = match(*matcherFor(minimum, range), {width, 120}, shift);

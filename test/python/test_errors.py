@@ -140,6 +140,7 @@ def test_defaults_are_the_cores(photo):
     labels, _ = xaccel._superpixels._segment(given | {"image": photo})
     np.testing.assert_equal(labels, superpixels(photo)[0])
     pair = {"left": photo, "right": photo[::-1], "disparities": 128}
+    pair |= dict.fromkeys(["right_mask", "spatial_dims", "channel_axis"])
     disparity, _ = xaccel._stereo._match(given | pair, with_confidence=False)
     np.testing.assert_equal(disparity, stereo(photo, photo[::-1]))
 

@@ -61,3 +61,50 @@ def test_local_minima_changes_the_search(left, rng):
     )
     preferring, plain = (xaccel.stereo(*pair, levels=1, local_minima=on) for on in (True, False))
     assert (preferring != plain).any()
+
+
+@pytest.mark.parametrize("is_colour", [False, True])
+def test_each_pair_of_a_batch_gets_what_it_would_alone(kind, rng, is_colour):
+    lefts = rng.integers(0, 256, (2, 3, 40, 70, 3)[: 4 + is_colour], dtype=np.uint16)
+    lefts[1] += 7800
+    rights, masks = np.roll(lefts, -4, axis=3), np.ones(lefts.shape[:4], bool)
+    masks[0, 1, :, :9] = False
+    options = {"disparities": 16, "check": "mark", "speckle_size": 20}
+    found = xaccel.stereo_with_confidence(
+        kind.put(lefts),
+        kind.put(rights),
+        mask=kind.put(masks),
+        spatial_dims=2,
+        channel_axis=-1 if is_colour else None,
+        **options,
+    )
+    for at in np.ndindex(2, 3):
+        alone = xaccel.stereo_with_confidence(lefts[at], rights[at], mask=masks[at], **options)
+        assert_array_equal([kind.get(result)[at] for result in found], alone)
+
+
+def test_an_empty_batch():
+    none = np.zeros((0, 8, 8), np.uint8)
+    assert xaccel.stereo(none, none, spatial_dims=2).shape == (0, 8, 8)
+
+
+def test_each_mask_applies_to_its_own_view(left):
+    right, mask = np.roll(left, -5, axis=1), np.ones(left.shape[:2], np.float32)
+    mask[:, 60:120] = 0
+    assert_array_equal(xaccel.stereo(left, right, mask=mask, disparities=16) == -1, mask == 0)
+    filled, confidence = xaccel.stereo_with_confidence(left, right, right_mask=mask, disparities=16)
+    assert (filled >= 0).all()
+    assert not confidence[:, 85:110].any()
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        ({"spatial_dims": 3}, "spatial_dims must be 2 or None"),
+        ({"right_mask": np.ones((3, 3))}, "right_mask must have the height and width"),
+        ({"speckle_size": 5}, "speckle_size needs the check that marks"),
+    ],
+)
+def test_refusals(left, options, words):
+    with pytest.raises(ValueError, match=words):
+        xaccel.stereo(left, left, **options)

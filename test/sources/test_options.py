@@ -135,7 +135,7 @@ def test_the_c_struct(operation, rows):
 
 def test_the_cpp_struct(operation, rows):
     fields = members(HEADERS / f"{operation}.hpp", f"{operation.title()}Options")
-    assert set(fields) - {"dtype"} == {row.member for row in rows}
+    assert set(fields) - {"dtype", "unused"} == {row.member for row in rows}
     for row in rows:
         _, comment = fields[row.member]
         check_prose(row, comment)

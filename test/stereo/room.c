@@ -90,10 +90,10 @@ stereo_room make_room(fixture* f, int32_t width, int32_t height, int objects, ui
     assert_in_range(objects, 1, MAX_SURFACES - 1);
     surface surfaces[MAX_SURFACES];
     furnish(surfaces, objects, width, height, seed);
-    const stereo_room room = {
-        {new_image(f, width, height, XA_U8, 3), new_image(f, width, height, XA_U8, 3)},
-        new_image(f, width, height, XA_I16, 1),
-        new_image(f, width, height, XA_U8, 1)};
+    const stereo_room room = {{.left = new_image(f, width, height, XA_U8, 3),
+                               .right = new_image(f, width, height, XA_U8, 3)},
+                              new_image(f, width, height, XA_I16, 1),
+                              new_image(f, width, height, XA_U8, 1)};
     for (int32_t y = 0; y < height; y++)
         for (int32_t x = 0; x < width; x++) {
             const sight left = look(surfaces, objects + 1, false, PIXEL * x, PIXEL * y);

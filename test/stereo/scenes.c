@@ -21,8 +21,8 @@ static const uint64_t grain = 0x1f1f1f1f, wall_colour = 0xa0a0a0a0, box_colour =
 stereo_pair wall_pair(fixture* f, int32_t width, int32_t height, int32_t channels,
                       int32_t disparity)
 {
-    const stereo_pair pair = {new_image(f, width, height, XA_U8, channels),
-                              new_image(f, width, height, XA_U8, channels)};
+    const stereo_pair pair = {.left = new_image(f, width, height, XA_U8, channels),
+                              .right = new_image(f, width, height, XA_U8, channels)};
     for (int32_t y = 0; y < height; y++)
         for (int32_t x = xa_min(disparity, 0); x < width + xa_max(disparity, 0); x++)
             paint_both(pair, x, y, disparity, wall_colour + (random_bits(f) & grain));
@@ -51,7 +51,7 @@ static xa_image widen(fixture* f, xa_image narrow, int shift)
 stereo_pair widen_pair(fixture* f, stereo_pair pair, int shift)
 {
     const xa_image left = widen(f, pair.left, shift);
-    return (stereo_pair){left, widen(f, pair.right, shift)};
+    return (stereo_pair){.left = left, .right = widen(f, pair.right, shift)};
 }
 
 xa_stereo_options stereo_range(int32_t min_disparity, int32_t disparities)
@@ -69,7 +69,10 @@ xa_stereo_outputs match_pair(fixture* f, stereo_pair pair, const xa_stereo_optio
     const xa_image disparity = place_output(f, left.width, left.height, type, 1);
     const xa_stereo_outputs placed = {
         .disparity = disparity, .confidence = place_output(f, left.width, left.height, XA_U8, 1)};
-    assert_ok(f, xa_stereo(f->context, &left, &right, options, &placed));
+    const xa_image mask = pair.mask.data ? place_input(f, &pair.mask) : pair.mask;
+    const xa_image right_mask =
+        pair.right_mask.data ? place_input(f, &pair.right_mask) : pair.right_mask;
+    assert_ok(f, xa_stereo_masked(f->context, &left, &right, &mask, &right_mask, options, &placed));
     return (xa_stereo_outputs){.disparity = fetch(f, &placed.disparity),
                                .confidence = fetch(f, &placed.confidence)};
 }

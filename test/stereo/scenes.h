@@ -9,6 +9,7 @@
 
 typedef struct stereo_pair {
     xa_image left, right;
+    xa_image mask, right_mask; // optional
 } stereo_pair;
 
 typedef struct stereo_box {
@@ -43,8 +44,8 @@ void assert_near(xa_image map, stereo_box box, double disparity, double toleranc
 
 // A wall's disparity is exact, except near the ends of the columns that both cameras see. There one
 // image ends, so the gradient descriptors of 2 columns differ between the views. A fraction of a
-// pixel is fitted to descriptors up to 2 columns further, and the median reaches another 4.
-enum { WALL_MARGIN = 2 + 2 + 4 };
+// pixel is fitted to descriptors up to 2 columns further, and the median reaches another 6.
+enum { WALL_MARGIN = 2 + 2 + 6 };
 
 // The part of a wall that must be exact.
 stereo_box inside_margins(int32_t width, int32_t height, int32_t disparity);

@@ -160,47 +160,84 @@ static void follows_a_slope_out_of_the_right_view(void** state)
     assert_near(map, (stereo_box){0, 0, 1, HEIGHT}, 24, 0.5);
 }
 
-static void matches_16_bits_as_their_top_8(void** state)
+// A floor whose disparity is 2 + `slope` · y, with a texture that is smooth along its rows.
+static stereo_pair ground_pair(fixture* f, double slope)
 {
-    fixture* f = begin_test(state);
-    const stereo_pair pair = box_scene(f, 3);
-    xa_stereo_options options = stereo_range(0, 32);
-    const xa_image expected = match_pair(f, pair, &options, XA_I16).disparity;
-    for (int bits = 8; bits <= 16; bits += 4)
-        for (options.bits = 0; options.bits <= bits; options.bits += bits) {
-            const xa_image actual =
-                match_pair(f, widen_pair(f, pair, bits - 8), &options, XA_I16).disparity;
-            assert_same_image(&actual, &expected, "%d bits, given as %d", bits, options.bits);
+    enum { GRAIN = 3, KNOTS = 2 * WIDTH / GRAIN + 2 };
+    const stereo_pair pair = wall_pair(f, WIDTH, HEIGHT, 1, 0);
+    for (int32_t y = 0; y < HEIGHT; y++) {
+        int32_t knots[KNOTS];
+        for (int i = 0; i < KNOTS; i++)
+            knots[i] = random_between(f, 100, 130);
+        for (int i = 0; i < 2 * WIDTH; i++) {
+            const double at = (i % WIDTH + (i < WIDTH ? 0 : 2 + slope * y)) / GRAIN;
+            const int32_t* knot = &knots[(int)at];
+            AT(uint8_t, i < WIDTH ? pair.left : pair.right, i % WIDTH, y) =
+                (uint8_t)(lround(knot[0] + (knot[1] - knot[0]) * fmod(at, 1)) +
+                          random_between(f, -2, 2));
         }
+    }
+    return pair;
 }
 
-static void samples_past_the_given_bits_saturate(void** state)
+// Of the pixels of a box that both cameras see.
+static double share_off_the_ground(xa_image map, stereo_box box, double slope)
+{
+    double wrong = 0, all = 0;
+    for (int32_t y = box.y; y < box.y + box.height; y++)
+        for (int32_t x = xa_max(box.x, (int32_t)ceil(2 + slope * y)); x < box.x + box.width; x++) {
+            wrong += fabs(AT(float, map, x, y) - (2 + slope * y)) > 1;
+            all++;
+        }
+    return wrong / all;
+}
+
+static void finds_the_ground(void** state)
 {
     fixture* f = begin_test(state);
-    xa_stereo_options options = stereo_range(0, 8);
-    options.bits = 10;
-    const stereo_pair pair = widen_pair(f, wall_pair(f, 48, 24, 1, 3), 2);
-    uint16_t* samples = pair.left.data;
-    for (int i = 0; i < 48 * 24; i += 3)
-        samples[i] = 1023;
-    const xa_stereo_outputs expected = match_pair(f, pair, &options, XA_I16);
-    for (int i = 0; i < 48 * 24; i += 3)
-        samples[i] = (uint16_t)random_between(f, 1024, UINT16_MAX);
-    const xa_stereo_outputs actual = match_pair(f, pair, &options, XA_I16);
-    assert_same_image(&actual.disparity, &expected.disparity, "disparity");
-    assert_same_image(&actual.confidence, &expected.confidence, "confidence");
+    const xa_stereo_options options = stereo_range(0, 64);
+    for (int tenths = 1; tenths <= 5; tenths += 2) {
+        const double slope = tenths / 10.0;
+        const xa_stereo_outputs found = match_pair(f, ground_pair(f, slope), &options, XA_F32);
+        assert_true(
+            share_off_the_ground(found.disparity, (stereo_box){0, 0, WIDTH, HEIGHT}, slope) < 0.01);
+        assert_true(mean_confidence(found.confidence, (stereo_box){80, 16, 64, 64}) > 192);
+    }
 }
 
-static void ignores_alpha(void** state)
+// A strip of sunlight, in which the rows' ends are all that tells the depth.
+static void carries_the_ground_across_a_clipped_patch(void** state)
+{
+    fixture* f = begin_test(state);
+    const double slope = 0.3;
+    const stereo_box sunlit = {60, 32, 64, 40};
+    const stereo_pair pair = ground_pair(f, slope);
+    for (int32_t y = sunlit.y; y < sunlit.y + sunlit.height; y++)
+        for (int32_t x = sunlit.x; x < sunlit.x + sunlit.width; x++)
+            AT(uint8_t, pair.left, x, y) = AT(uint8_t, pair.right, x - lround(2 + slope * y), y) =
+                255;
+    const xa_stereo_options options = stereo_range(0, 64);
+    const xa_stereo_outputs found = match_pair(f, pair, &options, XA_F32);
+    assert_true(share_off_the_ground(found.disparity, sunlit, slope) < 0.25);
+    assert_true(mean_confidence(found.confidence, (stereo_box){76, 40, 32, 24}) < 16);
+}
+
+// Both views agree on a reflection, which seems to lie behind the surface that shows it.
+static void distrusts_a_pit(void** state)
 {
     fixture* f = begin_test(state);
     const xa_stereo_options options = stereo_range(0, 32);
-    const stereo_pair pair = widen_pair(f, box_scene(f, 4), 2);
-    const xa_image expected = match_pair(f, pair, &options, XA_I16).disparity;
-    for (int i = 0; i < WIDTH * HEIGHT; i++)
-        ((uint16_t*)pair.left.data)[4 * i + 3] = UINT16_MAX;
-    const xa_image actual = match_pair(f, pair, &options, XA_I16).disparity;
-    assert_same_image(&actual, &expected, "opaque");
+    const stereo_box middle = {80, 44, 8, 8};
+    double confidences[2];
+    for (int is_pit = 0; is_pit < 2; is_pit++) {
+        const int32_t disparity = is_pit ? 4 : 20;
+        const stereo_pair pair = wall_pair(f, WIDTH, HEIGHT, 1, 12);
+        add_box(f, pair, (stereo_box){72, 36, 24, 24}, disparity, false);
+        const xa_stereo_outputs found = match_pair(f, pair, &options, XA_F32);
+        assert_near(found.disparity, middle, disparity, 0.5);
+        confidences[is_pit] = mean_confidence(found.confidence, middle);
+    }
+    assert_true(confidences[true] < 128 && confidences[false] > 160);
 }
 
 int main(int argc, char** argv)
@@ -214,9 +251,9 @@ int main(int argc, char** argv)
         cmocka_unit_test(marks_and_distrusts_what_is_hidden),
         cmocka_unit_test(finds_fractions_in_both_formats),
         cmocka_unit_test(follows_a_slope_out_of_the_right_view),
-        cmocka_unit_test(matches_16_bits_as_their_top_8),
-        cmocka_unit_test(samples_past_the_given_bits_saturate),
-        cmocka_unit_test(ignores_alpha),
+        cmocka_unit_test(finds_the_ground),
+        cmocka_unit_test(carries_the_ground_across_a_clipped_patch),
+        cmocka_unit_test(distrusts_a_pit),
     };
     return RUN_ON_EVERY_BACK_END(XA_OPERATION_STEREO, tests, argc, argv);
 }

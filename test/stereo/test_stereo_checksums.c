@@ -26,7 +26,7 @@ static void assert_pinned(fixture* f, const char* name, stereo_pair pair, xa_ste
 static void the_defaults(void** state)
 {
     fixture* f = begin_test(state);
-    assert_pinned(f, __func__, small_room(f), xa_stereo_defaults(), 0xd9ebe294, 0x553d4ffe);
+    assert_pinned(f, __func__, small_room(f), xa_stereo_defaults(), 0x3c555854, 0x977f2f19);
 }
 
 static void absolute_difference(void** state)
@@ -34,7 +34,7 @@ static void absolute_difference(void** state)
     fixture* f = begin_test(state);
     xa_stereo_options options = usual();
     options.cost = XA_STEREO_COST_ABSOLUTE_DIFFERENCE;
-    assert_pinned(f, __func__, small_room(f), options, 0x020c63ae, 0x820ff8bc);
+    assert_pinned(f, __func__, small_room(f), options, 0xf3f58aae, 0xeef2c3b0);
 }
 
 static void marked_from_a_negative_minimum(void** state)
@@ -42,7 +42,7 @@ static void marked_from_a_negative_minimum(void** state)
     fixture* f = begin_test(state);
     xa_stereo_options options = stereo_range(-5, ROOM_DISPARITIES + 5);
     options.check = XA_STEREO_CHECK_MARK;
-    assert_pinned(f, __func__, small_room(f), options, 0xa3062dd0, 0xc2720477);
+    assert_pinned(f, __func__, small_room(f), options, 0x95a68365, 0x0e6983ed);
 }
 
 static void unchecked_in_whole_pixels(void** state)
@@ -51,7 +51,7 @@ static void unchecked_in_whole_pixels(void** state)
     xa_stereo_options options = usual();
     options.check = XA_STEREO_CHECK_NONE;
     options.subpixel = false;
-    assert_pinned(f, __func__, small_room(f), options, 0xea171e75, 0xd3c183ec);
+    assert_pinned(f, __func__, small_room(f), options, 0x6571ab9a, 0xa81c56ce);
 }
 
 static void another_search(void** state)
@@ -62,7 +62,22 @@ static void another_search(void** state)
     options.iterations = 4;
     options.candidates = 2;
     options.local_minima = false;
-    assert_pinned(f, __func__, small_room(f), options, 0xed19171c, 0x0b4af5fd);
+    assert_pinned(f, __func__, small_room(f), options, 0xb7cc6a50, 0xcefce5b5);
+}
+
+static void with_masks_and_without_speckles(void** state)
+{
+    fixture* f = begin_test(state);
+    stereo_pair pair = small_room(f);
+    pair.mask = new_image(f, pair.left.width, pair.left.height, XA_U8, 1);
+    for (int32_t y = 3; y < pair.mask.height; y++)
+        for (int32_t x = y / 4; x < pair.mask.width - 5; x++)
+            AT(uint8_t, pair.mask, x, y) = 1;
+    pair.right_mask = pair.mask;
+    xa_stereo_options options = usual();
+    options.check = XA_STEREO_CHECK_MARK;
+    options.speckle_size = 30;
+    assert_pinned(f, __func__, pair, options, 0x760ed385, 0x5ee90efe);
 }
 
 static void another_energy(void** state)
@@ -73,7 +88,7 @@ static void another_energy(void** state)
     options.data_weight = 0.375;
     options.max_disc_term = 7;
     options.disc_single_jump = 1.5;
-    assert_pinned(f, __func__, small_room(f), options, 0x723c9692, 0xc9dc326d);
+    assert_pinned(f, __func__, small_room(f), options, 0x01ef91ae, 0xb067a4ab);
 }
 
 static xa_image green_in_12_bits(fixture* f, xa_image bgr)
@@ -90,8 +105,9 @@ static void grey_in_16_bits(void** state)
 {
     fixture* f = begin_test(state);
     const stereo_pair bgr = small_room(f);
-    const stereo_pair grey = {green_in_12_bits(f, bgr.left), green_in_12_bits(f, bgr.right)};
-    assert_pinned(f, __func__, grey, usual(), 0x5aaea5e4, 0xe0a48707);
+    const stereo_pair grey = {.left = green_in_12_bits(f, bgr.left),
+                              .right = green_in_12_bits(f, bgr.right)};
+    assert_pinned(f, __func__, grey, usual(), 0x9d712bc7, 0x56e228e2);
 }
 
 int main(int argc, char** argv)
@@ -102,6 +118,7 @@ int main(int argc, char** argv)
         cmocka_unit_test(marked_from_a_negative_minimum),
         cmocka_unit_test(unchecked_in_whole_pixels),
         cmocka_unit_test(another_search),
+        cmocka_unit_test(with_masks_and_without_speckles),
         cmocka_unit_test(another_energy),
         cmocka_unit_test(grey_in_16_bits),
     };

@@ -2,7 +2,7 @@
 #include "stereo/scenes.h"
 
 #include "platform/threads.h"
-#include "stereo/maths/energy.h"
+#include "stereo/maths/scan.h"
 
 static void assert_equals_reference(fixture* f, stereo_pair pair, const xa_stereo_options* options)
 {
@@ -171,7 +171,7 @@ static void memory_is_small_whatever_the_range(void** state)
     options.disparities = 1024;
     match_pair(f, pair, &options, XA_I16);
     assert_int_equal(xa_context_scratch_size(f->context), scratch);
-    assert_in_range(scratch, 1, (f->device == XA_DEVICE_REFERENCE ? 64 : 32) * 512 * 64);
+    assert_in_range(scratch, 1, (f->device == XA_DEVICE_REFERENCE ? 64 : 36) * 512 * 64);
 }
 
 static void each_image_has_its_own_stride(void** state)

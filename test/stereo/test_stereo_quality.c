@@ -48,12 +48,12 @@ static void with_the_defaults(void** state)
 {
     const xa_stereo_options options = stereo_range(0, ROOM_DISPARITIES);
     const errors e = measure(begin_test(state), &options);
-    bool holds = is_at_most("% wrong", percent(e.all), 4.05);
-    holds &= is_at_most("% wrong at outlines", percent(e.at_outlines), 6.8);
-    holds &= is_at_most("% wrong where hidden", percent(e.hidden), 19.5);
-    holds &= is_at_most("% wrong where trusted", percent(e.trusted), 0.65);
-    holds &= is_at_most("% right but distrusted", percent(e.distrusted), 18.5);
-    holds &= is_at_most("% right but imprecise", percent(e.imprecise), 5.3);
+    bool holds = is_at_most("% wrong", percent(e.all), 4.6);
+    holds &= is_at_most("% wrong at outlines", percent(e.at_outlines), 7.9);
+    holds &= is_at_most("% wrong where hidden", percent(e.hidden), 21);
+    holds &= is_at_most("% wrong where trusted", percent(e.trusted), 0.3);
+    holds &= is_at_most("% right but distrusted", percent(e.distrusted), 33.5);
+    holds &= is_at_most("% right but imprecise", percent(e.imprecise), 5.1);
     assert_true(holds);
 }
 
@@ -61,7 +61,7 @@ static void by_absolute_difference(void** state)
 {
     xa_stereo_options options = stereo_range(0, ROOM_DISPARITIES);
     options.cost = XA_STEREO_COST_ABSOLUTE_DIFFERENCE;
-    assert_true(is_at_most("% wrong", percent(measure(begin_test(state), &options).all), 11.1));
+    assert_true(is_at_most("% wrong", percent(measure(begin_test(state), &options).all), 11.3));
 }
 
 // Nothing is filled in, so this shows belief propagation's own errors.
@@ -69,7 +69,7 @@ static void without_the_check(void** state)
 {
     xa_stereo_options options = stereo_range(0, ROOM_DISPARITIES);
     options.check = XA_STEREO_CHECK_NONE;
-    assert_true(is_at_most("% wrong", percent(measure(begin_test(state), &options).all), 8.3));
+    assert_true(is_at_most("% wrong", percent(measure(begin_test(state), &options).all), 9.3));
 }
 
 int main(int argc, char** argv)

@@ -177,6 +177,10 @@ static xa_stereo_options random_stereo_options(fixture* f, int32_t width)
     const double factors[] = {0, 1e-4, 0.3, 1, 1, 1, 1, 2.7, 4e4};
     for (int i = 0; i < 4; i++)
         *terms[i] *= factors[random_between(f, 0, 8)];
+    if (options.check == XA_STEREO_CHECK_MARK && !one_in(f, 3)) {
+        options.speckle_size = random_between(f, 1, 1 << random_between(f, 0, 10));
+        options.speckle_range = random_between(f, 0, 3);
+    }
     return options;
 }
 
@@ -200,13 +204,18 @@ static stereo_pair random_pair(fixture* f, int32_t width, int32_t height,
 
 static void draw_stereo(fixture* f, request* r, xa_image size)
 {
-    const int32_t width = size.width, height = size.height;
+    const int32_t width = size.width, rows = rows_in_all(&size);
     r->options.stereo = random_stereo_options(f, xa_min(width, 2000));
-    const stereo_pair pair = random_pair(f, width, height, &r->options.stereo);
-    r->image = pair.left;
-    r->right = pair.right;
-    r->outputs.stereo.disparity = new_image(f, width, height, one_in(f, 2) ? XA_I16 : XA_F32, 1);
-    r->outputs.stereo.confidence = half_the_time(f, width, height, XA_U8, 1);
+    const stereo_pair pair = random_pair(f, width, rows, &r->options.stereo);
+    r->image = as_stack(pair.left, size);
+    r->right = as_stack(pair.right, size);
+    xa_image* masks[] = {&r->mask, &r->right_mask};
+    for (int i = 0; i < 2; i++)
+        if (one_in(f, 3))
+            *masks[i] = as_stack(
+                random_blocks(f, width, rows, XA_U8, random_between(f, 1, 20), 0, 7), size);
+    r->outputs.stereo.disparity = new_stack(f, size, one_in(f, 2) ? XA_I16 : XA_F32, 1);
+    r->outputs.stereo.confidence = stack_half_the_time(f, size, XA_U8);
 }
 
 static double pick(fixture* f, double low, double usual, double high)
@@ -314,6 +323,11 @@ bool takes_stacks(function which)
     return KIND(which).takes_stacks;
 }
 
+bool takes_batches(function which)
+{
+    return takes_stacks(which) || which == STEREO;
+}
+
 request random_stack_request(fixture* f, function which, xa_image size)
 {
     request r = {.function = which};
@@ -355,7 +369,10 @@ request random_request(fixture* f, function which)
     if (takes_stacks(which) && one_in(f, 2))
         return random_stack_request(f, which, random_stack_size(f, 60000));
     const int32_t width = random_side(f, KIND(which).max_width);
-    return random_request_of_size(f, which, width, random_side(f, KIND(which).max_height));
+    const int32_t height = random_side(f, KIND(which).max_height);
+    const bool is_batch = !takes_stacks(which) && takes_batches(which) && one_in(f, 3);
+    return random_stack_request(
+        f, which, stack_size(width, height, 0, is_batch ? random_between(f, 1, 3) : 0));
 }
 
 request usual_stack_request(fixture* f, function which, xa_image size)

@@ -8,8 +8,11 @@
 // A few hold a fault that only the data shows. The count is always asked for.
 request random_request_of_size(fixture* f, function which, int32_t width, int32_t height);
 
-// Whether the function takes volumes and batches, and such a request for one that does.
+// Whether the function takes volumes and batches, or at least batches of images.
 bool takes_stacks(function which);
+bool takes_batches(function which);
+
+// `size` must be one that the function takes.
 request random_stack_request(fixture* f, function which, xa_image size);
 
 // A volume, a batch of images or one of volumes, of at most `pixels` in all.

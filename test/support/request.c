@@ -20,7 +20,7 @@ static const struct {
                   {IN(image), OUT(distance, distance, OUTPUT), OUT(distance, nearest, OUTPUT)}},
     [MINMAX] = {"xa_minmax", {IN(image), IN(mask), OUT(minmax, results, EXTREMA)}},
     [STEREO] = {"xa_stereo",
-                {FIRST(left), IN(right), OUT(stereo, disparity, OUTPUT),
+                {FIRST(left), IN(right), IN(mask), IN(right_mask), OUT(stereo, disparity, OUTPUT),
                  OUT(stereo, confidence, OUTPUT)}},
     [SUPERPIXELS] = {"xa_superpixels",
                      {IN(image), IN(mask), IN(previous), OUT(superpixels, labels, OUTPUT),
@@ -139,7 +139,7 @@ request blank_request(function which, int32_t width, int32_t height)
                    floats = shape(width, height, XA_F32);
     const xa_image pairs = shape(2, ROWS, XA_F64), triples = shape(3, ROWS, XA_F64);
     request r = {.function = which, .previous = words, .labels = words};
-    r.image = r.values = r.mask = r.right = bytes;
+    r.image = r.values = r.mask = r.right = r.right_mask = bytes;
     switch (which) {
     case LABEL:
         r.options.label = xa_label_defaults();
@@ -248,7 +248,8 @@ xa_status submit(xa_context* context, const request* r)
     case MINMAX:
         return xa_minmax(context, image, &r->mask, &r->options.minmax, &r->outputs.minmax);
     case STEREO:
-        return xa_stereo(context, image, &r->right, &r->options.stereo, &r->outputs.stereo);
+        return xa_stereo_masked(context, image, &r->right, &r->mask, &r->right_mask,
+                                &r->options.stereo, &r->outputs.stereo);
     case SUPERPIXELS:
         return xa_superpixels(context, image, &r->mask, &r->previous, &r->options.superpixels,
                               &r->outputs.superpixels);

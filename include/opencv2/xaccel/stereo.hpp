@@ -44,13 +44,14 @@ struct CV_EXPORTS_W_SIMPLE StereoOptions {
     CV_PROP_RW int minDisparity; //!< the first one searched, −32,768 … 32,767; default 0
     CV_PROP_RW int disparities;  //!< how many are searched, 1 … 1,024; default 128
     CV_PROP_RW int iterations;   //!< for each level, 1 … 1,000; default 6
-    /** 1 … 8; default 4. The search starts on blocks of 2^(levels − 1) pixels a side. */
+    /** 1 … 8; default 4. Every disparity is tried on blocks of 2^(levels − 1) pixels a side, and on
+    all sizes from there to 8. */
     CV_PROP_RW int levels;
     /** The disparities that a block of 2×2 pixels keeps, 1 … 1,024; default 4. More than 8 act as
     8. */
     CV_PROP_RW int candidates;
     /** The bits in use in 16-bit images, 8 … 16, of which the top 8 are matched. With 0, the
-    default, those of the pair's largest sample. */
+    default, each pair's own range is spread over 8 bits, apart from a few outliers. */
     CV_PROP_RW int bits;
     CV_PROP_RW double maxDataTerm;    //!< default 20
     CV_PROP_RW double dataWeight;     //!< default 1
@@ -64,7 +65,14 @@ struct CV_EXPORTS_W_SIMPLE StereoOptions {
     /** `CV_16S` (default) holds sixteenths of a pixel, as from cv::StereoSGBM, and needs a range
     within ±2,047. `CV_32F` holds pixels. A destination of fixed type keeps its own. */
     CV_PROP_RW int dtype;
-    int64 reserved[8]; //!< room for later options
+    int unused; //!< padding, which a copy by an older program need not keep
+    /** With #STEREO_CHECK_MARK, patches of at most so many pixels are marked too, as by
+    cv::filterSpeckles. Default 0, for none. */
+    CV_PROP_RW int speckleSize;
+    /** Neighbours are of one patch if their disparities differ by at most so many pixels; default
+    1. A negative range turns the filter off. */
+    CV_PROP_RW int speckleRange;
+    int64 reserved[7]; //!< room for later options
 };
 
 /** @brief Finds the disparity d at which each left pixel (x, y) matches (x − d, y) on the right.
@@ -72,7 +80,7 @@ struct CV_EXPORTS_W_SIMPLE StereoOptions {
 The method is constant-space belief propagation (Yang, Wang and Ahuja) @cite xaccel_yang2010.
 
 @param left the left image of a rectified pair: 1, 3 or 4 channels of `CV_8U` or `CV_16U`; at most
-131,072 pixels a side and 2²⁹ in all.
+131,072 pixels a side and 2²⁹ in all. It may be a batch, and so are the other arrays then.
 @param right the right one, of the same size and type.
 @param disparity the result, as StereoOptions::dtype describes it.
 @param options the range, the costs and the form of the result.
@@ -85,20 +93,37 @@ CV_EXPORTS_W void stereo(InputArray left, InputArray right, OutputArray disparit
 /** @brief stereo() with a map of confidence.
 
 @param left, right, disparity, options, stream as for stereo().
-@param confidence `CV_8U`: from 0 to 255, the share of a pixel's like-coloured surroundings that
-passed the left-right check and agree with it.
+@param confidence `CV_8U`, from 0 to 255. It is high where the match is distinct, the views agree
+and the surface is smooth.
 */
 CV_EXPORTS_W void stereoWithConfidence(InputArray left, InputArray right, OutputArray disparity,
                                        OutputArray confidence,
                                        const StereoOptions& options = StereoOptions(),
                                        const StreamRef& stream = StreamRef());
 
+/** @brief stereoWithConfidence() for images in which only some pixels show the scene, as after
+rectification.
+
+The others are matched with nothing, and those of the left image are marked, whatever the check.
+
+@param left, right, disparity, options, stream as for stereo().
+@param mask, rightMask `CV_8U`, of the images' size: 0 leaves a pixel of the left or of the right
+image out. Either may be empty.
+@param confidence as for stereoWithConfidence(), or noArray().
+*/
+CV_EXPORTS_W void stereoMasked(InputArray left, InputArray right, InputArray mask,
+                               InputArray rightMask, OutputArray disparity,
+                               OutputArray confidence = noArray(),
+                               const StereoOptions& options = StereoOptions(),
+                               const StreamRef& stream = StreamRef());
+
 /** @brief Takes the place of cv::cuda::StereoConstantSpaceBP, with other defaults and the output
 of cv::StereoSGBM.
 
-OpenCV's accessors reach the StereoOptions under OpenCV's names. `BlockSize`, `SpeckleWindowSize`,
-`SpeckleRange` and `Disp12MaxDiff` read 0 and ignore writes. compute() changes no option, so threads
-may share a matcher. save() and Algorithm::load() keep every option.
+OpenCV's accessors reach the StereoOptions under OpenCV's names. `SpeckleWindowSize` is
+StereoOptions::speckleSize, and has no effect without #STEREO_CHECK_MARK. `BlockSize` and
+`Disp12MaxDiff` read 0 and ignore writes. compute() changes no option, so threads may share a
+matcher. save() and Algorithm::load() keep every option.
 */
 class CV_EXPORTS_W StereoConstantSpaceBP : public cv::StereoMatcher {
 public:

@@ -12,7 +12,8 @@ FUNCTIONS = """
     label labelWithStats connectedComponents connectedComponentsWithAlgorithm
     connectedComponentsWithStats connectedComponentsWithStatsWithAlgorithm
     distance distanceWithNearest distanceTransform distanceTransformWithLabels
-    minmax minMaxLoc superpixels stereo stereoWithConfidence createStereoConstantSpaceBP
+    minmax minMaxLoc superpixels stereo stereoWithConfidence stereoMasked
+    createStereoConstantSpaceBP
 """
 ONE_CONSTANT_OF_EACH_ENUM = """
     ORDER_RGB DEVICE_CPU NUMBERING_FIRST_PIXEL LABEL_GOLD SITES_ZERO METRIC_L1 SITE_RANK
@@ -32,7 +33,7 @@ MEMBERS = {
         getAdjacency""",
     "StereoOptions": """forSize minDisparity disparities iterations levels candidates bits
         maxDataTerm dataWeight maxDiscTerm discSingleJump cost check order localMinima subpixel
-        dtype""",
+        dtype speckleSize speckleRange""",
     "StereoConstantSpaceBP": """create estimateRecommendedParams getOptions setOptions compute
         getNumIters setNumIters getNumLevels setNumLevels getNrPlane setNrPlane getMsgType
         setMsgType getMaxDataTerm setMaxDataTerm getDataWeight setDataWeight getMaxDiscTerm

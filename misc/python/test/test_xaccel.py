@@ -142,6 +142,9 @@ def test_stereo_finds_a_shift(place):
     for sixteenths in (
         cv2.xaccel.stereo(*pair(place), options=options),
         cv2.xaccel.stereoWithConfidence(*pair(place), options=options)[0],
+        cv2.xaccel.stereoMasked(
+            *pair(place), *pair(lambda image: place(image | 1)), options=options
+        )[0],
         matcher.compute(*pair(place)),
     ):
         assert np.median(fetch(sixteenths)) / 16 == pytest.approx(SHIFT, abs=0.25)

@@ -10,8 +10,7 @@ from dask.delayed import Delayed, delayed
 import xaccel
 from xaccel import MinMax
 
-from .._minmax import count_channels
-from .._types import Device, SpatialDims
+from .._types import Device, SpatialDims, count_channels
 from ._chunks import (
     BlockInfo,
     Chunk,

@@ -141,8 +141,8 @@ _RECIPES = {
     "distance": Recipe(_ONE, _shapes.distances, _vmap_as_batch),
     "distance_with_nearest": Recipe(_TWO, _shapes.distances_and_sites, _vmap_as_batch),
     "min_max_loc": Recipe(_TWO, _shapes.extremes, _vmap_as_batch, _search_as_batch),
-    "stereo": Recipe(_ONE, _shapes.disparities, _vmap_in_turn),
-    "stereo_with_confidence": Recipe(_TWO, _shapes.disparities_and_confidence, _vmap_in_turn),
+    "stereo": Recipe(_ONE, _shapes.disparities, _vmap_as_batch),
+    "stereo_with_confidence": Recipe(_TWO, _shapes.disparities_and_confidence, _vmap_as_batch),
     "superpixels": Recipe(_TWO, _shapes.superpixels, _vmap_in_turn),
     "superpixels_with_origins": Recipe(
         "(Tensor, Tensor, Tensor)", _shapes.superpixels_and_origins, _refuse_vmap

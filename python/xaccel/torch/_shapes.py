@@ -11,8 +11,8 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from .._minmax import EVERY_CHANNEL, count_channels
-from .._types import Arguments, count_spatial_axes, name_of
+from .._minmax import EVERY_CHANNEL
+from .._types import Arguments, count_channels, count_spatial_axes, name_of
 
 Shapes = Callable[[Tensor, Arguments], Any]  # the tensor is the first argument
 
@@ -22,7 +22,7 @@ def spatial_axes(shape: tuple[int, ...], given: Arguments) -> int:
 
 
 def search_axes(shape: tuple[int, ...], given: Arguments) -> tuple[int, int | None]:
-    """How many of the axes of `min_max_loc`'s image are space, and its channels, if it has any."""
+    """For a function with `channel_axis`: how many axes are space, and the channels, if any."""
     channels = count_channels(shape, given["spatial_dims"], given["channel_axis"])
     return spatial_axes(shape[:-1] if channels else shape, given), channels
 
@@ -52,11 +52,14 @@ def extremes(image: Tensor, given: Arguments) -> tuple[Tensor, Tensor]:
 
 
 def disparities(left: Tensor, given: Arguments) -> Tensor:
-    return left.new_empty(left.shape[:2], dtype=given["dtype"] or torch.float32)
+    _, channels = search_axes(left.shape, given)
+    shape = left.shape[:-1] if channels else left.shape
+    return left.new_empty(shape, dtype=given["dtype"] or torch.float32)
 
 
 def disparities_and_confidence(left: Tensor, given: Arguments) -> tuple[Tensor, Tensor]:
-    return disparities(left, given), left.new_empty(left.shape[:2], dtype=torch.uint8)
+    found = disparities(left, given)
+    return found, torch.empty_like(found, dtype=torch.uint8)
 
 
 def superpixels(image: Tensor, _: Arguments) -> tuple[Tensor, Tensor]:

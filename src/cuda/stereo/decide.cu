@@ -8,15 +8,28 @@
 namespace xa::stereo {
 namespace {
 
-__device__ int decide(const Matcher& matcher, int view, int x, int y)
+// In the left view's descriptors.
+__device__ int index_of(const xa_stereo_job& job, xa_voxel at)
 {
-    const xa_stereo_ballot ballot = xa_stereo_poll(&matcher.job, &matcher.pyramid, view, x, y);
-    return xa_stereo_elect(&matcher.job.levels[0], &ballot);
+    return (at.item * job.levels[0].height + at.y) * job.levels[0].width + at.x;
 }
 
-__device__ int fraction(const Matcher& matcher, int x, int y, int label)
+__device__ int texture_at(const Matcher& matcher, xa_voxel at)
 {
-    const int first = y * matcher.job.levels[0].width + x - 1;
+    at.x = xa_stereo_texture_start(&matcher.job, at.x);
+    if (at.x < 0)
+        return XA_STEREO_MIN_TEXTURE;
+    const uint32_t* run = matcher.pyramid.descriptors[XA_STEREO_LEFT] + index_of(matcher.job, at);
+    int sum = 0;
+#pragma unroll
+    for (int i = 0; i < XA_STEREO_RUN; i++)
+        sum = xa_stereo_add_difference(sum, run[i], run[i + 1]);
+    return sum;
+}
+
+__device__ int fraction(const Matcher& matcher, xa_voxel at, int label)
+{
+    const int first = index_of(matcher.job, at) - 1;
     const uint32_t* own = matcher.pyramid.descriptors[XA_STEREO_LEFT] + first;
     const uint32_t* other = matcher.pyramid.descriptors[XA_STEREO_RIGHT] +
                             xa_stereo_match(&matcher.job, XA_STEREO_LEFT, first, label);
@@ -33,32 +46,42 @@ __device__ int fraction(const Matcher& matcher, int x, int y, int label)
 __global__ void decide_right(const __grid_constant__ Matcher matcher)
 {
     await_previous_kernel();
-    const auto [x, y] = cell_of_thread();
-    if (x < matcher.job.width && y < matcher.job.height)
-        matcher.planes.right_labels[y * matcher.job.width + x] =
-            static_cast<int16_t>(decide(matcher, XA_STEREO_RIGHT, x, y));
+    const xa_stereo_job& job = matcher.job;
+    const xa_voxel at = pixel_of_thread();
+    if (at.x >= job.width || at.y >= job.height)
+        return;
+    const xa_stereo_ballot ballot = xa_stereo_poll(&job, &matcher.pyramid, XA_STEREO_RIGHT, at);
+    const int label = xa_stereo_elect(&job.levels[0], &ballot);
+    matcher.row_of(matcher.planes.right_labels, at.y)[at.x] =
+        static_cast<int16_t>(xa_stereo_is_masked(ballot.colour) ? XA_STEREO_NO_LABEL : label);
 }
 
 __global__ void decide_and_check_left(const __grid_constant__ Matcher matcher)
 {
     await_previous_kernel();
     const xa_stereo_job& job = matcher.job;
-    const auto [x, y] = cell_of_thread();
-    if (x >= job.width || y >= job.height)
+    const xa_voxel at = pixel_of_thread();
+    if (at.x >= job.width || at.y >= job.height)
         return;
-    const int label = decide(matcher, XA_STEREO_LEFT, x, y);
-    const int refined = xa_stereo_can_refine(&job, x, label) ? fraction(matcher, x, y, label) : 0;
-    const bool kept =
-        xa_stereo_passes_check(&job, matcher.planes.right_labels + y * job.width, x, label);
-    matcher.planes.checked[y * job.width + x] =
-        xa_stereo_estimate(XA_STEREO_SUBPIXELS * label + (kept ? refined : 0), kept);
+    const int texture = texture_at(matcher, at);
+    const xa_stereo_ballot ballot = xa_stereo_poll(&job, &matcher.pyramid, XA_STEREO_LEFT, at);
+    const int label = xa_stereo_elect(&job.levels[0], &ballot);
+    const int refined = xa_stereo_can_refine(&job, at.x, label) ? fraction(matcher, at, label) : 0;
+    const int16_t estimate =
+        xa_stereo_check_label(&job, matcher.row_of(matcher.planes.right_labels, at.y), at.x, label,
+                              ballot.colour, texture);
+    matcher.row_of(matcher.planes.checked, at.y)[at.x] =
+        xa_stereo_is_agreed(estimate, label)
+            ? xa_stereo_estimate(XA_STEREO_SUBPIXELS * label + refined, true)
+            : estimate;
 }
 
 } // namespace
 
 xa_status decide_and_check(xa_engine* engine, const Matcher& matcher)
 {
-    const Grid pixels = over_cells(matcher.job.width, matcher.job.height, block_rows);
+    const Grid pixels =
+        over_cells(matcher.job.width, matcher.job.height, block_rows, matcher.job.items);
     if (matcher.job.solved_views == XA_STEREO_VIEWS)
         XA_TRY(launch(engine, decide_right, pixels, matcher));
     return launch(engine, decide_and_check_left, pixels, matcher);

@@ -83,7 +83,7 @@ __device__ int list_holes(const int16_t* row, int16_t* filled, int width, int fi
 __device__ int16_t guess_from_row(const xa_stereo_job& job, const int16_t* row, Hole hole)
 {
     if (hole.left >= 0 && hole.right >= 0)
-        return xa_stereo_bridge(row[hole.left], row[hole.right]);
+        return xa_stereo_bridge(row, hole.left, hole.x, hole.right);
     const int anchor = max(hole.left, hole.right);
     if (anchor < 0)
         return row[hole.x];
@@ -92,11 +92,12 @@ __device__ int16_t guess_from_row(const xa_stereo_job& job, const int16_t* row, 
                             xa_abs(hole.x - anchor));
 }
 
-__device__ int16_t borrow(const Matcher& matcher, int x, int y, int16_t guess)
+__device__ int16_t borrow(const Matcher& matcher, const int16_t* right_labels, int x, int y,
+                          int16_t guess)
 {
     const xa_stereo_job& job = matcher.job;
-    const uint32_t* colours = matcher.pyramid.colours[XA_STEREO_LEFT][0];
-    const int16_t* right_labels = matcher.planes.right_labels + y * job.width;
+    const uint32_t* colours = matcher.colours(left_layer(), 0);
+    const int16_t* checked = matcher.row_of(matcher.planes.checked, 0);
     const int pitch = job.levels[0].width;
     const uint32_t colour = colours[y * pitch + x];
     Taps estimates, weights;
@@ -105,7 +106,7 @@ __device__ int16_t borrow(const Matcher& matcher, int x, int y, int16_t guess)
     for (int tap = 0; tap < XA_STEREO_TAPS; tap++) {
         const int tap_x = xa_stereo_lender_x(&job, x, tap),
                   tap_y = xa_stereo_lender_y(&job, y, tap);
-        const int estimate = estimates[tap] = matcher.planes.checked[tap_y * job.width + tap_x];
+        const int estimate = estimates[tap] = checked[tap_y * job.width + tap_x];
         total += weights[tap] = xa_stereo_lender_weight(
             estimate, xa_stereo_difference(colour, colours[tap_y * pitch + tap_x]),
             right_labels[xa_stereo_lent_match(&job, x, estimate)]);
@@ -129,16 +130,18 @@ __global__ void __launch_bounds__(block_threads) fill_holes(const __grid_constan
     const int y = cell_of_thread().y;
     if (y >= job.height)
         return;
-    const int16_t* row = matcher.planes.checked + y * job.width;
-    int16_t* filled = matcher.planes.filled + y * job.width;
+    const int16_t* row = matcher.row_of(matcher.planes.checked, y);
+    const int16_t* right_labels = matcher.row_of(matcher.planes.right_labels, y);
+    int16_t* filled = matcher.row_of(matcher.planes.filled, y);
     const int count = list_holes(row, filled, job.width, static_cast<int>(blockIdx.x) * stretch,
                                  holes[threadIdx.y]);
     __syncwarp();
     for (int i = static_cast<int>(threadIdx.x); i < count; i += warp_size) {
         const Hole hole = holes[threadIdx.y][i];
         const int16_t guess = guess_from_row(job, row, hole);
-        filled[hole.x] =
-            xa_stereo_may_borrow(&job, hole.x, guess) ? borrow(matcher, hole.x, y, guess) : guess;
+        filled[hole.x] = xa_stereo_may_borrow(&job, right_labels, hole.x, guess)
+                             ? borrow(matcher, right_labels, hole.x, y, guess)
+                             : guess;
     }
 }
 
@@ -148,7 +151,7 @@ xa_status fill(xa_engine* engine, const Matcher& matcher)
 {
     return launch(engine, fill_holes,
                   over_cells(xa_divide_up(matcher.job.width, words_per_stretch), matcher.job.height,
-                             block_rows),
+                             block_rows, matcher.job.items),
                   matcher);
 }
 

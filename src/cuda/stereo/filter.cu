@@ -6,8 +6,8 @@ namespace xa::stereo {
 namespace {
 
 constexpr int filter_rows = 8, filter_threads = warp_size * filter_rows;
-constexpr int reach = XA_STEREO_TAP_REACH;
-constexpr int tile_width = warp_size + 2 * reach, tile_height = filter_rows + 2 * reach;
+constexpr int reach_x = XA_STEREO_TAP_REACH_X, reach_y = XA_STEREO_TAP_REACH_Y;
+constexpr int tile_width = warp_size + 2 * reach_x, tile_height = filter_rows + 2 * reach_y;
 
 // A tap's value is (sixteenths + 8) << kept_bits | kept. The 8 is half a label, so
 // value >> label_shift is the nearest label. The weights sum to less than 2^kept_bits, so one
@@ -34,7 +34,7 @@ __device__ xa_stereo_tally count_taps(const Taps& values, const Taps& weights)
         low = min(low, values[tap]);
         high = max(high, values[tap]);
     }
-    tally.median = quantile<label_shift>(values, weights, xa_divide_up(tally.total, 2),
+    tally.median = quantile<label_shift>(values, weights, xa_stereo_tap_quorum(tally.total),
                                          low >> label_shift, high >> label_shift);
 
     const int least_agreeing =
@@ -59,37 +59,45 @@ __global__ void __launch_bounds__(filter_threads)
     __shared__ Tap tile[tile_height][tile_width];
     await_previous_kernel();
     const xa_stereo_job& job = matcher.job;
-    const int left = static_cast<int>(blockIdx.x) * warp_size - reach;
-    const int top = static_cast<int>(blockIdx.y) * filter_rows - reach;
+    const int left = static_cast<int>(blockIdx.x) * warp_size - reach_x;
+    const int top = static_cast<int>(blockIdx.y) * filter_rows - reach_y;
+    const uint32_t* colours = matcher.colours(left_layer(), 0);
+    const int16_t* filled = matcher.row_of(matcher.planes.filled, 0);
     for (int at = static_cast<int>(threadIdx.y * warp_size + threadIdx.x);
          at < tile_width * tile_height; at += filter_threads) {
         const int i = at % tile_width, j = at / tile_width;
         const int x = xa_clamp(left + i, 0, job.width - 1),
                   y = xa_clamp(top + j, 0, job.height - 1);
-        tile[j][i] = {matcher.pyramid.colours[XA_STEREO_LEFT][0][y * job.levels[0].width + x],
-                      value_of(matcher.planes.filled[y * job.width + x])};
+        tile[j][i] = {colours[y * job.levels[0].width + x], value_of(filled[y * job.width + x])};
     }
     __syncthreads();
 
-    const int i = reach + static_cast<int>(threadIdx.x), j = reach + static_cast<int>(threadIdx.y);
-    if (left + i >= job.width || top + j >= job.height)
+    const int i = reach_x + static_cast<int>(threadIdx.x),
+              j = reach_y + static_cast<int>(threadIdx.y);
+    const xa_voxel pixel = pixel_of_thread();
+    if (pixel.x >= job.width || pixel.y >= job.height)
         return;
     Taps values, weights;
 #pragma unroll
     for (int tap = 0; tap < XA_STEREO_TAPS; tap++) {
-        const Tap other = tile[j + xa_stereo_tap_y(tap, XA_STEREO_TAP_SPACING)]
-                              [i + xa_stereo_tap_x(tap, XA_STEREO_TAP_SPACING)];
+        const Tap other = tile[j + xa_stereo_tap_y(tap, XA_STEREO_TAP_SPACING_Y)]
+                              [i + xa_stereo_tap_x(tap, XA_STEREO_TAP_SPACING_X)];
         values[tap] = other.value;
-        weights[tap] = xa_stereo_tap_weight(xa_stereo_difference(tile[j][i].colour, other.colour));
+        weights[tap] =
+            xa_stereo_tap_weight(tap, xa_stereo_difference(tile[j][i].colour, other.colour));
     }
-    xa_stereo_write(&job, left + i, top + j, count_taps(values, weights), tile[j][i].value & 1);
+    const Tap own = tile[j][i];
+    xa_stereo_write(&job, matcher.pyramid.trusts + matcher.first_node(left_layer(), job.main),
+                    pixel, count_taps(values, weights),
+                    xa_stereo_is_marked(&job.options, own.value, xa_stereo_is_masked(own.colour)));
 }
 
 } // namespace
 
 xa_status filter(xa_engine* engine, const Matcher& matcher)
 {
-    const Grid tiles = over_cells(matcher.job.width, matcher.job.height, filter_rows);
+    const Grid tiles =
+        over_cells(matcher.job.width, matcher.job.height, filter_rows, matcher.job.items);
     return launch(engine, filter_pixels, tiles, matcher);
 }
 

@@ -1,5 +1,5 @@
-// Starts a level below the top: each node chooses its candidates from its parent's pool of labels
-// (xa_stereo_pool), and gets their data costs and first messages. A thread takes one node.
+// Starts a level that is not scanned: each node chooses its candidates from its parent's pool of
+// labels (xa_stereo_pool), and gets their data costs and first messages. A thread takes one node.
 #include "cuda/stereo/stages.cuh"
 
 namespace xa::stereo {
@@ -7,42 +7,36 @@ namespace {
 
 constexpr int pool_size = XA_STEREO_SLOTS;
 
-// The data cost of each label in the pool, or the void cost for a repeat. `Size` is the number of
-// sampled rows, and the node's descriptors are read `Size` columns at a time.
-template <int Size>
-__device__ void find_costs(const Matcher& matcher, int view, int index, int x, int y,
+// The data cost of each label in the pool, or the void cost for a repeat. `y` counts on through the
+// pairs.
+template <int Level>
+__device__ void find_costs(const Matcher& matcher, int view, int x, int y,
                            const int (&pool)[pool_size], int (&costs)[pool_size])
 {
+    constexpr int side = 1 << Level;
     const xa_stereo_job& job = matcher.job;
-    const int side = Size == 2 ? 2 : 1 << index, left = xa_stereo_block_start(&job, x, side),
-              width = job.levels[0].width;
-    const int first_row = xa_stereo_sampled_row(index, y, 0) * width,
-              row_step = side / Size * width;
+    const int left = xa_stereo_block_start(&job, x, side);
+    const xa_stereo_blocks row = xa_stereo_blocks_of(&job, &matcher.pyramid, view, Level, y);
+    uint32_t own[side][side];
+#pragma unroll
+    for (int j = 0; j < side; j++)
+#pragma unroll
+        for (int i = 0; i < side; i++)
+            own[j][i] = (row.own + left)[j * row.row_step + i];
     int sums[pool_size] = {};
-    for (int column = 0; column < side; column += Size) {
-        const uint32_t* square = matcher.pyramid.descriptors[view] + (first_row + left + column);
-        uint32_t own[Size][Size];
 #pragma unroll
-        for (int j = 0; j < Size; j++)
+    for (int slot = 0; slot < pool_size; slot++) {
+        const int match = xa_stereo_match(&job, view, left, pool[slot]);
+        if (xa_stereo_is_repeat(pool, slot) || !xa_stereo_spans(&job, match, side))
+            continue;
 #pragma unroll
-            for (int i = 0; i < Size; i++)
-                own[j][i] = square[j * row_step + i];
+        for (int j = 0; j < side; j++)
 #pragma unroll
-        for (int slot = 0; slot < pool_size; slot++) {
-            const int match = xa_stereo_match(&job, view, left, pool[slot]);
-            if (xa_stereo_is_repeat(pool, slot) || !xa_stereo_spans(&job, match, side))
-                continue;
-            const uint32_t* other =
-                matcher.pyramid.descriptors[!view] + (first_row + match + column);
-#pragma unroll
-            for (int j = 0; j < Size; j++)
-#pragma unroll
-                for (int i = 0; i < Size; i++)
-                    sums[slot] =
-                        xa_stereo_add_difference(sums[slot], own[j][i], other[j * row_step + i]);
-        }
+            for (int i = 0; i < side; i++)
+                sums[slot] = xa_stereo_add_difference(sums[slot], own[j][i],
+                                                      (row.other + match)[j * row.row_step + i]);
     }
-    const xa_stereo_level& level = job.levels[index];
+    const xa_stereo_level& level = job.levels[Level];
 #pragma unroll
     for (int slot = 0; slot < pool_size; slot++) {
         const bool inside =
@@ -97,20 +91,23 @@ __device__ void store(const Nodes<Slots>& nodes, const xa_stereo_level& level, i
     nodes.weights[node] = weights;
 }
 
-template <int Size, int Slots>
+template <int Level, int Slots>
 __global__ void __launch_bounds__(block_threads)
     inherit_candidates(const __grid_constant__ Matcher matcher, Pass pass, Nodes<Slots> nodes)
 {
     await_previous_kernel();
-    const xa_stereo_level level = matcher.job.levels[pass.level];
-    const xa_stereo_level& above = matcher.job.levels[pass.level + 1];
-    const int view = pass.first_view + static_cast<int>(blockIdx.z);
+    const xa_stereo_level level = matcher.job.levels[Level];
+    const xa_stereo_level& above = matcher.job.levels[Level + 1];
+    const Layer layer = pass.layer();
     const auto [x, y] = cell_of_thread();
     if (!xa_stereo_contains(&level, x, y))
         return;
 
-    const xa_stereo_ranking* rankings = matcher.pyramid.rankings[view][pass.level + 1];
-    const xa_stereo_ranking parent = rankings[(y >> 1) * above.width + (x >> 1)];
+    const xa_stereo_ranking* rankings = matcher.rankings(layer, Level + 1);
+    const int row = layer.item * level.height + y;
+    xa_stereo_ranking parent = rankings[(y >> 1) * above.width + (x >> 1)];
+    if (Level == XA_STEREO_HINTED_LEVEL)
+        parent.runner_up = *xa_stereo_hint(&matcher.job, &matcher.pyramid, layer.view, x, row);
     Surroundings around;
     int beside[XA_STEREO_SIDES], pool[pool_size], keys[pool_size];
 #pragma unroll
@@ -120,10 +117,10 @@ __global__ void __launch_bounds__(block_threads)
                            .winner;
         around.winners[side] = xa_stereo_leaves_parent(side, x, y) ? beside[side] : parent.winner;
         around.weights[side] =
-            edge_weight(level, matcher.pyramid.colours[view][pass.level], x, y, side);
+            xa_stereo_weight_towards(&level, matcher.colours(layer, Level), x, y, side);
     }
     xa_stereo_pool(parent, beside, matcher.job.options.disparities, pool);
-    find_costs<Size>(matcher, view, pass.level, x, y, pool, keys);
+    find_costs<Level>(matcher, layer.view, x, row, pool, keys);
 #pragma unroll
     for (int slot = 0; slot < pool_size; slot++)
         keys[slot] = xa_stereo_key(keys[slot] + around.all_messages(level, pool[slot]), pool[slot]);
@@ -135,10 +132,9 @@ template <int Slots>
 xa_status inherit_into(xa_engine* engine, const Matcher& matcher, Pass pass,
                        const Nodes<Slots>& nodes)
 {
-    const xa_stereo_level& level = matcher.job.levels[pass.level];
-    return launch(
-        engine, pass.level == 1 ? inherit_candidates<2, Slots> : inherit_candidates<4, Slots>,
-        over_cells(level.width, level.height, block_rows, pass.views), matcher, pass, nodes);
+    return launch(engine,
+                  pass.level == 1 ? inherit_candidates<1, Slots> : inherit_candidates<2, Slots>,
+                  over_nodes(matcher.job, pass), matcher, pass, nodes);
 }
 
 } // namespace

@@ -2,6 +2,8 @@
 // node's candidates. stereo/maths/energy.h has the formulae.
 #include "cuda/stereo/stages.cuh"
 
+#include "stereo/maths/trust.h"
+
 namespace xa::stereo {
 namespace {
 
@@ -48,9 +50,13 @@ __device__ auto message(const xa_stereo_level& level, const Beliefs<Slots>& from
     for (int b = 0; b < Slots; b++) {
         int cheapest = least + level.max_jump;
 #pragma unroll
-        for (int a = 0; a < Slots; a++)
-            cheapest =
-                min(cheapest, add_distance(level.jump * from.labels[a], level.jump * to[b], h[a]));
+        for (int a = 0; a < Slots; a++) {
+            const int own = level.jump * from.labels[a], theirs = level.jump * to[b];
+            const int rise = xa_stereo_step_y(side) * (theirs - own);
+            cheapest = min(cheapest, side < XA_STEREO_NORTH
+                                         ? add_distance(own, theirs, h[a])
+                                         : h[a] + xa_stereo_rise_cost(rise, level.ground_rebate));
+        }
         result.set(b, xa_stereo_weigh(weight, cheapest - least));
     }
     return result;
@@ -99,8 +105,16 @@ __global__ void __launch_bounds__(block_threads)
 #pragma unroll
     for (int a = 0; a < Slots; a++)
         xa_stereo_admit(&first, &second, xa_stereo_key(beliefs.sums[a], beliefs.labels[a]));
-    matcher.pyramid.rankings[pass.first_view + blockIdx.z][pass.level][y * level.width + x] =
-        xa_stereo_rank(first, second);
+    const Layer layer = pass.layer();
+    const int node = matcher.first_node(layer, pass.level) + y * level.width + x;
+    matcher.pyramid.rankings[layer.view][pass.level][node] = xa_stereo_rank(first, second);
+    if (!xa_stereo_needs_leads(&matcher.job, layer.view, pass.level))
+        return;
+    int gap = XA_STEREO_VOID_COST;
+#pragma unroll
+    for (int a = 0; a < Slots; a++)
+        gap = min(gap, xa_stereo_gap(first, beliefs.sums[a], beliefs.labels[a]));
+    matcher.pyramid.leads[node] = xa_stereo_lead(&level, gap);
 }
 
 template <int Slots>
@@ -109,11 +123,9 @@ xa_status propagate_in(xa_engine* engine, const Matcher& matcher, Pass pass,
 {
     const xa_stereo_level& level = matcher.job.levels[pass.level];
     for (int iteration = 0; iteration < level.iterations; iteration++)
-        XA_TRY(launch(engine, send_messages<Slots>,
-                      over_cells(level.width / 2, level.height, block_rows, pass.views), level,
-                      nodes, iteration));
-    return launch(engine, rank_candidates<Slots>,
-                  over_cells(level.width, level.height, block_rows, pass.views), matcher, pass,
+        XA_TRY(launch(engine, send_messages<Slots>, over_nodes(matcher.job, pass, 2), level, nodes,
+                      iteration));
+    return launch(engine, rank_candidates<Slots>, over_nodes(matcher.job, pass), matcher, pass,
                   nodes);
 }
 

@@ -8,17 +8,74 @@
 
 namespace xa::stereo {
 
-struct Matcher {
-    xa_stereo_job job;
-    uint32_t* all_samples; // the bitwise OR of the images' samples, if xa_stereo_measures_bits
-    xa_stereo_pyramid pyramid;
-    xa_stereo_planes planes;
+constexpr int block_rows = 4, block_threads = warp_size * block_rows;
+
+// The view and the pair that a thread block works on.
+struct Layer {
+    int view, item;
 };
 
-// What a launch works on: one level of `views` views. A block's view is first_view + blockIdx.z.
+// What a launch works on: one level of 1 or 2 views of every pair. blockIdx.z counts through the
+// views first.
 struct Pass {
     int level, first_view, views;
+
+    __device__ Layer layer() const
+    {
+        const int z = static_cast<int>(blockIdx.z);
+        return {first_view + (z & (views - 1)), z >> (views - 1)};
+    }
 };
+
+// In a launch over the pixels of the left view, blockIdx.z is the pair.
+__device__ inline Layer left_layer()
+{
+    return {XA_STEREO_LEFT, static_cast<int>(blockIdx.z)};
+}
+
+__device__ inline xa_voxel pixel_of_thread()
+{
+    const auto [x, y] = cell_of_thread();
+    return {x, y, 0, left_layer().item};
+}
+
+inline Grid over_nodes(const xa_stereo_job& job, Pass pass, int nodes_per_thread = 1)
+{
+    const xa_stereo_level& level = job.levels[pass.level];
+    return over_cells(level.width / nodes_per_thread, level.height, block_rows,
+                      pass.views * job.items);
+}
+
+struct Matcher {
+    xa_stereo_job job;
+    xa_stereo_window* windows; // of each pair, if xa_stereo_measures_window
+    xa_stereo_pyramid pyramid;
+    xa_stereo_planes planes;
+
+    __device__ int first_node(Layer layer, int level) const
+    {
+        return layer.item * xa_stereo_node_count(&job, level);
+    }
+    __device__ uint32_t* colours(Layer layer, int level) const
+    {
+        return pyramid.colours[layer.view][level] + first_node(layer, level);
+    }
+    __device__ xa_stereo_ranking* rankings(Layer layer, int level) const
+    {
+        return pyramid.rankings[layer.view][level] + first_node(layer, level);
+    }
+    // Of one of the planes of pixels, in a launch over pixels.
+    __device__ int16_t* row_of(int16_t* plane, int y) const
+    {
+        return plane + (left_layer().item * job.height + y) * job.width;
+    }
+};
+
+// The nodes of all a pass's layers.
+inline size_t node_count(const xa_stereo_job& job, Pass pass)
+{
+    return static_cast<size_t>(xa_stereo_node_count(&job, pass.level)) * pass.views * job.items;
+}
 
 // The nodes of a pass, with a plane for each field. A row holds its nodes of even x before those of
 // odd x, so that the half which sends in one iteration is contiguous.
@@ -36,7 +93,7 @@ struct Nodes {
 
     Nodes(const Matcher& matcher, Pass pass)
     {
-        const size_t count = xa_stereo_node_count(&matcher.job, pass.level) * pass.views;
+        const size_t count = node_count(matcher.job, pass);
         labels = reinterpret_cast<Numbers*>(matcher.planes.nodes);
         costs = labels + count;
         for (int side = 0; side < XA_STEREO_SIDES; side++)
@@ -60,25 +117,18 @@ auto with_nodes(const Matcher& matcher, Pass pass, Run run)
                : run(Nodes<XA_STEREO_SLOTS>(matcher, pass));
 }
 
-__device__ inline int edge_weight(const xa_stereo_level& level, const uint32_t* colours, int x,
-                                  int y, int side)
-{
-    const int to_x = x + xa_stereo_step_x(side), to_y = y + xa_stereo_step_y(side);
-    if (!xa_stereo_contains(&level, to_x, to_y))
-        return 0;
-    return xa_stereo_edge_weight(
-        xa_stereo_difference(colours[y * level.width + x], colours[to_y * level.width + to_x]));
-}
-
-constexpr int block_rows = 4, block_threads = warp_size * block_rows;
-
+xa_status find_windows(xa_engine* engine, const Matcher& matcher);
 xa_status describe(xa_engine* engine, const Matcher& matcher);
 xa_status scan(xa_engine* engine, const Matcher& matcher, Pass pass);
 xa_status inherit(xa_engine* engine, const Matcher& matcher, Pass pass);
 xa_status propagate(xa_engine* engine, const Matcher& matcher, Pass pass);
 xa_status decide_and_check(xa_engine* engine, const Matcher& matcher);
 xa_status fill(xa_engine* engine, const Matcher& matcher);
+xa_status trust(xa_engine* engine, const Matcher& matcher);
 xa_status filter(xa_engine* engine, const Matcher& matcher);
+
+// It must come last, since its labelling overwrites the matcher's scratch.
+xa_status despeckle(xa_engine* engine, const xa_stereo_job& job);
 
 } // namespace xa::stereo
 

@@ -18,7 +18,7 @@ size_t node_bytes(const xa_stereo_job& job, int level)
     const size_t each = job.levels[level].candidates <= XA_STEREO_SLOTS / 2
                             ? Nodes<XA_STEREO_SLOTS / 2>::bytes_each
                             : Nodes<XA_STEREO_SLOTS>::bytes_each;
-    return each * xa_stereo_node_count(&job, level) * views_per_pass(job, level);
+    return each * node_count(job, {level, 0, views_per_pass(job, level)});
 }
 
 Matcher lay_out(xa_arena* arena, const xa_stereo_job& job)
@@ -26,23 +26,28 @@ Matcher lay_out(xa_arena* arena, const xa_stereo_job& job)
     size_t most_node_bytes = 0;
     for (int level = 1; level <= job.top; level++)
         most_node_bytes = std::max(most_node_bytes, node_bytes(job, level));
-    return {job, XA_TAKE(arena, uint32_t, 1), xa_stereo_take_pyramid(arena, &job),
+    return {job, XA_TAKE(arena, xa_stereo_window, job.items), xa_stereo_take_pyramid(arena, &job),
             xa_stereo_take_planes(arena, &job, most_node_bytes)};
 }
 
 xa_status match(xa_engine* engine, const Matcher& matcher)
 {
     const xa_stereo_job& job = matcher.job;
+    if (xa_stereo_measures_window(&job))
+        XA_TRY(find_windows(engine, matcher));
     XA_TRY(describe(engine, matcher));
     for (int level = job.top; level >= 1; level--)
         for (Pass pass = {level, 0, views_per_pass(job, level)}; pass.first_view < job.solved_views;
              pass.first_view += pass.views) {
-            XA_TRY(level == job.top ? scan(engine, matcher, pass) : inherit(engine, matcher, pass));
+            XA_TRY((level >= job.last_scanned ? scan : inherit)(engine, matcher, pass));
             XA_TRY(propagate(engine, matcher, pass));
         }
     XA_TRY(decide_and_check(engine, matcher));
     XA_TRY(fill(engine, matcher));
-    return filter(engine, matcher);
+    if (job.confidence.data)
+        XA_TRY(trust(engine, matcher));
+    XA_TRY(filter(engine, matcher));
+    return job.options.speckle_size ? despeckle(engine, job) : XA_OK;
 }
 
 } // namespace

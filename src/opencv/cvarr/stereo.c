@@ -8,13 +8,23 @@
 xa_status xaStereo(const CvArr* left, const CvArr* right, const xa_stereo_options* options,
                    CvArr* disparity, CvArr* confidence)
 {
+    return xaStereoMasked(left, right, NULL, NULL, options, disparity, confidence);
+}
+
+xa_status xaStereoMasked(const CvArr* left, const CvArr* right, const CvArr* mask,
+                         const CvArr* rightMask, const xa_stereo_options* options, CvArr* disparity,
+                         CvArr* confidence)
+{
     xa_cvarr_call call = {0};
     const xa_image left_view = xa_cvarr_input(&call, "left", left);
     const xa_image right_view = xa_cvarr_input(&call, "right", right);
+    const xa_image mask_view = xa_cvarr_input(&call, "mask", mask);
+    const xa_image right_mask_view = xa_cvarr_input(&call, "rightMask", rightMask);
     const xa_stereo_outputs outputs = {.disparity = xa_cvarr_output(&call, "disparity", disparity),
                                        .confidence =
                                            xa_cvarr_output(&call, "confidence", confidence)};
-    return XA_CVARR_RUN(&call, xa_stereo, &left_view, &right_view, options, &outputs);
+    return XA_CVARR_RUN(&call, xa_stereo_masked, &left_view, &right_view, &mask_view,
+                        &right_mask_view, options, &outputs);
 }
 
 XaStereoBPState* xaCreateStereoBPState(int numberOfDisparities)

@@ -1,5 +1,5 @@
 // The labels of a row in both views, and from them the left view's checked estimates.
-#include "stereo/cpu/blocks.h"
+#include "stereo/cpu/stages.h"
 
 #include "stereo/maths/check.h"
 #include "stereo/maths/decide.h"
@@ -18,8 +18,8 @@ XA_INLINE void settle(const xa_cpu_matcher* matcher, int view, int32_t y, const 
     } record;
     int32_t words[WORDS][CHUNK], elected[CHUNK];
     for (int32_t i = 0; i < count; i++) {
-        const record polled = {
-            xa_stereo_poll(matcher->job, &matcher->pyramid, view, columns[i], y)};
+        const record polled = {xa_stereo_poll(matcher->job, &matcher->pyramid, view,
+                                              (xa_voxel){.x = columns[i], .y = y})};
         XA_UNROLL
         for (int word = 0; word < WORDS; word++)
             words[word][i] = polled.words[word];
@@ -58,6 +58,13 @@ XA_INLINE void decide_row(const xa_cpu_matcher* matcher, int view, int32_t y, in
     }
 }
 
+XA_INLINE void leave_out_masked(const xa_image* mask, int32_t y, int16_t* restrict labels)
+{
+    const uint8_t* row = XA_ROW(const uint8_t, *mask, y);
+    for (int32_t x = 0; x < mask->width; x++)
+        labels[x] = row[x] ? labels[x] : XA_STEREO_NO_LABEL;
+}
+
 // Checks and refines a row of the left view, turning its labels into estimates in place. A pixel
 // that is not refined keeps differences of 0, which give a fraction of 0.
 XA_INLINE void check_row(const xa_cpu_matcher* matcher, int32_t y, const int16_t* right_labels,
@@ -67,14 +74,19 @@ XA_INLINE void check_row(const xa_cpu_matcher* matcher, int32_t y, const int16_t
     const uint32_t* own = matcher->pyramid.descriptors[XA_STEREO_LEFT] + y * job->levels[0].width;
     const uint32_t* other =
         matcher->pyramid.descriptors[XA_STEREO_RIGHT] + y * job->levels[0].width;
+    const uint32_t* colours =
+        matcher->pyramid.colours[XA_STEREO_LEFT][0] + y * job->levels[0].width;
     for (int32_t left = 0; left < job->width; left += CHUNK) {
         const int32_t count = xa_min(CHUNK, job->width - left);
         int32_t differences[3][CHUNK] = {0};
         for (int32_t i = 0, x = left; i < count; i++, x++) {
             const int32_t label = row[x], match = xa_stereo_match(job, XA_STEREO_LEFT, x, label);
-            const bool kept = xa_stereo_passes_check(job, right_labels, x, label);
-            row[x] = xa_stereo_estimate(XA_STEREO_SUBPIXELS * label, kept);
-            if (kept && xa_stereo_can_refine(job, x, label))
+            const int32_t start = xa_stereo_texture_start(job, x);
+            const int32_t texture =
+                start < 0 ? XA_STEREO_MIN_TEXTURE
+                          : xa_block_difference(own + start, own + start + 1, XA_STEREO_RUN, 1, 0);
+            row[x] = xa_stereo_check_label(job, right_labels, x, label, colours[x], texture);
+            if (xa_stereo_is_agreed(row[x], label) && xa_stereo_can_refine(job, x, label))
                 XA_UNROLL
             for (int step = 0; step < 3; step++)
                 differences[step][i] =
@@ -98,6 +110,8 @@ XA_VECTORISED(void, xa_cpu_stereo_decide_and_check, (const xa_stereo_pass* pass,
     int16_t* row = matcher->planes.checked + y * matcher->job->width;
     if (matcher->job->solved_views == XA_STEREO_VIEWS)
         decide_row(matcher, XA_STEREO_RIGHT, y, right_labels);
+    if (job.solved_views == XA_STEREO_VIEWS && job.masks[XA_STEREO_RIGHT].data)
+        leave_out_masked(&job.masks[XA_STEREO_RIGHT], y, right_labels);
     decide_row(matcher, XA_STEREO_LEFT, y, row);
     check_row(matcher, y, right_labels, row);
 }

@@ -11,9 +11,8 @@ enum { LANES = XA_STEREO_LANES };
 XA_INLINE void guess_gap(const xa_stereo_job* job, int16_t* row, int32_t begin, int32_t end)
 {
     if (begin > 0 && end < job->width) {
-        const int16_t background = xa_stereo_bridge(row[begin - 1], row[end]);
         for (int32_t x = begin; x < end; x++)
-            row[x] = background;
+            row[x] = xa_stereo_bridge(row, begin - 1, x, end);
     } else if (begin > 0 || end < job->width) {
         const int32_t anchor = begin > 0 ? begin - 1 : end;
         const xa_stereo_line line = xa_stereo_fit_line(row, job->width, anchor, begin > 0 ? -1 : 1);
@@ -90,12 +89,14 @@ XA_VECTORISED(void, xa_cpu_stereo_fill, (const xa_stereo_pass* pass, int32_t y),
         if (end > begin)
             guess_gap(&job, row, begin, end);
     }
+    const int16_t* right_labels = pass->matcher->planes.right_labels + y * job.width;
     int32_t columns[LANES] = {0};
     for (int32_t x = 0; x < job.width;) {
         int count = 0;
         for (; x < job.width && count < LANES; x++) {
             columns[count] = x;
-            count += !xa_stereo_is_kept(row[x]) && xa_stereo_may_borrow(&job, x, row[x]);
+            count +=
+                !xa_stereo_is_kept(row[x]) && xa_stereo_may_borrow(&job, right_labels, x, row[x]);
         }
         if (count > 0)
             borrow(pass->matcher, &job, columns, count, y);

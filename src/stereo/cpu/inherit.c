@@ -1,12 +1,12 @@
-// Starts a level below the top: each node chooses its candidates from its parent's pool of labels
-// (xa_stereo_pool), and gets their data costs and first messages.
-#include "stereo/cpu/blocks.h"
+// Starts a level that is not scanned: each node chooses its candidates from its parent's pool of
+// labels (xa_stereo_pool), and gets their data costs and first messages.
+#include "stereo/cpu/stages.h"
 
 #include <string.h>
 
 enum { LANES = XA_STEREO_LANES, POOL = XA_STEREO_SLOTS };
 
-// The pools of a vector of parents.
+// The pools of a vector of nodes.
 typedef struct pools {
     int32_t labels[POOL][LANES];
     int32_t repeats[POOL][LANES];
@@ -14,7 +14,9 @@ typedef struct pools {
     int32_t winners[LANES];
 } pools;
 
-XA_INLINE void gather_pools(const xa_stereo_pass* pass, int32_t first, int32_t y, pools* restrict p)
+// For the nodes at x = 2 · (`first` + lane) + `parity` of row y.
+XA_INLINE void gather_pools(const xa_stereo_pass* pass, int32_t first, int32_t y, int parity,
+                            pools* restrict p)
 {
     const xa_stereo_job* job = pass->matcher->job;
     const xa_stereo_level* above = &job->levels[pass->level + 1];
@@ -23,11 +25,15 @@ XA_INLINE void gather_pools(const xa_stereo_pass* pass, int32_t first, int32_t y
     xa_stereo_ranking near[3][LANES + 2];
     for (int j = 0; j < 3; j++)
         if (first > 0 && first + LANES < above->width)
-            memcpy(near[j], rankings + xa_stereo_nearest(above, first - 1, y + j - 1),
+            memcpy(near[j], rankings + xa_stereo_nearest(above, first - 1, y / 2 + j - 1),
                    sizeof near[j]);
         else
             for (int i = 0; i < LANES + 2; i++)
-                near[j][i] = rankings[xa_stereo_nearest(above, first + i - 1, y + j - 1)];
+                near[j][i] = rankings[xa_stereo_nearest(above, first + i - 1, y / 2 + j - 1)];
+    if (pass->level == XA_STEREO_HINTED_LEVEL)
+        for (int lane = 0; lane < xa_min(LANES, above->width - first); lane++)
+            near[1][lane + 1].runner_up = *xa_stereo_hint(job, &pass->matcher->pyramid, pass->view,
+                                                          2 * (first + lane) + parity, y);
     const int32_t labels = job->options.disparities;
     XA_STEREO_EACH_LANE(lane)
     {
@@ -170,13 +176,12 @@ XA_INLINE void inherit(const xa_stereo_pass* pass, const pools* p, int32_t first
         }
     }
     int32_t keys[POOL][LANES] = {0};
-    const xa_stereo_blocks row = xa_stereo_blocks_of(pass, y);
+    const xa_stereo_blocks row = xa_stereo_blocks_of(pass->matcher->job, &pass->matcher->pyramid,
+                                                     pass->view, pass->level, y);
     if (pass->level == 1)
         cost_pools(pass, 1, row, p, first, parity, keys);
-    else if (pass->level == 2)
-        cost_pools(pass, 2, row, p, first, parity, keys);
     else
-        cost_pools(pass, pass->level, row, p, first, parity, keys);
+        cost_pools(pass, 2, row, p, first, parity, keys);
     sort_pools(&level, &around, p, keys);
     for (int slot = 0; slot < xa_stereo_slots(&level); slot++)
         store_slot(&level, &around, keys[slot], slot, nodes);
@@ -188,8 +193,10 @@ XA_VECTORISED(void, xa_cpu_stereo_inherit, (const xa_stereo_pass* pass, int32_t 
     for (int32_t first = 0; first < pass->matcher->job->levels[pass->level].width / 2;
          first += LANES) {
         pools p;
-        gather_pools(pass, first, y / 2, &p);
-        for (int parity = 0; parity < 2; parity++)
+        for (int parity = 0; parity < 2; parity++) {
+            if (parity == 0 || pass->level == XA_STEREO_HINTED_LEVEL) // or siblings share a pool
+                gather_pools(pass, first, y, parity, &p);
             inherit(pass, &p, first, y, parity);
+        }
     }
 }

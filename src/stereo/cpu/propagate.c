@@ -2,6 +2,8 @@
 // the ranking of their candidates. stereo/maths/energy.h has the formulae.
 #include "stereo/cpu/stages.h"
 
+#include "stereo/maths/trust.h"
+
 #include <string.h>
 
 enum { LANES = XA_STEREO_LANES, FEW_SLOTS = XA_STEREO_SLOTS / 2 };
@@ -59,9 +61,19 @@ typedef struct senders {
     int16_t beliefs[XA_STEREO_SLOTS][LANES], places[XA_STEREO_SLOTS][LANES];
 } senders;
 
+// V between two places, before its cap. `down` is +1 or −1 for a message to the south or the north.
+XA_INLINE int16_t step_cost(int16_t from, int16_t to, int down, int16_t ground_rebate)
+{
+    if (down == 0)
+        return xa_stereo_abs16(to - from);
+    const int16_t rise = down > 0 ? to - from : from - to; // as in xa_stereo_rise_cost
+    return xa_stereo_max16(xa_stereo_max16(-rise, rise >> 2), rise - ground_rebate);
+}
+
 XA_INLINE void send(const xa_stereo_level* level, int slots, const senders* s,
                     xa_stereo_half_row from, xa_stereo_half_row to, int side)
 {
+    const int16_t rebate = (int16_t)level->ground_rebate;
     const int16_t jump = (int16_t)level->jump, max_jump = (int16_t)level->max_jump;
     int16_t h[XA_STEREO_SLOTS][LANES], least[LANES];
     XA_STEREO_EACH_LANE(lane)
@@ -82,8 +94,9 @@ XA_INLINE void send(const xa_stereo_level* level, int slots, const senders* s,
             int16_t cheapest = least[lane] + max_jump;
             XA_UNROLL
             for (int a = 0; a < slots; a++)
-                cheapest = xa_stereo_min16(
-                    cheapest, h[a][lane] + xa_stereo_abs16(s->places[a][lane] - place));
+                cheapest = xa_stereo_min16(cheapest,
+                                           h[a][lane] + step_cost(s->places[a][lane], place,
+                                                                  xa_stereo_step_y(side), rebate));
             message[lane] = (uint8_t)xa_stereo_weigh16(from.weights[side * from.pitch + lane],
                                                        cheapest - least[lane]);
         }
@@ -105,6 +118,7 @@ XA_INLINE void send_row(const xa_stereo_pass* pass, int slots, int32_t y)
         for (int a = 0; a < slots; a++)
             XA_STEREO_EACH_LANE(lane)
         s.places[a][lane] = from.labels[a * from.pitch + lane] * level.jump;
+        XA_UNROLL
         for (int side = 0; side < XA_STEREO_SIDES; side++) {
             const int32_t to_x = parity + xa_stereo_step_x(side), to_y = y + xa_stereo_step_y(side);
             if (xa_stereo_contains(&level, 0, to_y))
@@ -134,6 +148,21 @@ XA_INLINE void find_leaders(xa_stereo_half_row nodes, int slots, int32_t (*restr
                     xa_stereo_key(beliefs[slot][lane], nodes.labels[slot * nodes.pitch + lane]));
 }
 
+// For the first `count` of a vector of nodes, from their least keys. They fill every other element.
+XA_INLINE void find_leads(const xa_stereo_level* level, xa_stereo_half_row nodes,
+                          const int32_t* firsts, int32_t count, uint8_t* leads)
+{
+    int16_t beliefs[XA_STEREO_SLOTS][LANES];
+    sum_beliefs(nodes, xa_stereo_slots(level), beliefs);
+    for (ptrdiff_t lane = 0; lane < count; lane++) {
+        int32_t gap = XA_STEREO_VOID_COST;
+        for (int slot = 0; slot < xa_stereo_slots(level); slot++)
+            gap = xa_min(gap, xa_stereo_gap(firsts[lane], beliefs[slot][lane],
+                                            nodes.labels[slot * nodes.pitch + lane]));
+        leads[2 * lane] = xa_stereo_lead(level, gap);
+    }
+}
+
 XA_VECTORISED(void, xa_cpu_stereo_rank, (const xa_stereo_pass* pass, int32_t y), (pass, y))
 {
     const xa_stereo_level* level = &pass->matcher->job->levels[pass->level];
@@ -151,7 +180,12 @@ XA_VECTORISED(void, xa_cpu_stereo_rank, (const xa_stereo_pass* pass, int32_t y),
             rankings[lane][0] = xa_stereo_rank(leaders[0][0][lane], leaders[0][1][lane]);
             rankings[lane][1] = xa_stereo_rank(leaders[1][0][lane], leaders[1][1][lane]);
         }
-        memcpy(row + 2 * first, rankings,
-               sizeof *rankings * xa_min(LANES, level->width / 2 - first));
+        const int32_t count = xa_min(LANES, level->width / 2 - first);
+        memcpy(row + 2 * first, rankings, sizeof *rankings * count);
+        if (xa_stereo_needs_leads(pass->matcher->job, pass->view, pass->level))
+            for (int parity = 0; parity < 2; parity++)
+                find_leads(level, xa_stereo_nodes(pass, y, parity, first), leaders[parity][0],
+                           count,
+                           &pass->matcher->pyramid.leads[y * level->width + 2 * first + parity]);
     }
 }

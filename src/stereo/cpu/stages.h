@@ -12,9 +12,10 @@ enum { XA_STEREO_LANES = 32 };
 // NOLINTNEXTLINE(bugprone-macro-parentheses): it declares its argument
 #define XA_STEREO_EACH_LANE(lane) for (int lane = 0; (lane) < XA_STEREO_LANES; (lane)++)
 
+// At work on one pair.
 typedef struct xa_cpu_matcher {
     const xa_stereo_job* job;
-    int32_t sample_shift;
+    xa_stereo_window window;
     xa_stereo_pyramid pyramid;
     xa_stereo_planes planes;
 } xa_cpu_matcher;
@@ -83,6 +84,11 @@ XA_INLINE int16_t xa_stereo_min16(int16_t a, int16_t b)
     return a < b ? a : b;
 }
 
+XA_INLINE int16_t xa_stereo_max16(int16_t a, int16_t b)
+{
+    return a > b ? a : b;
+}
+
 XA_INLINE int16_t xa_stereo_abs16(int16_t value)
 {
     return value < 0 ? -value : value;
@@ -97,8 +103,6 @@ XA_INLINE int16_t xa_stereo_weigh16(int16_t weight, int16_t energy)
 // zero, so it sends only zeros.
 void xa_cpu_stereo_prepare(const xa_stereo_pass* pass, int32_t y);
 
-int32_t xa_cpu_stereo_sample_shift(const xa_stereo_job* job);
-
 // The stages of stereo/job.h. `band` numbers groups of XA_STEREO_BAND rows of pixels, and `y` is a
 // row of the pass's level.
 enum { XA_STEREO_BAND = 16 };
@@ -110,6 +114,8 @@ void xa_cpu_stereo_send(const xa_stereo_pass* pass, int32_t y);
 void xa_cpu_stereo_rank(const xa_stereo_pass* pass, int32_t y);
 void xa_cpu_stereo_decide_and_check(const xa_stereo_pass* pass, int32_t y);
 void xa_cpu_stereo_fill(const xa_stereo_pass* pass, int32_t y);
+void xa_cpu_stereo_merits(const xa_stereo_pass* pass, int32_t y);
+void xa_cpu_stereo_trusts(const xa_stereo_pass* pass, int32_t y);
 void xa_cpu_stereo_filter(const xa_stereo_pass* pass, int32_t band);
 
 #endif

@@ -29,18 +29,17 @@ typedef struct xa_stereo_ballot {
     int32_t outside[XA_STEREO_VOTERS];  // nonzero if that match is outside the image
 } xa_stereo_ballot;
 
-// Loads the ballot of pixel (x, y).
 XA_INLINE xa_stereo_ballot xa_stereo_poll(const xa_stereo_job* job,
-                                          const xa_stereo_pyramid* pyramid, int view, int32_t x,
-                                          int32_t y)
+                                          const xa_stereo_pyramid* pyramid, int view, xa_voxel at)
 {
-    const int32_t row = y * job->levels[0].width;
+    const int32_t x = at.x, row = (at.item * job->levels[0].height + at.y) * job->levels[0].width;
     xa_stereo_ballot ballot;
     ballot.colour = pyramid->colours[view][0][row + x];
     ballot.descriptor = pyramid->descriptors[view][row + x];
     XA_UNROLL
     for (int i = 0; i < XA_STEREO_VOTERS; i++) {
-        const int32_t voter = xa_stereo_voter(job, x, y, i);
+        const int32_t voter =
+            at.item * xa_stereo_node_count(job, 1) + xa_stereo_voter(job, x, at.y, i);
         ballot.winners[i] = pyramid->rankings[view][1][voter].winner;
         ballot.voter_colours[i] = pyramid->colours[view][1][voter];
         const int32_t match = xa_stereo_match(job, view, x, ballot.winners[i]);

@@ -5,10 +5,11 @@
 //
 // The data cost D_p is the truncated difference between the descriptors of p's block and of its
 // match, over at most four evenly spaced rows. The edge weight w_pq ≤ 1 falls with the contrast
-// between p and q, and is 0 towards the outside. In iteration t, the nodes with x + y + t even send
-// each neighbour q the message
+// between p and q, and is 0 towards the outside. Between a node and the one below it, V is lower
+// for a slope like the ground's: see xa_stereo_rise_cost. In iteration t, the nodes with x + y + t
+// even send each neighbour q the message
 //
-//     m_pq(b) = w_pq · min(max_jump, min_a [h(a) + jump · |a − b|] − min_a h(a))
+//     m_pq(b) = w_pq · (min_a [h(a) + V(a, b)] − min_a h(a))
 //
 // for each candidate b of q, where a runs over p's candidates and h is D_p plus the messages from
 // p's other neighbours. Min-sum belief propagation would weight V alone; weighting the whole
@@ -78,11 +79,25 @@ XA_INLINE int32_t xa_stereo_sampled_rows(int level)
     return xa_min(1 << level, XA_STEREO_MAX_SAMPLED_ROWS);
 }
 
-// The image row of the `index`-th sampled row of the nodes in row y of `level`.
-XA_INLINE int32_t xa_stereo_sampled_row(int level, int32_t y, int index)
+// The descriptors that a row of nodes compares. `own` and `other` point to its first sampled row in
+// its own view and in the other one, and `row_step` leads to the next sampled row.
+typedef struct xa_stereo_blocks {
+    const uint32_t *own, *other;
+    int32_t row_step;
+} xa_stereo_blocks;
+
+// For row y of `level`, counted on through the pairs.
+XA_INLINE xa_stereo_blocks xa_stereo_blocks_of(const xa_stereo_job* job,
+                                               const xa_stereo_pyramid* pyramid, int view,
+                                               int level, int32_t y)
 {
-    const int32_t spacing = xa_max((1 << level) / XA_STEREO_MAX_SAMPLED_ROWS, 1);
-    return (y << level) + index * spacing + spacing / 2;
+    const bool is_coarse = level >= XA_STEREO_MAIN_LEVEL;
+    uint32_t* const* planes = is_coarse ? pyramid->coarse_descriptors : pyramid->descriptors;
+    const int32_t rows = 1 << (level - is_coarse), width = job->levels[0].width;
+    const int32_t spacing = xa_max(rows / XA_STEREO_MAX_SAMPLED_ROWS, 1);
+    const int32_t first = (y * rows + spacing / 2) * width;
+    const xa_stereo_blocks blocks = {planes[view] + first, planes[!view] + first, spacing * width};
+    return blocks;
 }
 
 // The column of the other view that `column` of `view` matches at `label`.
@@ -123,10 +138,32 @@ XA_INLINE int32_t xa_stereo_jump_cost(const xa_stereo_level* level, int32_t a, i
     return xa_min(level->jump * xa_abs(a - b), level->max_jump);
 }
 
-// w_pq in sixteenths, from the contrast between p and q: 16 for equal colours, and at least 2.
+// Replaces jump · |a − b| between a node and the one below it. `rise` is jump times the lower one's
+// label less the upper one's. The ground makes that positive, so up to a slope of a quarter of a
+// label a row it costs a quarter as much.
+//
+// The shorter max(−rise, rise / 4, rise − ground_rebate) must not be used: for sm_90, CUDA 13.0's
+// assembler drops a negation when it fuses two maxima into one instruction.
+XA_INLINE int32_t xa_stereo_rise_cost(int32_t rise, int32_t ground_rebate)
+{
+    return xa_abs(rise) - xa_clamp(rise - (rise >> 2), 0, ground_rebate);
+}
+
+// w_pq in sixteenths, from the contrast between p and q: 16 for equal colours, and at least 3.
 XA_INLINE int32_t xa_stereo_edge_weight(int32_t contrast)
 {
-    return xa_max((1 << XA_STEREO_WEIGHT_BITS) - (3 * contrast >> 4), 2);
+    return xa_max((1 << XA_STEREO_WEIGHT_BITS) - (contrast >> 2), 3);
+}
+
+// w_pq from node (x, y) to its neighbour on `side`.
+XA_INLINE int32_t xa_stereo_weight_towards(const xa_stereo_level* level, const uint32_t* colours,
+                                           int32_t x, int32_t y, int side)
+{
+    const int32_t to_x = x + xa_stereo_step_x(side), to_y = y + xa_stereo_step_y(side);
+    if (!xa_stereo_contains(level, to_x, to_y))
+        return 0;
+    return xa_stereo_edge_weight(
+        xa_stereo_difference(colours[y * level->width + x], colours[to_y * level->width + to_x]));
 }
 
 XA_INLINE int32_t xa_stereo_weigh(int32_t weight, int32_t energy)
@@ -134,24 +171,21 @@ XA_INLINE int32_t xa_stereo_weigh(int32_t weight, int32_t energy)
     return weight * energy >> XA_STEREO_WEIGHT_BITS;
 }
 
-// The energy by which the top level's scan orders labels, from the data costs of a label and of
-// those before and after it. If local minima are preferred, any other label gains MAX_COST + 1 and
-// so sorts after them all. Past the ends of the range, pass the void cost.
-XA_INLINE int32_t xa_stereo_scan_order(bool local_minima, int32_t before, int32_t cost,
-                                       int32_t after)
+// Only level 2 has hints (scan.h). Each is kept as its node's `runner_up` until that level is
+// ranked. `y` counts on through the pairs.
+enum { XA_STEREO_HINTED_LEVEL = XA_STEREO_MAIN_LEVEL - 1 };
+
+XA_INLINE int16_t* xa_stereo_hint(const xa_stereo_job* job, const xa_stereo_pyramid* pyramid,
+                                  int view, int32_t x, int32_t y)
 {
-    return local_minima && cost > xa_min(before, after) ? cost + XA_STEREO_MAX_COST + 1 : cost;
+    const int32_t width = job->levels[XA_STEREO_HINTED_LEVEL].width;
+    return &pyramid->rankings[view][XA_STEREO_HINTED_LEVEL][y * width + x].runner_up;
 }
 
-// The data cost within a result of xa_stereo_scan_order.
-XA_INLINE int32_t xa_stereo_scan_cost(int32_t order)
-{
-    return order & XA_STEREO_MAX_COST;
-}
-
-// Fills `pool` with the labels that a node's children choose their candidates from: its winner, its
-// runner-up, its winner ± 1, and the winners of its four neighbours (`beside`). The last six can
-// bring back a label that the node itself had dropped. Labels may repeat.
+// Fills `pool` with the labels that a node chooses its candidates from: its parent's winner, the
+// runner-up or the hint, that winner ± 1, and the winners of the parent's four neighbours
+// (`beside`). All but the first can bring back a label that the parent had dropped. Labels may
+// repeat.
 XA_INLINE void xa_stereo_pool(xa_stereo_ranking parent, const int32_t beside[XA_STEREO_SIDES],
                               int32_t labels, int32_t pool[XA_STEREO_SLOTS])
 {

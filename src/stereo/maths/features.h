@@ -2,19 +2,22 @@
 // is matched. Both are words of four bytes. The difference between two words is the sum of the
 // absolute differences of their bytes; between colours it is also called the contrast. The options
 // measure mismatch as δ, a third of the difference between two descriptors.
+//
+// Blocks of the main level and above compare *coarse* descriptors. Each stands for a pixel and the
+// one below it, and is made from a wider window, so it sees faint shading through more noise.
 #ifndef XA_STEREO_MATHS_FEATURES_H
 #define XA_STEREO_MATHS_FEATURES_H
 
-#include "platform/portable.h"
-#include "stereo/job.h"
+#include "stereo/maths/samples.h"
 
 enum {
     XA_STEREO_DIFFERENCE_UNIT = 3, // the difference between descriptors at which δ is 1
-    XA_STEREO_SLOPE_RANGE = 24,    // a slope of brightness is compressed to within ± this
-    XA_STEREO_SLOPE_KNEE = 8       // the slope that is compressed to half of that range
+    XA_STEREO_SLOPE_RANGE = 18,    // a slope of brightness is compressed to within ± this
+    XA_STEREO_SLOPE_KNEE = 12,     // the slope that is compressed to half of that range
+    XA_STEREO_COARSE_REACH = 4     // the columns that its window has on either side
 };
 
-// ⌊a / b⌋ for 0 ≤ a < 2^18 and b > 0. Division in floats is faster, and vectorises. It is exact
+// ⌊a / b⌋ for 0 ≤ a < 2^20 and b > 0. Division in floats is faster, and vectorises. It is exact
 // here: adding ½ to a keeps the quotient further from every integer than a float can err.
 XA_INLINE int32_t xa_stereo_quotient(int32_t a, int32_t b)
 {
@@ -30,16 +33,6 @@ XA_INLINE int32_t xa_stereo_rounded_quotient(int32_t a, int32_t b)
 {
     const int32_t size = xa_stereo_quotient(xa_abs(a) + (b >> 1), b);
     return a < 0 ? -size : size;
-}
-
-XA_INLINE uint32_t xa_stereo_word(uint32_t a, uint32_t b, uint32_t c, uint32_t d)
-{
-    return a | b << 8 | c << 16 | d << 24;
-}
-
-XA_INLINE int32_t xa_stereo_byte(uint32_t word, int index)
-{
-    return (int32_t)(word >> 8 * index & 255);
 }
 
 // `sum` plus the absolute differences between the bytes of two words.
@@ -60,78 +53,93 @@ XA_INLINE int32_t xa_stereo_difference(uint32_t a, uint32_t b)
     return xa_stereo_add_difference(0, a, b);
 }
 
-// The right shift that brings 16-bit samples to 8 bits. `bits` is how many are in use. If it is 0,
-// `all_samples` is the bitwise OR of both images' colour samples; otherwise it is 0.
-XA_INLINE int32_t xa_stereo_sample_shift(int32_t bits, uint32_t all_samples)
-{
-    int32_t shift = xa_max(bits - 8, 0);
-    while (all_samples >> shift > UINT8_MAX)
-        shift++;
-    return shift;
-}
-
-XA_INLINE uint32_t xa_stereo_sample(const void* row, xa_type type, int32_t index, int32_t shift)
-{
-    if (type == XA_U8)
-        return ((const uint8_t*)row)[index];
-    return (uint32_t)xa_min(((const uint16_t*)row)[index] >> shift, UINT8_MAX);
-}
-
-// The colour of pixel x of a row: three channels in the image's order, then a zero byte. Grey is
-// repeated three times, and alpha is ignored.
-XA_INLINE uint32_t xa_stereo_colour_in_row(const void* row, xa_type type, int32_t channels,
-                                           int32_t x, int32_t shift)
-{
-    const uint32_t first = xa_stereo_sample(row, type, x * channels, shift);
-    if (channels == 1)
-        return xa_stereo_word(first, first, first, 0);
-    return xa_stereo_word(first, xa_stereo_sample(row, type, x * channels + 1, shift),
-                          xa_stereo_sample(row, type, x * channels + 2, shift), 0);
-}
-
-// The colour at (x, y), or of the nearest pixel if that is outside the image.
-XA_INLINE uint32_t xa_stereo_colour(const xa_image* image, int32_t x, int32_t y, int32_t shift)
-{
-    return xa_stereo_colour_in_row(XA_ROW(const char, *image, xa_clamp(y, 0, image->height - 1)),
-                                   image->type, image->channels, xa_clamp(x, 0, image->width - 1),
-                                   shift);
-}
-
-// A node's colour: the rounded mean of its four children's. Bytes 0 and 2 are summed together, and
-// byte 1 apart, so that each sum has room to carry.
+// A node's colour: the rounded mean of its four children's. Even and odd bytes are summed apart, so
+// that each sum has room to carry.
 XA_INLINE uint32_t xa_stereo_mean_colour(uint32_t a, uint32_t b, uint32_t c, uint32_t d)
 {
-    const uint32_t ends = 0xff00ff, middle = 0xff00;
-    return (((a & ends) + (b & ends) + (c & ends) + (d & ends) + 0x20002) >> 2 & ends) |
-           (((a & middle) + (b & middle) + (c & middle) + (d & middle) + 0x200) >> 2 & middle);
+    const uint32_t even = 0xff00ff, half = 0x20002;
+    const uint32_t evens = (a & even) + (b & even) + (c & even) + (d & even) + half;
+    const uint32_t odds =
+        (a >> 8 & even) + (b >> 8 & even) + (c >> 8 & even) + (d >> 8 & even) + half;
+    return (evens >> 2 & even) | (odds >> 2 & even) << 8;
 }
 
-// Blue + 2 × green + red, from 0 to 1,020.
+// Blue + 2 × green + red, from 0 to 1,020; or −1 for a masked pixel.
 XA_INLINE int32_t xa_stereo_brightness(uint32_t colour)
 {
-    return xa_stereo_byte(colour, 0) + 2 * xa_stereo_byte(colour, 1) + xa_stereo_byte(colour, 2);
+    const int32_t sum =
+        xa_stereo_byte(colour, 0) + 2 * xa_stereo_byte(colour, 1) + xa_stereo_byte(colour, 2);
+    return xa_stereo_is_masked(colour) ? -1 : sum;
 }
 
-// A soft sign of a slope s of brightness: RANGE · (1 + s / (|s| + KNEE)), from 0 to 2 · RANGE. Like
-// a census bit it hardly changes with exposure, but noise round s = 0 moves it only a little.
-XA_INLINE uint32_t xa_stereo_compress(int32_t slope)
+// A pixel of a tile that holds its descriptors' windows.
+typedef struct xa_stereo_spot {
+    const uint32_t* colour;
+    const int16_t* brightness;
+    int32_t pitch; // between the rows of both
+    bool has_mask; // false promises that no pixel is masked
+} xa_stereo_spot;
+
+// The brightness `x` columns and `y` rows from a pixel. A masked one takes the pixel's own, or the
+// mask's edge would be matched as if it were in the scene.
+XA_INLINE int32_t xa_stereo_beside(xa_stereo_spot at, int x, int y)
+{
+    const int32_t found = at.brightness[y * at.pitch + x];
+    return at.has_mask && found < 0 ? at.brightness[0] : found;
+}
+
+// The difference between the pixels `x` columns to the right and to the left, in row `y`.
+XA_INLINE int32_t xa_stereo_across(xa_stereo_spot at, int x, int y)
+{
+    return xa_stereo_beside(at, x, y) - xa_stereo_beside(at, -x, y);
+}
+
+// The difference between the rows `y` + 1 and `y` − 1, in column `x`.
+XA_INLINE int32_t xa_stereo_down(xa_stereo_spot at, int x, int y)
+{
+    return xa_stereo_beside(at, x, y + 1) - xa_stereo_beside(at, x, y - 1);
+}
+
+// A soft sign of the slope s = `sum` / `weight`: RANGE · (1 + s / (|s| + KNEE)), from 0 to 2 ·
+// RANGE. Like a census bit it hardly changes with exposure, but noise round s = 0 moves it only a
+// little.
+XA_INLINE uint32_t xa_stereo_compress(int32_t sum, int32_t weight)
 {
     return (uint32_t)(XA_STEREO_SLOPE_RANGE +
-                      xa_stereo_rounded_quotient(XA_STEREO_SLOPE_RANGE * slope,
-                                                 xa_abs(slope) + XA_STEREO_SLOPE_KNEE));
+                      xa_stereo_rounded_quotient(XA_STEREO_SLOPE_RANGE * sum,
+                                                 xa_abs(sum) + weight * XA_STEREO_SLOPE_KNEE));
 }
 
-// A descriptor of four compressed slopes: to the pixels two to the left and two to the right, the
-// horizontal Sobel gradient, and the vertical gradient. The arguments point to the brightness of
-// the pixel and of those above and below it. The window reaches only two columns to either side,
-// which limits how far an object's disparity spills over its border.
-XA_INLINE uint32_t xa_stereo_gradient_descriptor(const int16_t* above, const int16_t* here,
-                                                 const int16_t* below)
+// Four compressed slopes: to the pixels two to the left and two to the right, and Sobel's two
+// gradients. The narrow window limits how far an object's disparity spills over its border.
+XA_INLINE uint32_t xa_stereo_gradients(xa_stereo_spot at)
 {
-    const int32_t sobel = 2 * (here[1] - here[-1]) + above[1] - above[-1] + below[1] - below[-1];
-    return xa_stereo_word(xa_stereo_compress(here[-2] - here[0]),
-                          xa_stereo_compress(here[2] - here[0]), xa_stereo_compress(sobel / 4),
-                          xa_stereo_compress(below[0] - above[0]));
+    const int32_t across =
+        xa_stereo_across(at, 1, -1) + 2 * xa_stereo_across(at, 1, 0) + xa_stereo_across(at, 1, 1);
+    const int32_t down =
+        xa_stereo_down(at, -1, 0) + 2 * xa_stereo_down(at, 0, 0) + xa_stereo_down(at, 1, 0);
+    return xa_stereo_word(xa_stereo_compress(xa_stereo_beside(at, -2, 0) - at.brightness[0], 1),
+                          xa_stereo_compress(xa_stereo_beside(at, 2, 0) - at.brightness[0], 1),
+                          xa_stereo_compress(across, 8), xa_stereo_compress(down, 4));
+}
+
+// The same for a pixel and the one below it: the differences between the columns of 4 pixels and
+// between the squares of 4 × 4 on either side, the slope to the pair two to the right, and the
+// vertical one.
+XA_INLINE uint32_t xa_stereo_coarse_gradients(xa_stereo_spot at)
+{
+    int32_t columns = 0, squares = 0;
+    XA_UNROLL
+    for (int x = XA_STEREO_COARSE_REACH; x >= 1; x--) {
+        columns = xa_stereo_across(at, x, -1) + xa_stereo_across(at, x, 0) +
+                  xa_stereo_across(at, x, 1) + xa_stereo_across(at, x, 2);
+        squares += columns;
+    }
+    const int32_t right = xa_stereo_beside(at, 2, 0) + xa_stereo_beside(at, 2, 1) -
+                          at.brightness[0] - xa_stereo_beside(at, 0, 1);
+    const int32_t down = xa_stereo_down(at, 0, 0) + xa_stereo_down(at, 0, 1);
+    return xa_stereo_word(xa_stereo_compress(columns, 4), xa_stereo_compress(right, 2),
+                          xa_stereo_compress(squares, 8), xa_stereo_compress(down, 1));
 }
 
 // The descriptor for absolute differences: blue, green and red times 3 × 0.114, 3 × 0.587 and
@@ -144,6 +152,26 @@ XA_INLINE uint32_t xa_stereo_colour_descriptor(uint32_t colour, xa_channel_order
     return xa_stereo_word((uint32_t)(87 * xa_stereo_byte(colour, blue) + 128) >> 8, green / 2,
                           green - green / 2,
                           (uint32_t)(230 * xa_stereo_byte(colour, 2 - blue) + 128) >> 8);
+}
+
+// The descriptor, or the coarse one, of a pixel that is not masked.
+XA_INLINE uint32_t xa_stereo_descriptor(xa_stereo_cost cost, xa_channel_order order,
+                                        xa_stereo_spot at, bool is_coarse)
+{
+    if (cost == XA_STEREO_COST_GRADIENT)
+        return is_coarse ? xa_stereo_coarse_gradients(at) : xa_stereo_gradients(at);
+    const uint32_t upper = at.colour[0], lower = at.colour[is_coarse ? at.pitch : 0];
+    return xa_stereo_colour_descriptor(xa_stereo_mean_colour(upper, upper, lower, lower), order);
+}
+
+// A masked pixel's descriptor. Its bytes are high and low by turns, the other way round in the
+// other view, so it matches badly and about equally badly everywhere.
+XA_INLINE uint32_t xa_stereo_void_descriptor(xa_stereo_cost cost, int view)
+{
+    const uint32_t low = cost == XA_STEREO_COST_GRADIENT ? XA_STEREO_SLOPE_RANGE / 2 : 0;
+    const uint32_t high = cost == XA_STEREO_COST_GRADIENT ? 3 * low : UINT8_MAX;
+    return view == XA_STEREO_LEFT ? xa_stereo_word(low, high, low, high)
+                                  : xa_stereo_word(high, low, high, low);
 }
 
 #endif

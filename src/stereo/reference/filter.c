@@ -1,4 +1,4 @@
-// The reference for the left-right check, the filling and the weighted median.
+// The reference for the left-right check, the filling, the trust and the weighted median.
 #include "stereo/reference/stages.h"
 
 #include "stereo/maths/fill.h"
@@ -15,17 +15,37 @@ static int32_t run_difference(const xa_reference_matcher* matcher, int32_t x, in
     return sum;
 }
 
+static uint32_t colour_at(const xa_reference_matcher* matcher, int32_t x, int32_t y)
+{
+    return matcher->pyramid.colours[XA_STEREO_LEFT][0][y * matcher->job->levels[0].width + x];
+}
+
+static int32_t texture(const xa_reference_matcher* matcher, int32_t x, int32_t y)
+{
+    const int32_t start = xa_stereo_texture_start(matcher->job, x);
+    if (start < 0)
+        return XA_STEREO_MIN_TEXTURE;
+    const uint32_t* run =
+        matcher->pyramid.descriptors[XA_STEREO_LEFT] + y * matcher->job->levels[0].width + start;
+    int32_t sum = 0;
+    for (int i = 0; i < XA_STEREO_RUN; i++)
+        sum += xa_stereo_difference(run[i], run[i + 1]);
+    return sum;
+}
+
 static int16_t check(const xa_reference_matcher* matcher, int32_t x, int32_t y)
 {
     const xa_stereo_job* job = matcher->job;
     const int32_t row = y * job->width, label = matcher->labels[XA_STEREO_LEFT][row + x];
-    const bool kept = xa_stereo_passes_check(job, matcher->labels[XA_STEREO_RIGHT] + row, x, label);
-    int32_t sixteenths = XA_STEREO_SUBPIXELS * label;
-    if (kept && xa_stereo_can_refine(job, x, label))
-        sixteenths += xa_stereo_fraction(run_difference(matcher, x, y, label - 1),
-                                         run_difference(matcher, x, y, label),
-                                         run_difference(matcher, x, y, label + 1));
-    return xa_stereo_estimate(sixteenths, kept);
+    const int16_t estimate =
+        xa_stereo_check_label(job, matcher->labels[XA_STEREO_RIGHT] + row, x, label,
+                              colour_at(matcher, x, y), texture(matcher, x, y));
+    if (!xa_stereo_is_agreed(estimate, label) || !xa_stereo_can_refine(job, x, label))
+        return estimate;
+    const int32_t fraction = xa_stereo_fraction(run_difference(matcher, x, y, label - 1),
+                                                run_difference(matcher, x, y, label),
+                                                run_difference(matcher, x, y, label + 1));
+    return xa_stereo_estimate(XA_STEREO_SUBPIXELS * label + fraction, true);
 }
 
 // The first guess for a pixel that was not kept. If none in its row was, it keeps its own estimate.
@@ -37,7 +57,7 @@ static int16_t guess_from_row(const xa_stereo_job* job, const int16_t* row, int3
     while (right < job->width && !xa_stereo_is_kept(row[right]))
         right++;
     if (left >= 0 && right < job->width)
-        return xa_stereo_bridge(row[left], row[right]);
+        return xa_stereo_bridge(row, left, x, right);
     if (left >= 0)
         return xa_stereo_extend(job, xa_stereo_fit_line(row, job->width, left, -1), x - left);
     if (right < job->width)
@@ -62,9 +82,7 @@ static int32_t quantile(const int32_t* values, const int32_t* weights, int32_t q
 static int32_t contrast(const xa_reference_matcher* matcher, int32_t x, int32_t y, int32_t tap_x,
                         int32_t tap_y)
 {
-    const uint32_t* colours = matcher->pyramid.colours[XA_STEREO_LEFT][0];
-    const int32_t pitch = matcher->job->levels[0].width;
-    return xa_stereo_difference(colours[y * pitch + x], colours[tap_y * pitch + tap_x]);
+    return xa_stereo_difference(colour_at(matcher, x, y), colour_at(matcher, tap_x, tap_y));
 }
 
 static int16_t fill(const xa_reference_matcher* matcher, int32_t x, int32_t y)
@@ -74,9 +92,9 @@ static int16_t fill(const xa_reference_matcher* matcher, int32_t x, int32_t y)
     if (xa_stereo_is_kept(row[x]))
         return row[x];
     const int16_t guess = guess_from_row(job, row, x);
-    if (!xa_stereo_may_borrow(job, x, guess))
-        return guess;
     const int16_t* right_labels = matcher->labels[XA_STEREO_RIGHT] + y * job->width;
+    if (!xa_stereo_may_borrow(job, right_labels, x, guess))
+        return guess;
     int32_t sixteenths[XA_STEREO_TAPS], weights[XA_STEREO_TAPS], total = 0;
     for (int tap = 0; tap < XA_STEREO_TAPS; tap++) {
         const int32_t tap_x = xa_stereo_lender_x(job, x, tap),
@@ -109,18 +127,33 @@ static void filter(const xa_reference_matcher* matcher, int32_t x, int32_t y)
     xa_stereo_tally tally = {0};
     for (int tap = 0; tap < XA_STEREO_TAPS; tap++) {
         const int32_t tap_x =
-            xa_clamp(x + xa_stereo_tap_x(tap, XA_STEREO_TAP_SPACING), 0, job->width - 1);
+            xa_clamp(x + xa_stereo_tap_x(tap, XA_STEREO_TAP_SPACING_X), 0, job->width - 1);
         const int32_t tap_y =
-            xa_clamp(y + xa_stereo_tap_y(tap, XA_STEREO_TAP_SPACING), 0, job->height - 1);
+            xa_clamp(y + xa_stereo_tap_y(tap, XA_STEREO_TAP_SPACING_Y), 0, job->height - 1);
         estimates[tap] = matcher->filled[tap_y * job->width + tap_x];
         labels[tap] = xa_stereo_whole(estimates[tap]);
-        weights[tap] = xa_stereo_tap_weight(contrast(matcher, x, y, tap_x, tap_y));
+        weights[tap] = xa_stereo_tap_weight(tap, contrast(matcher, x, y, tap_x, tap_y));
         tally.total += weights[tap];
     }
-    tally.median = quantile(labels, weights, xa_divide_up(tally.total, 2));
+    tally.median = quantile(labels, weights, xa_stereo_tap_quorum(tally.total));
     for (int tap = 0; tap < XA_STEREO_TAPS; tap++)
         count_tap(&tally, estimates[tap], weights[tap]);
-    xa_stereo_write(job, x, y, tally, xa_stereo_is_kept(matcher->filled[y * job->width + x]));
+    xa_stereo_write(job, matcher->pyramid.trusts, (xa_voxel){.x = x, .y = y}, tally,
+                    xa_stereo_is_marked(&job->options, matcher->filled[y * job->width + x],
+                                        xa_stereo_is_masked(colour_at(matcher, x, y))));
+}
+
+static void find_trusts(const xa_reference_matcher* matcher)
+{
+    const xa_stereo_job* job = matcher->job;
+    const xa_stereo_level* level = &job->levels[job->main];
+    const xa_stereo_pyramid* pyramid = &matcher->pyramid;
+    const int32_t count = xa_stereo_node_count(job, job->main), width = level->width;
+    for (int32_t i = 0; i < count; i++)
+        pyramid->merits[i] =
+            xa_stereo_merit(job, matcher->filled, pyramid->leads[i], i % width, i / width);
+    for (int32_t i = 0; i < count; i++)
+        pyramid->trusts[i] = xa_stereo_trust(level, pyramid->merits, i % width, i / width);
 }
 
 void xa_reference_stereo_filter(const xa_reference_matcher* matcher)
@@ -132,6 +165,8 @@ void xa_reference_stereo_filter(const xa_reference_matcher* matcher)
     for (int32_t y = 0; y < job->height; y++)
         for (int32_t x = 0; x < job->width; x++)
             matcher->filled[y * job->width + x] = fill(matcher, x, y);
+    if (job->confidence.data)
+        find_trusts(matcher);
     for (int32_t y = 0; y < job->height; y++)
         for (int32_t x = 0; x < job->width; x++)
             filter(matcher, x, y);

@@ -1,6 +1,8 @@
 // The reference stereo matcher: its scratch, its features and the order of its stages.
 #include "stereo/reference/stages.h"
 
+#include "stereo/maths/speckles.h"
+
 static xa_reference_matcher lay_out(xa_arena* arena, const xa_stereo_job* job)
 {
     const size_t pixels = xa_stereo_node_count(job, 0);
@@ -13,41 +15,35 @@ static xa_reference_matcher lay_out(xa_arena* arena, const xa_stereo_job* job)
     return matcher;
 }
 
-static int32_t sample_shift(const xa_stereo_job* job)
+static uint32_t descriptor(const xa_stereo_options* options, const xa_stereo_source* source,
+                           int view, int32_t x, int32_t y, bool is_coarse)
 {
-    uint32_t all_samples = 0;
-    for (int view = 0; xa_stereo_measures_bits(job) && view < XA_STEREO_VIEWS; view++) {
-        const xa_image image = job->images[view];
-        for (int32_t y = 0; y < image.height; y++)
-            for (int32_t x = 0; x < image.width; x++)
-                for (int channel = 0; channel < xa_min(image.channels, 3); channel++)
-                    all_samples |= XA_ROW(uint16_t, image, y)[x * image.channels + channel];
+    enum { REACH = XA_STEREO_COARSE_REACH, PITCH = 2 * REACH + 1, ROWS = 4, OWN = PITCH + REACH };
+    uint32_t colours[ROWS * PITCH];
+    int16_t brightness[ROWS * PITCH];
+    for (int i = 0; i < ROWS * PITCH; i++) {
+        colours[i] = xa_stereo_colour(source, x + i % PITCH - REACH, y + i / PITCH - 1);
+        brightness[i] = (int16_t)xa_stereo_brightness(colours[i]);
     }
-    return xa_stereo_sample_shift(job->options.bits, all_samples);
+    const xa_stereo_spot spot = {colours + OWN, brightness + OWN, PITCH, true};
+    return xa_stereo_is_masked(*spot.colour)
+               ? xa_stereo_void_descriptor(options->cost, view)
+               : xa_stereo_descriptor(options->cost, options->order, spot, is_coarse);
 }
 
-static uint32_t gradient_descriptor(const xa_image* image, int32_t x, int32_t y, int32_t shift)
-{
-    int16_t window[3][5];
-    for (int j = 0; j < 3; j++)
-        for (int i = 0; i < 5; i++)
-            window[j][i] =
-                (int16_t)xa_stereo_brightness(xa_stereo_colour(image, x + i - 2, y + j - 1, shift));
-    return xa_stereo_gradient_descriptor(&window[0][2], &window[1][2], &window[2][2]);
-}
-
-static void describe(const xa_reference_matcher* matcher, int view, int32_t shift)
+static void describe(const xa_reference_matcher* matcher, int view, xa_stereo_window window)
 {
     const xa_stereo_job* job = matcher->job;
+    const xa_stereo_source source = {job->images[view], job->masks[view], window};
     const int32_t width = job->levels[0].width;
     for (int32_t y = 0; y < job->levels[0].height; y++)
         for (int32_t x = 0; x < width; x++) {
-            const uint32_t colour = xa_stereo_colour(&job->images[view], x, y, shift);
-            matcher->pyramid.colours[view][0][y * width + x] = colour;
+            matcher->pyramid.colours[view][0][y * width + x] = xa_stereo_colour(&source, x, y);
             matcher->pyramid.descriptors[view][y * width + x] =
-                job->options.cost == XA_STEREO_COST_GRADIENT
-                    ? gradient_descriptor(&job->images[view], x, y, shift)
-                    : xa_stereo_colour_descriptor(colour, job->options.order);
+                descriptor(&job->options, &source, view, x, y, false);
+            if (y % 2 == 0)
+                matcher->pyramid.coarse_descriptors[view][y / 2 * width + x] =
+                    descriptor(&job->options, &source, view, x, y, true);
         }
 }
 
@@ -64,21 +60,30 @@ static void shrink_colours(const xa_reference_matcher* matcher, int view, int le
         }
 }
 
-xa_status xa_reference_stereo(xa_engine* engine, const xa_stereo_job* job)
+static xa_status match_pair(xa_engine* engine, const xa_stereo_job* job)
 {
     xa_arena arena = {0};
     lay_out(&arena, job);
     XA_TRY(xa_reserve_scratch(engine, &arena));
     const xa_reference_matcher matcher = lay_out(&arena, job);
 
-    const int32_t shift = sample_shift(job);
+    const xa_stereo_window window = xa_stereo_find_window(job, 0);
     for (int view = 0; view < XA_STEREO_VIEWS; view++) {
-        describe(&matcher, view, shift);
+        describe(&matcher, view, window);
         for (int level = 1; level <= job->top; level++)
             shrink_colours(&matcher, view, level);
     }
     for (int view = 0; view < job->solved_views; view++)
         xa_reference_stereo_solve(&matcher, view);
     xa_reference_stereo_filter(&matcher);
+    return xa_stereo_despeckle_on_host(engine, job);
+}
+
+xa_status xa_reference_stereo(xa_engine* engine, const xa_stereo_job* job)
+{
+    for (int32_t item = 0; item < job->items; item++) {
+        const xa_stereo_job pair = xa_stereo_part(job, item, 1);
+        XA_TRY(match_pair(engine, &pair));
+    }
     return XA_OK;
 }

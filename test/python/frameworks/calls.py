@@ -41,6 +41,9 @@ OF_FIXED_SHAPE = {
     "min_max_loc of a volume": lambda volume: xaccel.min_max_loc(volume, spatial_dims=3),
     "min_max_loc of a batch": lambda volume: xaccel.min_max_loc(volume, spatial_dims=2),
     "stereo": lambda photo, other: xaccel.stereo(photo, other, disparities=8, levels=None),
+    "stereo with masks": lambda photo, other, mask: xaccel.stereo(
+        photo, other, mask=mask, right_mask=mask, disparities=8, check="mark", speckle_size=3
+    ),
     "stereo_with_confidence": lambda photo, other: xaccel.stereo_with_confidence(
         photo, other, disparities=8, dtype="int16"
     ),

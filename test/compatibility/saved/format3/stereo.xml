@@ -1,0 +1,25 @@
+<?xml version="1.0"?>
+<opencv_storage>
+<xaccel_StereoConstantSpaceBP>
+  <name>xaccel_StereoConstantSpaceBP</name>
+  <formatVersion>3</formatVersion>
+  <minDisparity>-3</minDisparity>
+  <disparities>40</disparities>
+  <iterations>9</iterations>
+  <levels>7</levels>
+  <candidates>11</candidates>
+  <bits>12</bits>
+  <maxDataTerm>1.7500000000000000e+01</maxDataTerm>
+  <dataWeight>7.0000000000000007e-02</dataWeight>
+  <maxDiscTerm>9.0000000000000002e-01</maxDiscTerm>
+  <discSingleJump>2.9999999999999999e-01</discSingleJump>
+  <cost>1</cost>
+  <check>2</check>
+  <order>1</order>
+  <localMinima>0</localMinima>
+  <subpixel>0</subpixel>
+  <speckleSize>150</speckleSize>
+  <speckleRange>4</speckleRange>
+  <dtype>5</dtype>
+  <msgType>3</msgType></xaccel_StereoConstantSpaceBP>
+</opencv_storage>
