@@ -16,13 +16,14 @@ enum {
     XA_NEEDS_HULL = 1 << 3,
     XA_NEEDS_VALUES = 1 << 4,
     XA_NEEDS_SQUARED_VALUES = 1 << 5,
+    XA_NEEDS_EXTREME_VALUES = 1 << 6,
 
-    XA_ONLY_IN_IMAGES = 1 << 6,
-    XA_ONLY_IN_VOLUMES = 1 << 7,
-    XA_USUAL = 1 << 8, // labelling's statistics have it, so it is given if none is named
-    XA_WHOLE = 1 << 9, // always an integer
-    XA_AREA = 1 << 10, // an integer unless there are spacings
-    XA_TRUTH = 1 << 11 // 1 or 0
+    XA_ONLY_IN_IMAGES = 1 << 7,
+    XA_ONLY_IN_VOLUMES = 1 << 8,
+    XA_USUAL = 1 << 9,  // labelling's statistics have it, so it is given if none is named
+    XA_WHOLE = 1 << 10, // always an integer
+    XA_AREA = 1 << 11,  // an integer unless there are spacings
+    XA_TRUTH = 1 << 12  // 1 or 0
 };
 
 typedef struct xa_column_kind {
@@ -60,8 +61,8 @@ static const xa_column_kind xa_column_kinds[XA_COLUMN_KINDS] = {
     {"area_convex", XA_NEEDS_HULL | XA_AREA | XA_ONLY_IN_IMAGES},
     {"solidity", XA_NEEDS_HULL | XA_ONLY_IN_IMAGES},
     {"feret_diameter_max", XA_NEEDS_HULL | XA_ONLY_IN_IMAGES},
-    {"intensity_min", XA_USUAL | XA_NEEDS_VALUES},
-    {"intensity_max", XA_USUAL | XA_NEEDS_VALUES},
+    {"intensity_min", XA_USUAL | XA_NEEDS_VALUES | XA_NEEDS_EXTREME_VALUES},
+    {"intensity_max", XA_USUAL | XA_NEEDS_VALUES | XA_NEEDS_EXTREME_VALUES},
     {"intensity_mean", XA_USUAL | XA_NEEDS_VALUES},
     {"intensity_std", XA_NEEDS_VALUES | XA_NEEDS_SQUARED_VALUES},
     {"intensity_sum", XA_NEEDS_VALUES},

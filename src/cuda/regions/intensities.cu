@@ -21,9 +21,9 @@ struct Group {
     static constexpr int digit_count = of_floats ? 2 : 1;
     static constexpr int square_count = !with_squares ? 0 : of_floats ? 3 : 2;
 
-    uint32_t least, greatest; // the keys, less the lowest that the type allows
-    int64_t digits[2];
-    uint64_t squares[3];
+    uint32_t least = UINT32_MAX, greatest = 0; // the keys, less the lowest that the type allows
+    int64_t digits[2] = {};
+    uint64_t squares[3] = {};
 
     __device__ static int of(uint32_t bits)
     {
@@ -87,6 +87,35 @@ struct Group {
     }
 };
 
+// In place of a Group, for the sum alone of 8 or 16 bits, as in a region's mean colour. That of one
+// patch fits 32 bits, which makes it several times cheaper.
+struct NarrowSum {
+    static constexpr bool has_groups = false;
+
+    int32_t in_patch = 0;
+    int64_t total = 0;
+
+    __device__ static int of(uint32_t) { return 0; }
+    __device__ static uint32_t sample_of(uint32_t bits, xa_type) { return bits; }
+
+    __device__ void add_if(bool counts, uint32_t sample, xa_type)
+    {
+        in_patch += counts ? static_cast<int32_t>(sample) : 0;
+    }
+
+    __device__ NarrowSum in_warp() const
+    {
+        return {0, static_cast<int32_t>(sum_in_warp(static_cast<uint32_t>(in_patch)))};
+    }
+
+    __device__ void merge(const NarrowSum& more) { total += more.total; }
+
+    __device__ void add_to(const xa_region_sums& sums, int64_t index, int, xa_type) const
+    {
+        add_digits(sums.intensities[index].digits + XA_UNITS_DIGIT, &total, 1);
+    }
+};
+
 template <typename Sums, int count>
 struct Channels {
     Sums of[count];
@@ -117,8 +146,6 @@ __device__ __forceinline__ Channels<Sums, count> sum_group(const Samples (&sampl
 {
     constexpr unsigned together = 4; // rows whose loads overlap
     Channels<Sums, count> own;
-    for (Sums& sums : own.of)
-        sums = {UINT32_MAX, 0, {}, {}};
     const unsigned any = union_in_warp(rows), last = xa_highest_bit(any);
     unsigned others = 0;
 #pragma unroll 1
@@ -177,33 +204,39 @@ __global__ void __launch_bounds__(patch_threads)
     });
 }
 
-template <typename Id, bool with_squares>
-xa_status add_by_type(xa_engine* engine, const Survey& survey)
+template <typename Id, typename Sums>
+xa_status add_with(xa_engine* engine, const Survey& survey)
 {
-    constexpr int together = 3;
+    constexpr int together = Sums::has_groups ? 1 : 3;
     const Patches patches(engine, survey.job.labels);
     const int channels = survey.job.values.channels;
-    using Integers = Group<false, with_squares>;
-    if (survey.job.values.type == XA_F32)
-        return launch(engine, sum_intensities<Id, Group<true, with_squares>, 1>,
-                      patches.grid(channels), survey, patches);
     const bool fills_device = patches.grid().blocks.x >= 8u * device_of(engine).multiprocessors;
     if (channels < together || !fills_device)
-        return launch(engine, sum_intensities<Id, Integers, 1>, patches.grid(channels), survey,
+        return launch(engine, sum_intensities<Id, Sums, 1>, patches.grid(channels), survey,
                       patches);
-    return launch(engine, sum_intensities<Id, Integers, together>,
+    return launch(engine, sum_intensities<Id, Sums, together>,
                   patches.grid(xa_divide_up(channels, together)), survey, patches);
+}
+
+template <typename Id>
+auto adder_for(const xa_measure_job& job)
+{
+    const bool with_squares = job.traits & XA_NEEDS_SQUARED_VALUES;
+    if (job.values.type == XA_F32)
+        return with_squares ? add_with<Id, Group<true, true>> : add_with<Id, Group<true, false>>;
+    if (with_squares)
+        return add_with<Id, Group<false, true>>;
+    const bool is_narrow =
+        xa_type_size(job.values.type) <= 2 && !(job.traits & XA_NEEDS_EXTREME_VALUES);
+    return is_narrow ? add_with<Id, NarrowSum> : add_with<Id, Group<false, false>>;
 }
 
 } // namespace
 
 xa_status add_intensities(xa_engine* engine, const Survey& survey)
 {
-    if (survey.job.traits & XA_NEEDS_SQUARED_VALUES)
-        return (survey.has_wide_ids() ? add_by_type<uint64_t, true>
-                                      : add_by_type<uint32_t, true>)(engine, survey);
-    return (survey.has_wide_ids() ? add_by_type<uint64_t, false>
-                                  : add_by_type<uint32_t, false>)(engine, survey);
+    const auto adder = survey.has_wide_ids() ? adder_for<uint64_t> : adder_for<uint32_t>;
+    return adder(survey.job)(engine, survey);
 }
 
 } // namespace xa::regions
