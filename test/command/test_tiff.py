@@ -202,10 +202,10 @@ def test_overviews_and_masks_are_not_pages(xaccel, tmp_path):
 
 def test_a_sparse_file_has_zeros_where_it_leaves_out_a_tile(xaccel, save):
     def sparse(*tags):
-        tiles = iter([None, np.ones((16, 16), "u1"), None])
+        tiles = iter([np.ones((16, 16), "u1"), None, None])
         return save(tiles, shape=(16, 48), dtype="u1", tile=(16, 16), extratags=tags)
 
-    assert np.array_equal(greys(xaccel, sparse()), np.tile(np.repeat([0, 1, 0], 16), (16, 1)))
+    assert np.array_equal(greys(xaccel, sparse()), np.tile(np.repeat([1, 0, 0], 16), (16, 1)))
     assert "SPARSE_OK" in xaccel.fails("minmax", sparse((42113, "s", 0, "255")))
 
 
