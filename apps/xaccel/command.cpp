@@ -86,10 +86,15 @@ void Subcommand::addInput(const std::string& name, const std::string& descriptio
 void Subcommand::addStack(const std::string& description)
 {
     addInput("IN", description);
-    Inputs& inputs = state_->run.inputs;
-    app.add_flag("--slices", inputs.layout.isBatch,
+    addSlices();
+    addOption(palette, state_->run.inputs.palette);
+}
+
+void Subcommand::addSlices()
+{
+    state_->run.inputs.offersSlices = true;
+    app.add_flag("--slices", state_->run.inputs.layout.isBatch,
                  "Take each page of a TIFF alone, not as a volume");
-    addOption(palette, inputs.palette);
 }
 
 void Subcommand::addResult(const std::string& description)

@@ -30,6 +30,7 @@ public:
     void addInput(const std::string& name, const std::string& description);
     // The same for an input that may have several pages, with --slices and --palette.
     void addStack(const std::string& description);
+    void addSlices(); // --slices alone
     // -o and --preview.
     void addResult(const std::string& description);
     // The same for a result that is a CSV, which may have any name.

@@ -93,19 +93,22 @@ xa_minmax_options minmax_options(const Keywords& keywords)
     return options;
 }
 
-// Gives the least and the greatest value in all the items of one channel of integers.
-nb::tuple extremes(Context& context, const View& image)
+// Gives the least and the greatest value of at most 32 bits, in all the items and inside the mask.
+// A fourth channel is alpha, and is left out.
+nb::tuple extremes(Context& context, const View& image, const View* mask)
 {
-    std::vector<xa_minmax_result> results(size_t(xa_items(&image.image)));
+    const size_t channels = image.image.channels;
+    std::vector<xa_minmax_result> results(xa_items(&image.image) * channels);
     xa_minmax_outputs outputs = {};
     outputs.results = xa_on_host(results.data());
     if (!image.is_empty)
-        context.call(xa_minmax, &image.image, nullptr, nullptr, &outputs);
+        context.call(xa_minmax, &image.image, optional(mask), nullptr, &outputs);
     double least = results[0].min.value, greatest = results[0].max.value;
-    for (const xa_minmax_result& result : results) {
-        least = std::min(least, result.min.value);
-        greatest = std::max(greatest, result.max.value);
-    }
+    for (size_t i = 0; i < results.size(); i++)
+        if (i % channels < 3) {
+            least = std::min(least, results[i].min.value);
+            greatest = std::max(greatest, results[i].max.value);
+        }
     return nb::make_tuple(least, greatest);
 }
 
@@ -164,18 +167,21 @@ xa_superpixels_options superpixels_options(const Keywords& keywords)
     return options;
 }
 
+// Gives the count, except for a batch, which needs `counts` as for labels.
 int32_t superpixels(Context& context, const View& image, const View* mask, const View* previous,
-                    const nb::dict& keywords, const View& labels, const View* origins)
+                    const nb::dict& keywords, const View& labels, const View* counts,
+                    const View* origins, const View* previous_ids, const View* ids)
 {
     const xa_superpixels_options options = superpixels_options(Keywords(keywords));
     xa_count count = {};
     xa_superpixels_outputs outputs = {};
-    outputs.count = xa_on_host(&count);
+    outputs.count = counts ? counts->place() : xa_on_host(&count);
     outputs.labels = labels.image;
     outputs.origins = output(origins);
+    outputs.ids = output(ids);
     if (!image.is_empty)
-        context.call(xa_superpixels, &image.image, optional(mask), optional(previous), &options,
-                     &outputs);
+        context.call(xa_superpixels_follow, &image.image, optional(mask), optional(previous),
+                     optional(previous_ids), &options, &outputs);
     return count.count;
 }
 
@@ -234,12 +240,13 @@ void bind_operations(nb::module_& module)
     module.def("tally", tally, "counts"_a);
     module.def("distance", distance, "context"_a, "image"_a, "options"_a, "distances"_a,
                "nearest"_a = none);
-    module.def("extremes", extremes, "context"_a, "image"_a);
+    module.def("extremes", extremes, "context"_a, "image"_a, "mask"_a = none);
     module.def("minmax", minmax, "context"_a, "image"_a, "mask"_a.none(), "options"_a);
     module.def("minmax_of_batch", minmax_of_batch, "context"_a, "image"_a, "mask"_a.none(),
                "options"_a, "results"_a);
     module.def("superpixels", superpixels, "context"_a, "image"_a, "mask"_a.none(),
-               "previous"_a.none(), "options"_a, "labels"_a, "origins"_a = none);
+               "previous"_a.none(), "options"_a, "labels"_a, "counts"_a = none, "origins"_a = none,
+               "previous_ids"_a = none, "ids"_a = none);
     module.def("superpixels_measure", superpixels_measure, "context"_a, "labels"_a,
                "image"_a.none(), "regions"_a, "areas"_a = none, "colors"_a = none,
                "centroids"_a = none, "covariances"_a = none, "edges"_a = none, "contours"_a = none,

@@ -22,15 +22,18 @@ from ._superpixel_measures import (
     superpixel_mean_image,
     superpixel_stats,
 )
+from ._superpixel_video import SuperpixelVideo
 from ._superpixels import superpixels, superpixels_with_origins
 
 # Tracebacks and pickles should not name private modules.
 DeviceError.__module__ = Info.__module__ = MinMax.__module__ = __name__
+SuperpixelVideo.__module__ = __name__
 
 __all__ = [
     "DeviceError",
     "Info",
     "MinMax",
+    "SuperpixelVideo",
     "__version__",
     "clear_border",
     "distance",

@@ -39,7 +39,7 @@ def distance(
     distances: View,
     nearest: View | None = None,
 ) -> None: ...
-def extremes(context: Context, image: View) -> tuple[float, float]: ...
+def extremes(context: Context, image: View, mask: View | None = None) -> tuple[float, float]: ...
 def minmax(
     context: Context, image: View, mask: View | None, options: Mapping[str, object]
 ) -> list[tuple[float, float, tuple[int, ...], tuple[int, ...]]]: ...
@@ -53,7 +53,10 @@ def superpixels(
     previous: View | None,
     options: Mapping[str, object],
     labels: View,
+    counts: View | None = None,
     origins: View | None = None,
+    previous_ids: View | None = None,
+    ids: View | None = None,
 ) -> int: ...
 def superpixels_measure(
     context: Context,

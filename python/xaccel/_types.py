@@ -18,12 +18,17 @@ SpatialDims: TypeAlias = Literal[2, 3] | None
 Order: TypeAlias = Literal["rgb", "bgr"]
 
 MAX_CHANNELS = 4
+MAX_RAW_CHANNELS = 256
 
 BYTES = ("bool", "uint8")
 NARROW_INTEGERS = (*BYTES, "int8", "uint16", "int16", "uint32", "int32")
 INTEGERS = (*NARROW_INTEGERS, "uint64", "int64")
 FLOATS = ("float16", "bfloat16", "float32", "float64")
 REALS = INTEGERS + FLOATS
+
+
+class Usual(float):
+    """A default in a signature that another option may replace, unlike a number that was passed."""
 
 
 @functools.lru_cache
@@ -61,7 +66,11 @@ def count_spatial_axes(shape: tuple[int, ...], spatial_dims: Any, name: str = "i
 
 
 def count_channels(
-    shape: tuple[int, ...], spatial_dims: object, axis: object, name: str = "image"
+    shape: tuple[int, ...],
+    spatial_dims: object,
+    axis: object,
+    name: str = "image",
+    most: int = MAX_CHANNELS,
 ) -> int | None:
     """Gives the length of an image's axis of channels, or None if it has no such axis."""
     if axis not in (None, -1):
@@ -75,9 +84,9 @@ def count_channels(
             f"{name} must have the shape {plain}(height, width, channels), not {(*shape,)}"
             + (advice if len(shape) > 3 else "")
         )
-    if not 1 <= shape[-1] <= MAX_CHANNELS:
+    if not 1 <= shape[-1] <= most:
         raise ValueError(
-            f"{name} must have from 1 up to {MAX_CHANNELS} channels, not {shape[-1]}"
+            f"{name} must have from 1 up to {most} channels, not {shape[-1]}"
             + (advice if axis is None else "")
         )
     return int(shape[-1])

@@ -1,12 +1,40 @@
 #include "opencv/superpixels.hpp"
 
 #include "opencv/bridge/call.hpp"
+#include "opencv/bridge/counts.hpp"
 #include "opencv/bridge/options.hpp"
 #include "superpixels/options.h"
 
 namespace cv {
 namespace xaccel {
 namespace {
+
+void adopt(const xa_superpixels_options& core, SuperpixelsOptions& options)
+{
+    XA_SUPERPIXELS_OPTIONS(XA_OPTION_FROM_CORE);
+}
+
+// `recordsOf(call)` gives the room for the counts.
+template <typename RecordsOf>
+void segment(InputArray image, OutputArray labels, InputArray mask,
+             const SuperpixelsOptions& options, const StreamRef& stream, RecordsOf recordsOf)
+{
+    const xa_superpixels_options core = coreOptions(options);
+    Call call("image", image, stream, Call::Takes::stacks);
+    const Items& masks = call.inputItems("mask", mask);
+    const Items& results = call.outputItems("labels", labels, call.shape(), CV_32S);
+    const xa_image counts = recordsOf(call);
+    call.run([&](Part part) {
+        const xa_image inputs[] = {call.image(part), masks.image(part)};
+        xa_superpixels_outputs outputs = {};
+        outputs.labels = results.image(part);
+        outputs.count = placeOf(counts, part);
+        return xa_superpixels(call.context(), &inputs[0], &inputs[1], nullptr, &core, &outputs);
+    });
+    call.finish();
+}
+
+} // namespace
 
 xa_superpixels_options coreOptions(const SuperpixelsOptions& options)
 {
@@ -15,43 +43,35 @@ xa_superpixels_options coreOptions(const SuperpixelsOptions& options)
     return core;
 }
 
-} // namespace
-
 SuperpixelsOptions::SuperpixelsOptions() : reserved()
 {
-    const xa_superpixels_options core = xa_superpixels_defaults();
-    SuperpixelsOptions& options = *this;
-    XA_SUPERPIXELS_OPTIONS(XA_OPTION_FROM_CORE);
+    adopt(xa_superpixels_defaults(), *this);
 }
 
-void followSuperpixels(InputArray image, InputArray previous, OutputArray labels, OutputArray count,
-                       OutputArray origins, InputArray mask, const SuperpixelsOptions& options,
-                       const StreamRef& stream)
+SuperpixelsOptions SuperpixelsOptions::forMethod(int method)
 {
-    const xa_superpixels_options core = coreOptions(options);
-    Call call("image", image, stream);
-    const xa_image maskView = call.input("mask", mask);
-    const xa_image previousView = call.input("previous", previous);
-    xa_superpixels_outputs outputs = {};
-    outputs.labels = call.output("labels", labels, call.size(), CV_32S);
-    outputs.count = placeOf(call.records("count", count, 2, CV_32S));
-    outputs.origins = call.output("origins", origins, {1, sizeOf(previousView).area()}, CV_32S);
-    call.finish(
-        xa_superpixels(call.context(), &call.image(), &maskView, &previousView, &core, &outputs));
+    SuperpixelsOptions options;
+    if (choice<SuperpixelsMethod>("method", method, SUPERPIXELS_BASS) == SUPERPIXELS_BASS)
+        adopt(xa_superpixels_bass_defaults(), options);
+    return options;
 }
 
 int superpixels(InputArray image, OutputArray labels, InputArray mask,
                 const SuperpixelsOptions& options, const StreamRef& stream)
 {
-    Matx<int, 1, 2> count;
-    superpixelsAsync(image, labels, count, mask, options, stream);
-    return count(0);
+    std::vector<xa_count> counts;
+    segment(image, labels, mask, options, stream, [&](const Call& call) {
+        counts.resize(call.items());
+        return viewOf(counts);
+    });
+    return totalOf(counts);
 }
 
 void superpixelsAsync(InputArray image, OutputArray labels, OutputArray count, InputArray mask,
                       const SuperpixelsOptions& options, const StreamRef& stream)
 {
-    followSuperpixels(image, noArray(), labels, count, noArray(), mask, options, stream);
+    segment(image, labels, mask, options, stream,
+            [&](Call& call) { return call.records("count", count, 2, CV_32S); });
 }
 
 } // namespace xaccel

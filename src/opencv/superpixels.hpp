@@ -3,15 +3,13 @@
 #define XA_OPENCV_SUPERPIXELS_HPP
 
 #include <opencv2/xaccel/superpixels.hpp>
+#include <opencv2/xaccel/xa_superpixels.h>
 
 namespace cv {
 namespace xaccel {
 
-// superpixelsAsync() that can start from the labels of a previous frame. `origins` gets a row for
-// each pixel, as the count may not be known yet.
-void followSuperpixels(InputArray image, InputArray previous, OutputArray labels, OutputArray count,
-                       OutputArray origins, InputArray mask, const SuperpixelsOptions& options,
-                       const StreamRef& stream);
+// The core's options for these.
+xa_superpixels_options coreOptions(const SuperpixelsOptions& options);
 
 } // namespace xaccel
 } // namespace cv

@@ -44,7 +44,9 @@ private:
 };
 
 struct Frame {
-    Kept labels, count, origins; // the last is empty after a fresh start
+    Kept labels, count;
+    Kept origins; // empty without a previous frame
+    Kept ids;     // empty outside video mode; its CV_64F holds the bits of the core's XA_I64
     StreamRef stream;
 
     bool isOnGpu() const { return labels.toRead().isGpuMat(); }
@@ -64,10 +66,16 @@ struct Frame {
         count.view().copyTo(record);
         if (record(1) != XA_OK)
             CV_Error(Error::StsOutOfRange,
-                     "image holds a NaN or a value far from the range of floats, 0 to 1");
+                     "image holds a NaN, an infinity, or in sRGB a float far from 0 to 1");
         return record(0);
     }
 };
+
+xa_image asIds(xa_image view)
+{
+    view.type = XA_I64;
+    return view;
+}
 
 // A call that measures a frame's regions.
 struct Survey {
@@ -122,14 +130,32 @@ public:
     // Works in the other frame, so that a failure leaves the last result as it was.
     void iterate(InputArray image, InputArray mask, const StreamRef& stream) override
     {
+        const xa_superpixels_options core = coreOptions(settings_.options);
         const bool onGpu = image.isGpuMat();
-        const bool follows = settings_.videoMode && onGpu == last_.isOnGpu() &&
-                             image.sameSize(last_.labels.toRead());
+        const bool goesOn = settings_.videoMode && onGpu == last_.isOnGpu();
         if (stream.handle() != last_.stream.handle())
             last_.wait();
-        followSuperpixels(image, follows ? last_.labels.toRead() : _InputArray(),
-                          next_.labels.toWrite(onGpu), next_.count.toWrite(onGpu),
-                          next_.origins.toWrite(onGpu), mask, settings_.options, stream);
+        Call call("image", image, stream);
+        const bool follows = goesOn && image.sameSize(last_.labels.toRead());
+        const xa_image maskView = call.input("mask", mask);
+        const xa_image previous =
+            call.input("previous", follows ? last_.labels.toRead() : _InputArray());
+        xa_image previousIds =
+            asIds(call.input("ids", goesOn ? last_.ids.toRead() : _InputArray()));
+        if (previousIds.data && !onGpu) // spares a device the upload of the unused rows
+            previousIds.height = 1 + last_.regions();
+
+        // The tables get a row for each pixel, as the count may not be known yet.
+        const int rows = call.size().area();
+        xa_superpixels_outputs outputs = {};
+        outputs.labels = call.output("labels", next_.labels.toWrite(onGpu), call.size(), CV_32S);
+        outputs.count = placeOf(call.records("count", next_.count.toWrite(onGpu), 2, CV_32S));
+        outputs.origins =
+            call.output("origins", next_.origins.toWrite(onGpu), {1, follows ? rows : 0}, CV_32S);
+        outputs.ids = asIds(call.output("ids", next_.ids.toWrite(onGpu),
+                                        {1, settings_.videoMode ? 1 + rows : 0}, CV_64F));
+        call.finish(xa_superpixels_follow(call.context(), &call.image(), &maskView, &previous,
+                                          &previousIds, &core, &outputs));
         next_.stream = stream;
         std::swap(last_, next_);
     }
@@ -149,6 +175,21 @@ public:
             View::of(Mat(regions, 1, CV_32S, Scalar(-1))).copyTo(origins);
         else
             last_.origins.view().part({0, regions}).copyTo(origins);
+    }
+
+    void copyIds(OutputArray ids) const
+    {
+        const int regions = last_.regions();
+        if (last_.ids.toRead().empty())
+            CV_Error(Error::StsError, "only an image segmented in video mode has ids");
+        Mat_<double> column;
+        last_.ids.view().part({1, 1 + regions}).copyTo(column);
+        for (double& id : column) {
+            Cv64suf bits;
+            bits.f = id;
+            id = static_cast<double>(bits.i);
+        }
+        View::of(column).copyTo(ids);
     }
 
     void getLabelContourMask(OutputArray image, bool thick_line) const override
@@ -198,6 +239,15 @@ private:
 };
 
 } // namespace
+
+// It is not virtual, so that classes derived from release 1.0's keep their layout.
+void Superpixels::getIds(OutputArray ids) const
+{
+    const auto* own = dynamic_cast<const SuperpixelsAlgorithm*>(this);
+    if (!own)
+        CV_Error(Error::StsNotImplemented, "only objects from Superpixels::create() have ids");
+    own->copyIds(ids);
+}
 
 Ptr<Superpixels> Superpixels::create(const SuperpixelsOptions& options)
 {

@@ -1,12 +1,12 @@
 // The jobs of the superpixel functions, and the stages that each back end supplies for them.
-// maths/model.h defines the model and its terms, and schedule.c the order of the stages.
+// maths/model.h defines the model and its terms, and segment.c the order of the stages.
 #ifndef XA_SUPERPIXELS_JOB_H
 #define XA_SUPERPIXELS_JOB_H
 
 #include "core/backend.h"
 #include "superpixels/maths/measure.h"
-#include "superpixels/maths/move.h"
-#include "superpixels/maths/proposals.h"
+#include "superpixels/maths/start.h"
+#include "superpixels/passes.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -20,41 +20,40 @@ enum {
 
 typedef struct xa_superpixels_job {
     xa_superpixels_options options;
-    xa_image image, mask, previous;
-    xa_image labels, count, origins;
+    xa_sp_views views;
+    bool waits; // for a result on the host
 } xa_superpixels_job;
 
 // The stages of a segmentation. Names in backquotes are fields of xa_sp_state (maths/state.h). On a
-// device a stage only enqueues its work. Where a stage needs `models`, the schedule has fitted
-// them.
+// device a stage only enqueues its work, for all the items of a batch; on the host it gets one.
+// Where a stage needs `models`, the schedule has fitted them.
+typedef xa_status xa_sp_stage(xa_engine* engine, const xa_sp_state* s);
+typedef xa_status xa_sp_round_stage(xa_engine* engine, const xa_sp_state* s,
+                                    const xa_sp_round* round);
+
 typedef struct xa_sp_stages {
-    // Resets the tables, and fills `colours` from the image.
-    xa_status (*convert)(xa_engine* engine, const xa_sp_state* s, const xa_sp_grid* grid,
-                         const xa_superpixels_job* job);
-    // Fills `coarse` with the colours of the next level up.
-    xa_status (*halve)(xa_engine* engine, const xa_sp_state* s, int32_t* coarse);
-    // Each fills `labels` and `sums` for a new level: start from the grid or the previous frame,
-    // and inherit from the labels of the level above, which are in `spare`.
-    xa_status (*start)(xa_engine* engine, const xa_sp_state* s, const xa_sp_grid* grid,
-                       const xa_image* previous);
-    xa_status (*inherit)(xa_engine* engine, const xa_sp_state* s);
-    // Fills `models` from `sums`.
-    xa_status (*fit)(xa_engine* engine, const xa_sp_state* s);
-    // These three need the models, and keep `sums` in step with `labels`. One call of sweep makes
-    // XA_SP_SWEEPS_PER_FIT sweeps, and may exchange `labels` with `spare`. Only merge leaves the
-    // models up to date.
+    xa_status (*pass)(xa_engine* engine, const xa_sp_state* s, xa_sp_pass pass);
+    xa_sp_stage* convert; // fills `colours` from an sRGB image
+    xa_sp_stage* halve;   // fills `coarser_colours`
+    // Each fills `labels` and `sums` for a new level: start from the grid's pattern, and inherit
+    // from the labels of the level above, which are in `spare`.
+    xa_sp_stage *start, *inherit;
+    xa_sp_stage* fit; // fills `models` from `sums`
+    // These need the models, and keep `sums` in step with `labels`. One call of a sweep makes
+    // XA_SP_SWEEPS_PER_FIT sweeps, and may exchange `labels` with `spare`. If `turn` is not 0, it
+    // directly follows another. Only merge leaves the models up to date.
     xa_status (*sweep)(xa_engine* engine, xa_sp_state* s);
-    xa_status (*split)(xa_engine* engine, const xa_sp_state* s, const xa_sp_round* round);
-    xa_status (*merge)(xa_engine* engine, const xa_sp_state* s, const xa_sp_round* round);
-    // One of these two writes the outputs. Repairing needs the models.
-    xa_status (*number)(xa_engine* engine, const xa_sp_state* s, const xa_superpixels_job* job);
-    xa_status (*repair)(xa_engine* engine, const xa_sp_state* s, const xa_superpixels_job* job,
-                        int rounds);
+    xa_status (*bass_sweep)(xa_engine* engine, xa_sp_state* s);
+    xa_sp_round_stage *split, *bass_split, *merge;
+    // One of these two writes the count and the origins. The first also writes the labels. The
+    // second comes after repairs, and leaves each piece's final label in `colours` at its root.
+    xa_sp_stage *number, *number_pieces;
+    xa_sp_stage* identify; // completes the ids
 } xa_sp_stages;
 
 extern const xa_sp_stages xa_sp_reference_stages, xa_sp_cpu_stages, xa_sp_cuda_stages;
 
-// Lays out the scratch and runs the stages.
+// Plans the work, lays out the scratch and runs the stages.
 xa_status xa_sp_segment(xa_engine* engine, const xa_superpixels_job* job,
                         const xa_sp_stages* stages);
 

@@ -27,13 +27,22 @@
     OPTION(split_and_merge, splitAndMerge, true, XA_FLAG,                                          \
            "Adapt the regions' sizes to the detail")                                               \
     OPTION(order, order, XA_ORDER_BGR, XA_CHOICE("bgr", "rgb"),                                    \
-           "The order of the colour channels")
+           "The order of the colour channels")                                                     \
+    OPTION(method, method, XA_SUPERPIXELS_ADAPTIVE, XA_CHOICE("adaptive", "bass"),                 \
+           "xaccel's own method, or BASS as published")                                            \
+    OPTION(color, color, XA_SUPERPIXELS_SRGB, XA_CHOICE("srgb", "raw"),                            \
+           "raw takes up to 256 channels of any range as they are")                                \
+    OPTION(sigma, sigma, 0, XA_OPTIONAL_NUMBER(1e-30, 1e30),                                       \
+           "The spread within a region for raw colour, in its units; or BASS's sigma")
 
 // Each is an xa_saved_change, the oldest first.
 #define XA_SUPERPIXELS_SAVED_CHANGES                                                               \
     {2, "colorDeviation", "colourDeviation"},                                                      \
     {2, "order", "rgb"},                                                                           \
-    {2, "videoMode", "video"}
+    {2, "videoMode", "video"},                                                                     \
+    {3, "method", NULL},                                                                           \
+    {3, "color", NULL},                                                                            \
+    {3, "sigma", NULL}
 // clang-format on
 
 #endif

@@ -84,6 +84,53 @@ def test_depth_and_alpha_do_not_matter(xaccel, photograph, tmp_path):
 
 
 @pytest.mark.usefixtures("photograph")
+def test_bass_has_its_authors_defaults(xaccel, device, tmp_path):
+    def bass(*options):
+        start = f"superpixels in.png -o out.tif --method bass --size 9 --device {device}"
+        report = xaccel(*start.split(), *options)
+        labels = tifffile.imread(tmp_path / "out.tif")
+        assert report["count"] == pieces(labels)
+        return labels
+
+    assert np.array_equal(bass(), bass("--beta", 0.5, "--alpha", 0.5, "--sigma", 0.018))
+    assert not np.array_equal(bass(), bass("--beta", 0.75))
+
+
+@pytest.mark.parametrize("dtype", ["int16", "uint32", "float64"])
+def test_raw_bands(xaccel, device, tmp_path, dtype):
+    side = np.tri(60, 70, 5, dtype=bool)
+    bands = np.stack([*np.full((7, 60, 70), 900), 2000 * side]).astype(dtype)
+    tifffile.imwrite(tmp_path / "in.tif", bands, photometric="minisblack", planarconfig="separate")
+    start = "superpixels", "in.tif", "-o", "out.tif", "--count", 30, "--device", device
+    assert "--color raw" in xaccel.fails(*start)
+    xaccel(*start, "--color", "raw", "--stats", "s.csv", "--preview", "p.png")
+    labels = tifffile.imread(tmp_path / "out.tif")
+    assert not set(labels[side]) & set(labels[~side])
+    stats = np.genfromtxt(tmp_path / "s.csv", delimiter=",", names=True)
+    assert np.array_equal(stats["band_7"][labels], bands[7]) and set(stats["band_0"]) == {900}
+
+
+def test_clamped_floats_get_a_warning(xaccel, photograph, tmp_path):
+    tifffile.imwrite(tmp_path / "in.tif", np.float32(photograph / 127.5 - 1), photometric="rgb")
+    start = "xaccel", "superpixels", "in.tif", "-o", "out.tif"
+    assert "--color raw" in xaccel.start(*start).stderr
+    assert not xaccel.start(*start, "--color", "raw").stderr
+
+
+def test_each_slice_is_as_alone(xaccel, device, photograph, tmp_path):
+    pages = photograph[:300].reshape(3, 100, 481, 3)
+    tifffile.imwrite(tmp_path / "pages.tif", pages, photometric="rgb")
+    start = "superpixels", "pages.tif", "-o", "all.tif", "--device", device
+    assert "--slices" in xaccel.fails(*start)
+    count = xaccel(*start, "--slices", "--stats", "s.csv", "--preview", "p.png")["count"]
+    assert len(np.genfromtxt(tmp_path / "s.csv", delimiter=",", names=True)) == count
+    for page, labels in zip(pages, tifffile.imread(tmp_path / "all.tif"), strict=True):
+        Image.fromarray(page).save(tmp_path / "one.png")
+        xaccel("superpixels", "one.png", "-o", "one.tif")
+        assert np.array_equal(labels, tifffile.imread(tmp_path / "one.tif"))
+
+
+@pytest.mark.usefixtures("photograph")
 def test_refusals(xaccel, tmp_path):
     start = "superpixels", "in.png", "-o", "out.png"
     assert "--count" in xaccel.fails(*start, "--size", 9, "--count", 9, status=2)

@@ -50,6 +50,9 @@ void print(const Superpixels& superpixels)
     print("alpha", options.alpha);
     print("splitAndMerge", options.splitAndMerge);
     print("order", options.order);
+    print("method", options.method);
+    print("color", options.color);
+    print("sigma", options.sigma);
     print("videoMode", superpixels.getVideoMode());
 }
 

@@ -1,9 +1,8 @@
 """Parameters saved in any format still load whole.
 
 saved/formatN holds what Algorithm::save wrote, with no option at its default: format 1 at commit
-c3c48074aa72, format 2 at release 1.0.0, and format 3 (stereo alone) since. These files are never
-edited. A release with a new format saves its own, and adds their values here and its new options to
-load_saved.cpp.
+c3c48074aa72, format 2 at release 1.0.0, and format 3 since. These files are never edited. A release
+with a new format saves its own, and adds their values here and its new options to load_saved.cpp.
 """
 
 import re
@@ -44,6 +43,9 @@ SUPERPIXELS = {
     "splitAndMerge": 0,
     "order": 1,
     "videoMode": 1,
+    "method": 0,  # these three are the defaults, which hold before format 3
+    "color": 0,
+    "sigma": 0,
 }
 SAVED = {
     (1, "stereo"): STEREO | {"order": 0},  # this format has no order, so the default holds
@@ -51,6 +53,7 @@ SAVED = {
     (2, "stereo"): STEREO,
     (2, "superpixels"): SUPERPIXELS,
     (3, "stereo"): STEREO | {"speckleSize": 150, "speckleRange": 4},
+    (3, "superpixels"): SUPERPIXELS | {"method": 1, "color": 1, "sigma": 0.25},
 }
 
 
@@ -81,6 +84,8 @@ def test_a_saved_file_loads_whole(load, version, algorithm, extension):
         (2, "stereo", "localMinima", "localMinima"),
         (2, "stereo", "order", "order"),
         (2, "superpixels", "order", "order"),
+        (3, "superpixels", "method", "method"),
+        (3, "superpixels", "color", "color"),
     ],
 )
 def test_options_of_equal_value_are_not_confused(load, tmp_path, version, algorithm, key, option):

@@ -7,10 +7,13 @@
 static void check_random_request(fixture* f, request r)
 {
     const xa_count count = check_request(f, r);
-    if (r.function == SUPERPIXELS && count.status == XA_OK)
-        assert_partition(
-            f, &(segmentation){.labels = r.outputs.superpixels.labels, .count = count.count},
-            &r.mask);
+    const bool is_partition = r.function == SUPERPIXELS && count.status == XA_OK;
+    for (int32_t item = 0; is_partition && item < xa_items(&r.image); item++) {
+        const segmentation result = {.labels = xa_plane_of(&r.outputs.superpixels.labels, item, 0),
+                                     .count = count_of(&r, item).count};
+        const xa_image mask = r.mask.data ? xa_plane_of(&r.mask, item, 0) : r.mask;
+        assert_partition(f, &result, &mask);
+    }
     free_images(f);
 }
 

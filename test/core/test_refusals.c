@@ -243,8 +243,11 @@ static void rules_of_superpixels(void** state)
 {
     request valid;
     fixture* f = begin_with(state, SUPERPIXELS, &valid);
-    REFUSED(r.image.channels = 2, "image must have 1, 3 or 4");
-    REFUSED(r.image.type = XA_I8, "image must be of type");
+    REFUSED(r.image.channels = 2, "color \"raw\" takes");
+    REFUSED(r.image.type = XA_I8, "color \"raw\" takes");
+    REFUSED(r.options.superpixels.sigma = 1, "sigma needs raw color");
+    REFUSED(r.options.superpixels.method = XA_SUPERPIXELS_BASS, "takes no previous frame");
+    REFUSED(r.previous_ids.type = XA_I32, "previous_ids must be of type");
     REFUSED(r.options.superpixels.size = 1, "size must be from 2");
     REFUSED(r.options.superpixels.count = -1, "count");
     REFUSED(r.options.superpixels.min_area = -1, "min_area");
@@ -256,10 +259,20 @@ static void rules_of_superpixels(void** state)
     REFUSED(r.options.superpixels.order = (xa_channel_order)2, "order");
     REFUSED(r.outputs.superpixels.labels.type = XA_U16, "labels must be of type");
     REFUSED(r.outputs.superpixels.labels.height = 9, "labels must be 20x10");
-    REFUSED(r.options.superpixels.reserved[7] = 1, "reserved words of options");
+    REFUSED(r.options.superpixels.reserved[5] = 1, "reserved words of options");
     REFUSED(r.outputs.superpixels.reserved[0] = 1, "reserved words of outputs");
     assert_refused(f, xa_superpixels(f->context, &valid.image, NULL, NULL, NULL, NULL),
                    XA_ERROR_ARGUMENT, "outputs");
+    valid.options.superpixels.color = XA_SUPERPIXELS_RAW;
+    REFUSED(r.options.superpixels.color_deviation = 5, "take sigma, not color_deviation");
+    REFUSED(r.options.superpixels.sigma = -1, "sigma must be 0 or from");
+    REFUSED(r.image.type = XA_F16, "image must be of type");
+    valid.previous = (xa_image){0};
+    valid.options.superpixels = xa_superpixels_bass_defaults();
+    REFUSED(r.options.superpixels.color = XA_SUPERPIXELS_RAW, "takes no raw color");
+    REFUSED(r.options.superpixels.count = 9, "takes no count");
+    REFUSED(r.options.superpixels.size = 1001, "size for bass");
+    REFUSED(r.options.superpixels.sigma = 2, "sigma for bass");
     assert_outputs_untouched(f, &valid);
 }
 

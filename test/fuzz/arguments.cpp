@@ -213,7 +213,9 @@ bool has_quick_options(const request& r)
     case STEREO:
         return options.stereo.iterations <= 6 && options.stereo.disparities <= max_disparities;
     case SUPERPIXELS:
-        return options.superpixels.iterations <= 2;
+        return options.superpixels.iterations <= 2 &&
+               (options.superpixels.method != XA_SUPERPIXELS_BASS ||
+                options.superpixels.size <= 20);
     case MEASURE:
         return options.regions <= 1000;
     default:

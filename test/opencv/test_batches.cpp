@@ -240,7 +240,8 @@ TEST_P(Xaccel_Batch, a_refusal_leaves_the_outputs_alone)
     refuses(good.get(), good.get(), array().get(), "intensity must be a vector");
     refuses(good.get(), good.get(), table.get(), "connectivity", 6);
     EXPECT_TRUE(table.download().empty());
-    EXPECT_TRUE(refused([&] { xaccel::superpixels(good.get(), array().get()); }, "single array"));
+    EXPECT_TRUE(
+        refused([&] { xaccel::Superpixels::create()->iterate(good.get()); }, "single array"));
 }
 
 INSTANTIATE_TEST_CASE_P(, Xaccel_Batch, testing::ValuesIn(allRoutes()));

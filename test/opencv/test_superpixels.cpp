@@ -1,5 +1,6 @@
 #include "test_precomp.hpp"
 
+#include "stacks.hpp"
 #include "superpixels_scene.hpp"
 
 #include <opencv2/xaccel/xa_superpixels.h>
@@ -151,6 +152,57 @@ TEST_P(Xaccel_Superpixels, one_object_serves_many_frames)
     EXPECT_THROW(superpixels->getNumberOfSuperpixels(), cv::Exception);
     superpixels->iterate(frame.get());
     EXPECT_TRUE(sameBits(labelsOf(*superpixels), first));
+}
+
+TEST_P(Xaccel_Superpixels, bass_and_raw_colour_reach_the_core)
+{
+    const Mat image = superpixelScene(sceneSize);
+    xaccel::SuperpixelsOptions given[] = {
+        xaccel::SuperpixelsOptions::forMethod(xaccel::SUPERPIXELS_BASS), {}};
+    xa_superpixels_options options[] = {xa_superpixels_bass_defaults(), xa_superpixels_defaults()};
+    given[1].color = options[1].color = XA_SUPERPIXELS_RAW;
+    options[1].sigma = given[1].sigma = 20;
+    for (int i = 0; i < 2; i++) {
+        Array labels = array();
+        xaccel::superpixels(array(image).get(), labels.get(), noArray(), given[i]);
+        EXPECT_TRUE(sameBits(labels.download(), referenceLabels(image, options[i])));
+    }
+}
+
+TEST_P(Xaccel_Superpixels, each_item_of_a_batch_is_as_alone)
+{
+    const std::vector<Mat> images = {superpixelScene(sceneSize, 1), superpixelScene(sceneSize, 2)};
+    const std::vector<Mat> masks = {discMask(), ~discMask()};
+    for (const Layout layout : {stacked, separate}) {
+        Batch labels(GetParam());
+        int count = xaccel::superpixels(Batch(GetParam(), images, layout).get(), labels.get(),
+                                        Batch(GetParam(), masks, layout).get());
+        for (size_t i = 0; i < images.size(); i++) {
+            const Mat expected = referenceLabels(images[i], xa_superpixels_defaults(), masks[i]);
+            EXPECT_TRUE(sameBits(labels.download().at(i), expected));
+            count -= static_cast<int>(cv::norm(expected, NORM_INF)) + 1;
+        }
+        EXPECT_EQ(0, count);
+    }
+}
+
+TEST_P(Xaccel_Superpixels, ids_last_and_are_not_given_twice)
+{
+    const auto superpixels = Superpixels::create(withCount(50));
+    const auto idsOfPixels = [&](Size size) {
+        superpixels->iterate(array(superpixelScene(size)).get());
+        Mat_<double> ids, pixels(size);
+        superpixels->getIds(ids);
+        const Mat_<int> labels = labelsOf(*superpixels);
+        for (int pixel = 0; pixel < size.area(); pixel++)
+            pixels(pixel) = ids(labels(pixel));
+        return pixels;
+    };
+    EXPECT_TRUE(refused([&] { idsOfPixels(sceneSize); }, "video mode"));
+    superpixels->setVideoMode(true);
+    const Mat first = idsOfPixels(sceneSize), second = idsOfPixels(sceneSize);
+    EXPECT_GT(countNonZero(first == second), 0.95 * sceneSize.area());
+    EXPECT_EQ(0, countNonZero(idsOfPixels({70, 90}) <= cv::norm(second, NORM_INF)));
 }
 
 TEST_P(Xaccel_Superpixels, a_refusal_keeps_the_last_result)

@@ -133,7 +133,7 @@ TEST_P(Xaccel_Volume, is_refused_where_it_does_not_belong)
     Volume image = volume(noiseOfShape(shape, 2)), result = volume();
     cuda::GpuMat flat;
     EXPECT_TRUE(refused([&] { xaccel::label(image.get(), flat); }, "can become 37x14x9"));
-    EXPECT_TRUE(refused([&] { xaccel::superpixels(image.get(), result.get()); }, "two dimensions"));
+    EXPECT_TRUE(refused([&] { xaccel::superpixels(image.get(), result.get()); }, "not 37x14x9"));
     EXPECT_TRUE(refused([&] { xaccel::minMaxLoc(image.get(), nullptr); }, "two dimensions"));
     EXPECT_TRUE(refused(
         [&] {

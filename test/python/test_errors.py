@@ -126,7 +126,11 @@ def test_each_number_reaches_the_field_that_the_core_checks_by_its_name(function
     [
         (label, label_with_stats, {"numbering", "method"}),
         (distance, xaccel.distance_with_nearest, set()),
-        (superpixels, xaccel.superpixels_with_origins, {"previous"}),
+        (
+            superpixels,
+            xaccel.superpixels_with_origins,
+            {"previous", "spatial_dims", "channel_axis"},
+        ),
         (stereo, xaccel.stereo_with_confidence, set()),
     ],
 )

@@ -239,8 +239,8 @@ def test_arrays_in_different_places_are_refused(gpu_kind, mask):
         ((8, 9), "bool", TypeError, "image must be of type"),
         ((8, 9), "complex64", TypeError, "image must be of type"),
         ((8,), "uint8", ValueError, "image must have the shape"),
-        ((8, 9, 0), "uint8", ValueError, "image must have the shape"),
-        ((8, 9, 5), "uint8", ValueError, "image must have the shape"),
+        ((8, 9, 0), "uint8", ValueError, "channels, not 0"),
+        ((8, 9, 5), "uint8", ValueError, "channels, not 5"),
         ((8, 9, 3, 1), "uint8", ValueError, "image must have the shape"),
     ],
 )

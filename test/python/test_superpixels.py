@@ -77,6 +77,97 @@ def test_origins_of_tiny_regions(kind, photo):
     assert_origins_overlap(kind.get(origins), kind.get(labels), previous, drift=3)
 
 
+def test_bass_has_its_authors_defaults(kind, photo):
+    def bass(**options):
+        return kind.get(xaccel.superpixels(kind.put(photo), method="bass", size=9, **options)[0])
+
+    labels = bass()
+    assert all(ndimage.label(labels == i)[1] == 1 for i in range(labels.max() + 1))
+    assert_array_equal(labels, bass(beta=0.5, alpha=0.5, sigma=0.018))
+    assert (labels != bass(beta=0.75)).any()
+    with pytest.raises(ValueError, match="bass takes no count"):
+        bass(count=9)
+
+
+@pytest.mark.parametrize("dtype", ["bool", "int8", "uint16", "int64", "float16", "float64"])
+def test_no_region_crosses_an_edge_in_the_last_band(kind, dtype):
+    side = np.tri(60, 70, 5, dtype=bool)
+    bands = np.dstack([np.ones((60, 70, 7)), side]).astype(dtype)
+    labels, count = xaccel.superpixels(kind.put(bands), count=30, color="raw")
+    assert count == 30
+    assert not set(kind.get(labels)[side]) & set(kind.get(labels)[~side])
+
+
+def test_a_normalised_image_needs_raw_colour(kind, photo):
+    unit = np.float32(photo / 256)
+    with pytest.warns(UserWarning, match='clamped.*color="raw"') as caught:
+        xaccel.superpixels(kind.put(2 * unit - 1))
+    assert caught[0].filename == __file__
+    labels, _ = xaccel.superpixels(kind.put(2 * unit - 1), color="raw")
+    assert_array_equal(kind.get(labels), xaccel.superpixels(unit, color="raw")[0])
+
+
+@pytest.mark.filterwarnings("error")
+def test_what_is_left_out_gets_no_warning(kind, photo):
+    mask = np.tri(*photo.shape[:2], dtype=bool)
+    image = np.dstack([np.where(mask[..., None], photo / 255, -9999), 255 * mask])
+    assert xaccel.superpixels(kind.put(image), kind.put(mask), count=20)[1] == 20
+
+
+@pytest.mark.parametrize("image", [np.ones((9, 9, 8), "u1"), np.ones((9, 9), "i2"), np.eye(9) * 80])
+def test_the_refusal_of_what_is_not_srgb_points_to_raw(kind, image):
+    with pytest.raises((TypeError, ValueError), match='"raw"'):
+        xaccel.superpixels(kind.put(image))
+
+
+@pytest.mark.parametrize("options", [{}, {"method": "bass"}, {"color": "raw"}])
+@pytest.mark.parametrize("dtype", ["uint8", "float32"])
+def test_each_item_of_a_batch_is_as_alone(kind, photo, options, dtype):
+    items = np.stack([np.roll(photo, 5 * i, 1) for i in range(6)])
+    items = items if dtype == "uint8" else np.float32(items / 255)
+    batch = kind.put(items.reshape(2, 3, *photo.shape))
+    labels, counts = map(
+        kind.get, xaccel.superpixels(batch, spatial_dims=2, channel_axis=-1, **options)
+    )
+    for place, item in zip(np.ndindex(2, 3), items, strict=True):
+        np.testing.assert_equal((labels[place], counts[place]), xaccel.superpixels(item, **options))
+
+
+def test_a_nan_in_a_batch_is_refused(kind):
+    batch = np.zeros((3, 9, 9), np.float32)
+    batch[2, 4, 4] = np.nan
+    with pytest.raises(ValueError, match="NaN"):
+        xaccel.superpixels(kind.put(batch), spatial_dims=2)
+
+
+def test_ids_last_through_a_video_and_are_new_after_a_cut(kind, photo):
+    video = xaccel.SuperpixelVideo(count=60)
+
+    def ids_of(frame):
+        labels, count, ids = video.segment(kind.put(frame))
+        assert len(set(kind.get(ids))) == count == 60
+        by_pixel = kind.get(ids)[kind.get(labels)]
+        labels[:] = ids[:] = 0  # the results are the caller's
+        return by_pixel
+
+    blank, first, second = ids_of(photo * 0), ids_of(photo), ids_of(photo)
+    assert first.min() > blank.max()
+    assert (first == second).mean() > 0.98
+    assert ids_of(photo[:50]).min() > second.max()
+
+
+def test_a_refused_frame_leaves_the_video_as_it_was(photo):
+    steady, upset = xaccel.SuperpixelVideo(), xaccel.SuperpixelVideo()
+    steady.segment(photo), upset.segment(photo)
+    with pytest.raises(ValueError, match="NaN"):
+        upset.segment(np.full(photo.shape, np.nan))
+    np.testing.assert_equal(upset.segment(photo), steady.segment(photo))
+    with pytest.raises(TypeError, match="no option 'previous'"):
+        xaccel.SuperpixelVideo(previous=None)
+    with pytest.raises(ValueError, match="bass takes no video"):
+        xaccel.SuperpixelVideo(method="bass")
+
+
 @pytest.mark.parametrize("count", [None, 60])
 def test_stats(kind, photo, labels, count):
     stats = kind.get_all(xaccel.superpixel_stats(kind.put(labels), kind.put(photo), count=count))

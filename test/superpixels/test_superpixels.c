@@ -4,7 +4,6 @@
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 static segmentation segment_image(fixture* f, xa_image image, xa_superpixels_options options)
 {
@@ -92,13 +91,7 @@ static void no_region_crosses_an_edge_between_flat_colours(void** state)
             for (int32_t x = 0; x < image.width; x++)
                 XA_ROW(uint8_t, image, y)[x] = x + slant * y / 5 < edge ? 60 : 180;
         const segmentation result = segment_image(f, image, with_size(size));
-        uint8_t* shades = new_image(f, result.count, 1, XA_U8, 1).data;
-        for (int32_t y = 0; y < image.height; y++)
-            for (int32_t x = 0; x < image.width; x++) {
-                uint8_t* shade = &shades[LABEL_AT(result.labels, x, y)];
-                *shade = *shade ? *shade : XA_ROW(uint8_t, image, y)[x];
-                assert_int_equal(*shade, XA_ROW(uint8_t, image, y)[x]);
-            }
+        assert_true(keeps_to(f, &result, &image));
     }
 }
 
@@ -249,41 +242,6 @@ static void a_mask_hides_its_outside_and_holds_the_count(void** state)
     assert_same_image(&actual.labels, &expected.labels, "NaN outside the mask");
 }
 
-static void regions_follow_a_moving_scene(void** state)
-{
-    fixture* f = begin_test(state);
-    enum { WIDTH = 140, HEIGHT = 100, FRAMES = 4, SHIFT = 2, COUNT = 60 };
-    const xa_image scene = patchwork(f, WIDTH + FRAMES * SHIFT, HEIGHT);
-    segmentation last = {0};
-    for (int32_t frame = 0; frame < FRAMES; frame++) {
-        xa_image view = scene;
-        view.data = XA_ROW(uint8_t, scene, 0) + 3 * SHIFT * frame;
-        view.width = WIDTH;
-        const segmentation next = segment(
-            f, (superpixel_inputs){.image = view, .previous = last.labels}, with_count(COUNT));
-        assert_in_range(next.count, COUNT - 1, COUNT + 1);
-        int32_t followed = 0;
-        for (int32_t y = 0; frame && y < HEIGHT; y++)
-            for (int32_t x = 0; x + SHIFT < WIDTH; x++)
-                followed += LABEL_AT(next.origins, 0, LABEL_AT(next.labels, x, y)) ==
-                            LABEL_AT(last.labels, x + SHIFT, y);
-        assert_true(!frame || followed > 0.7 * WIDTH * HEIGHT);
-        last = next;
-    }
-}
-
-static void unlabelled_pixels_have_no_origin(void** state)
-{
-    fixture* f = begin_test(state);
-    const superpixel_inputs inputs = {.image = patchwork(f, 60, 40),
-                                      .previous = new_image(f, 60, 40, XA_I32, 1)};
-    memset(inputs.previous.data, -1, sizeof(int32_t) * 60 * 40);
-    const segmentation fresh = segment(f, inputs, with_count(30));
-    assert_int_equal(fresh.count, 30);
-    for (int32_t label = 0; label < fresh.count; label++)
-        assert_int_equal(LABEL_AT(fresh.origins, 0, label), -1);
-}
-
 static void floats_from_minus_1_to_2_are_clamped(void** state)
 {
     fixture* f = begin_test(state);
@@ -335,8 +293,6 @@ int main(int argc, char** argv)
         cmocka_unit_test(a_small_region_joins_the_nearest_colour),
         cmocka_unit_test(every_format_of_one_picture_gives_the_same_labels),
         cmocka_unit_test(a_mask_hides_its_outside_and_holds_the_count),
-        cmocka_unit_test(regions_follow_a_moving_scene),
-        cmocka_unit_test(unlabelled_pixels_have_no_origin),
         cmocka_unit_test(floats_from_minus_1_to_2_are_clamped),
         cmocka_unit_test(bad_floats_are_reported),
     };

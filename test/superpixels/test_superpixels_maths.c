@@ -35,7 +35,8 @@ static void colours_are_cielab(void** state)
         const double z = cube_root((0.0193 * r + 0.1192 * g + 0.9505 * b) / 1.089);
         const double lab[] = {116 * y - 16, stretched(500 * (x - y)), stretched(200 * (y - z))};
         bool fault = false;
-        const int32_t colour = xa_sp_pixel_colour(rgb, XA_U8, 3, XA_ORDER_RGB, 0, &fault);
+        const int32_t colour =
+            xa_sp_pixel_colour(rgb, XA_U8, 3, XA_ORDER_RGB, XA_SP_CHROMA_KNEE, 0, &fault);
         for (int c = 0; c < 3; c++)
             assert_float_equal(xa_sp_channel(colour, c) / 4.0, lab[c], (c ? 2 : 0.4));
     }

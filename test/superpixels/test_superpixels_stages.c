@@ -1,58 +1,5 @@
-// Splits and merges on their own.
-#include "superpixels/job.h"
-#include "superpixels/segmentation.h"
-
-// The back end's stages without sweeps and repairs, which could hide a fault, and with only one
-// kind of round. The regions to work on come in as the previous frame.
-
-static xa_sp_stages isolated;
-
-static xa_status skip_sweep(xa_engine* engine, xa_sp_state* s)
-{
-    (void)engine, (void)s;
-    return XA_OK;
-}
-
-static xa_status skip_round(xa_engine* engine, const xa_sp_state* s, const xa_sp_round* round)
-{
-    (void)engine, (void)s, (void)round;
-    return XA_OK;
-}
-
-static xa_status only_number(xa_engine* engine, const xa_sp_state* s, const xa_superpixels_job* job,
-                             int rounds)
-{
-    (void)rounds;
-    return isolated.number(engine, s, job);
-}
-
-static xa_status run_isolated(xa_engine* engine, const xa_superpixels_job* job)
-{
-    return xa_sp_segment(engine, job, &isolated);
-}
-
-// `count` must suggest regions of under 100 pixels, so that the cells are pixels.
-static segmentation run_rounds(fixture* f, bool splits, xa_image image, xa_image regions,
-                               int32_t count)
-{
-    isolated = f->device == XA_DEVICE_CPU ? xa_sp_cpu_stages : xa_sp_reference_stages;
-#ifdef XA_HAVE_CUDA
-    isolated = f->device == XA_DEVICE_CUDA ? xa_sp_cuda_stages : isolated;
-#endif
-    isolated.sweep = skip_sweep;
-    isolated.repair = only_number;
-    *(splits ? &isolated.merge : &isolated.split) = skip_round;
-
-    static xa_backend patched;
-    const xa_backend* whole = f->engine->backend;
-    patched = *whole;
-    patched.superpixels = run_isolated;
-    f->engine->backend = &patched;
-    const segmentation result =
-        segment(f, (superpixel_inputs){.image = image, .previous = regions}, with_count(count));
-    f->engine->backend = whole;
-    return result;
-}
+// The default method's splits and merges on their own.
+#include "superpixels/isolation.h"
 
 // Region 1 is two lobes of different shades, joined by a neck one pixel wide.
 static void a_split_reaches_behind_a_neck(void** state)
@@ -65,7 +12,7 @@ static void a_split_reaches_behind_a_neck(void** state)
             LABEL_AT(regions, x, y) = x < 10 || x > 16 || y == 8;
             XA_ROW(uint8_t, image, y)[x] = LABEL_AT(regions, x, y) * (x < 14 ? 80 : 240);
         }
-    const segmentation result = run_rounds(f, true, image, regions, 3);
+    const segmentation result = run_alone(f, CUTS, image, regions, with_count(3));
     assert_int_equal(result.count, 3);
     const int32_t left = LABEL_AT(result.labels, 1, 1), right = LABEL_AT(result.labels, 25, 1);
     assert_int_not_equal(left, right);
@@ -83,15 +30,35 @@ static void splits_of_ragged_regions_are_connected(void** state)
     fixture* f = begin_test(state);
     xa_superpixels_options ragged = with_count(60);
     ragged.beta = ragged.compactness = 0;
-    for (int i = 0; i < case_count(3); i++) {
+    for (int i = 0; i < case_count(4); i++) {
         const xa_image image = patchwork(f, 90, 60);
         const segmentation before = segment(f, (superpixel_inputs){.image = image}, ragged);
-        const segmentation after = run_rounds(f, true, image, before.labels, 90);
-        assert_int_equal(after.count, 99);
+        const segmentation after =
+            run_alone(f, i % 2 ? SPLITS : CUTS, image, before.labels, with_count(75));
+        assert_int_equal(after.count, 75);
         for (int32_t y = 0; y < 60; y++)
             for (int32_t x = 0; x < 90; x++)
                 assert_int_equal(LABEL_AT(after.origins, 0, LABEL_AT(after.labels, x, y)),
                                  LABEL_AT(before.labels, x, y));
+    }
+}
+
+// The region is far larger than the window, and a disc appears in it, on its own or across the rim.
+static void a_seed_splits_off_what_is_new(void** state)
+{
+    fixture* f = begin_test(state);
+    for (int32_t radius = 6; radius < 30; radius += 20) {
+        const xa_image image = new_image(f, 100, 80, XA_U8, 1);
+        for (int32_t y = 0; y < 80; y++)
+            for (int32_t x = 0; x < 100; x++)
+                AT(uint8_t, image, x, y) =
+                    (x - 60) * (x - 60) + (y - 40) * (y - 40) < radius * radius ? 200 : 50;
+        const segmentation result =
+            run_alone(f, SPLITS, image, new_image(f, 100, 80, XA_I32, 1), with_count(2));
+        assert_int_equal(result.count, 2);
+        for (int32_t i = 0; i < 100 * 80; i++)
+            assert_true(LABEL_AT(result.labels, i, 0) == 0 || AT(uint8_t, image, i, 0) == 200);
+        assert_true(keeps_to(f, &result, &image) == (radius == 6));
     }
 }
 
@@ -112,7 +79,7 @@ static void merges_join_only_neighbours_whatever_the_shape(void** state)
                 XA_ROW(uint8_t, image, y)
                 [x] = stripe == 7 ? 110 : stripe % 2 ? 250 : stripe == 6 ? 100 : 0;
             }
-        const segmentation result = run_rounds(f, false, image, regions, STRIPES - 1);
+        const segmentation result = run_alone(f, MERGES, image, regions, with_count(STRIPES - 1));
         assert_int_equal(result.count, STRIPES - 1);
         for (int32_t y = 0; y < height; y++)
             for (int32_t x = 0; x < width; x++)
@@ -126,6 +93,7 @@ int main(int argc, char** argv)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_split_reaches_behind_a_neck),
         cmocka_unit_test(splits_of_ragged_regions_are_connected),
+        cmocka_unit_test(a_seed_splits_off_what_is_new),
         cmocka_unit_test(merges_join_only_neighbours_whatever_the_shape),
     };
     return RUN_ON_EVERY_BACK_END(XA_OPERATION_SUPERPIXELS, tests, argc, argv);

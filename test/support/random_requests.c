@@ -3,7 +3,8 @@
 #include "minmax/oracle.h"
 #include "regions/requests.h"
 #include "stereo/scenes.h"
-#include "superpixels/segmentation.h"
+#include "superpixels/requests.h"
+#include "support/scenes.h"
 
 #include <math.h>
 
@@ -218,66 +219,6 @@ static void draw_stereo(fixture* f, request* r, xa_image size)
     r->outputs.stereo.confidence = stack_half_the_time(f, size, XA_U8);
 }
 
-static double pick(fixture* f, double low, double usual, double high)
-{
-    const int32_t choice = random_between(f, 0, 7);
-    return choice == 0 ? low : choice == 1 ? high : choice < 4 ? usual * 3 : usual;
-}
-
-static xa_superpixels_options random_superpixels_options(fixture* f)
-{
-    xa_superpixels_options options = with_size(random_between(f, 2, 1 << random_between(f, 2, 6)));
-    options.count = random_between(f, 0, 1) * random_between(f, 1, 1 << random_between(f, 1, 12));
-    options.min_area = random_between(f, 0, 2) ? 0 : random_between(f, 2, 60);
-    options.iterations = random_between(f, 0, 7) ? 1 : 2;
-    options.compactness = pick(f, 0, 1, 1000);
-    options.color_deviation = pick(f, 0.25, 2, 50);
-    options.beta = pick(f, 0, 0.75, 100);
-    options.alpha = pick(f, 0.01, 1, 100);
-    options.split_and_merge = random_between(f, 0, 5);
-    options.order = (xa_channel_order)random_between(f, XA_ORDER_BGR, XA_ORDER_RGB);
-    return options;
-}
-
-static xa_image random_picture(fixture* f, int32_t width, int32_t height)
-{
-    static const xa_type types[] = {XA_U8, XA_U16, XA_F32};
-    static const int32_t channels[] = {1, 3, 4};
-    const xa_image scene = patchwork(f, width, height);
-    const xa_type type = types[random_between(f, 0, 2)];
-    const xa_image picture = recast(f, &scene, type, channels[random_between(f, 0, 2)]);
-    if (type == XA_F32 && one_in(f, 4)) {
-        static const float strays[] = {NAN, 3, -0.5f, 1.5f};
-        const int32_t index = random_between(f, 0, width * height * picture.channels - 1);
-        AT(float, picture, index, 0) = strays[random_between(f, 0, 3)];
-    }
-    return picture;
-}
-
-static void draw_superpixels(fixture* f, request* r, xa_image size)
-{
-    const int32_t width = size.width, height = size.height;
-    r->image = random_picture(f, width, height);
-    if (one_in(f, 3)) {
-        const int32_t side = random_between(f, 1, 13);
-        r->mask =
-            random_blocks(f, width, height, XA_U8, side, 1 - (1 << random_between(f, 0, 13)), 255);
-        r->mask.type = random_between(f, XA_U8, XA_I8);
-    }
-    if (one_in(f, 3)) {
-        // Labels in many pieces, negative and far too large, as no real frame has them.
-        r->previous = random_blocks(f, width, height, XA_I32, random_between(f, 1, 20), -1, 38);
-        for (int32_t i = 0; i < width * height; i++)
-            if (one_in(f, 30))
-                AT(int32_t, r->previous, i, 0) = (int32_t)random_bits(f);
-    }
-    r->options.superpixels = random_superpixels_options(f);
-    xa_superpixels_outputs* out = &r->outputs.superpixels;
-    out->labels = new_image(f, width, height, XA_I32, 1);
-    out->count = new_record(f, sizeof(xa_count));
-    out->origins = half_the_time(f, 1, random_between(f, 1, width * height), XA_I32, 1);
-}
-
 static void draw_measure(fixture* f, request* r, xa_image size)
 {
     const int32_t width = size.width, height = size.height;
@@ -325,7 +266,7 @@ bool takes_stacks(function which)
 
 bool takes_batches(function which)
 {
-    return takes_stacks(which) || which == STEREO;
+    return takes_stacks(which) || which == STEREO || which == SUPERPIXELS;
 }
 
 request random_stack_request(fixture* f, function which, xa_image size)
@@ -382,7 +323,7 @@ request usual_stack_request(fixture* f, function which, xa_image size)
     FOR_EACH_PARAMETER (p, &r) {
         const xa_image shape = argument(&r, p);
         xa_image view;
-        if (p->role != INPUT)
+        if (p->role != INPUT || shape.type == XA_I64)
             view = new_stack(f, shape, shape.type, 1);
         else if (is_list(p))
             view = random_blocks(f, 1, shape.height, XA_U8, 1, 0, 255);

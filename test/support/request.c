@@ -23,8 +23,10 @@ static const struct {
                 {FIRST(left), IN(right), IN(mask), IN(right_mask), OUT(stereo, disparity, OUTPUT),
                  OUT(stereo, confidence, OUTPUT)}},
     [SUPERPIXELS] = {"xa_superpixels",
-                     {IN(image), IN(mask), IN(previous), OUT(superpixels, labels, OUTPUT),
-                      OUT(superpixels, count, COUNT), OUT(superpixels, origins, ROWS_BELOW_COUNT)}},
+                     {IN(image), IN(mask), IN(previous), IN(previous_ids),
+                      OUT(superpixels, labels, OUTPUT), OUT(superpixels, count, COUNT),
+                      OUT(superpixels, origins, ROWS_BELOW_COUNT),
+                      OUT(superpixels, ids, ROWS_THROUGH_COUNT)}},
     [MEASURE] = {"xa_superpixels_measure",
                  {IN(labels), IN(image), OUT(measures, areas, OUTPUT),
                   OUT(measures, colors, OUTPUT), OUT(measures, centroids, OUTPUT),
@@ -163,8 +165,9 @@ request blank_request(function which, int32_t width, int32_t height)
         break;
     case SUPERPIXELS:
         r.options.superpixels = xa_superpixels_defaults();
-        r.outputs.superpixels =
-            (xa_superpixels_outputs){.labels = words, .origins = shape(1, ROWS, XA_I32)};
+        r.previous_ids = shape(1, ROWS, XA_I64);
+        r.outputs.superpixels = (xa_superpixels_outputs){
+            .labels = words, .origins = shape(1, ROWS, XA_I32), .ids = r.previous_ids};
         break;
     default:
         r.options.regions = ROWS;
@@ -251,8 +254,8 @@ xa_status submit(xa_context* context, const request* r)
         return xa_stereo_masked(context, image, &r->right, &r->mask, &r->right_mask,
                                 &r->options.stereo, &r->outputs.stereo);
     case SUPERPIXELS:
-        return xa_superpixels(context, image, &r->mask, &r->previous, &r->options.superpixels,
-                              &r->outputs.superpixels);
+        return xa_superpixels_follow(context, image, &r->mask, &r->previous, &r->previous_ids,
+                                     &r->options.superpixels, &r->outputs.superpixels);
     default:
         return xa_superpixels_measure(context, &r->labels, image, r->options.regions,
                                       &r->outputs.measures);

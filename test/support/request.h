@@ -35,7 +35,8 @@ enum { MAX_COLUMNS = 40 };
 typedef struct request {
     function function;
     xa_image image; // the first input, whatever it is called
-    xa_image values, mask, right, right_mask, previous, labels, markers, old_ids, new_ids;
+    xa_image values, mask, right, right_mask, previous, previous_ids, labels, markers, old_ids,
+        new_ids;
     xa_column columns[MAX_COLUMNS];
     int32_t column_count;
     union {

@@ -83,13 +83,37 @@ Raster Inputs::values(const std::string& path)
     return greyIfEqual(read(path, PALETTE_COLORS, layout.isBatch));
 }
 
-cv::Mat Inputs::photograph(const std::string& path)
+Raster Inputs::readImages(const std::string& path)
 {
     Raster found = read(path, PALETTE_COLORS, true);
-    if (layout.pages > 1)
-        throw FileError(path, "has several pages, and this subcommand takes one image");
+    if (layout.isVolume())
+        throw FileError(path, offersSlices
+                                  ? "has several pages; --slices takes each alone"
+                                  : "has several pages, and this subcommand takes one image");
+    return found;
+}
+
+cv::Mat Inputs::spectra(const std::string& path)
+{
+    constexpr size_t mostBands = std::min(256, CV_CN_MAX);
+    Raster found = readImages(path);
+    if (found.bands.size() > mostBands)
+        throw FileError(path, cv::format("has more than %zu bands", mostBands));
+    if (found.isColour)
+        std::reverse(found.bands.begin(), found.bands.end());
+    for (cv::Mat& band : found.bands)
+        if (!found.codes.empty())
+            band = found.codes.floatsOf(band);
+    cv::Mat image;
+    cv::merge(found.bands, image);
+    return image;
+}
+
+cv::Mat Inputs::photograph(const std::string& path, const std::string& advice)
+{
+    Raster found = readImages(path);
     if ((found.bands.size() != 1 && found.bands.size() != 3) || !found.codes.empty())
-        throw FileError(path, "must have one band or three, of 8 or 16 bits or of floats");
+        throw FileError(path, "must have one band or three, of 8 or 16 bits or of floats" + advice);
     if (!found.isColour) // any three bands are taken for red, green and blue
         std::reverse(found.bands.begin(), found.bands.end());
     cv::Mat image;

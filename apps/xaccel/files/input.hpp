@@ -17,8 +17,13 @@ public:
     // By its colours. If their channels are all equal, they become grey.
     Raster values(const std::string& path);
 
-    // One page, grey or BGR, in which white fills the depth.
-    cv::Mat photograph(const std::string& path);
+    // Grey or BGR, in which white fills the depth. Only a batch may have several pages. `advice`
+    // ends the refusal of other bands.
+    cv::Mat photograph(const std::string& path, const std::string& advice = "");
+
+    // The same for all the bands as they are, as channels. A colour image's are red, green and
+    // blue.
+    cv::Mat spectra(const std::string& path);
 
     // CV_8UC1: 255 where any band is not zero.
     cv::Mat mask(const std::string& path);
@@ -31,9 +36,11 @@ public:
 
     Layout layout;
     int palette = PALETTE_COLORS;
+    bool offersSlices = false; // the subcommand has --slices
 
 private:
     Raster read(const std::string& path, Palette wanted, bool asBatch);
+    Raster readImages(const std::string& path);
 };
 
 // A colour image whose channels are all equal becomes grey.

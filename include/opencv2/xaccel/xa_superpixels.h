@@ -14,6 +14,19 @@ extern "C" {
 /** @addtogroup xaccel_core
 @{ */
 
+typedef enum xa_superpixels_method {
+    XA_SUPERPIXELS_ADAPTIVE, /**< xaccel's own, which is faster and follows edges better */
+    /** BASS as published, for sRGB and sizes up to 1,000. It takes no `count`, `iterations`,
+    `compactness` or `previous`. Start from xa_superpixels_bass_defaults(). */
+    XA_SUPERPIXELS_BASS
+} xa_superpixels_method;
+
+/** What an image's channels mean. */
+typedef enum xa_superpixels_color {
+    XA_SUPERPIXELS_SRGB, /**< sRGB or grey, which is compared in CIELAB */
+    XA_SUPERPIXELS_RAW   /**< 1 to 256 numbers of any range, at their Euclidean distance */
+} xa_superpixels_color;
+
 typedef struct xa_superpixels_options {
     /** The side of a typical region, 2 … 65535; default 15. The detail decides how many there are.
      */
@@ -28,38 +41,63 @@ typedef struct xa_superpixels_options {
     double color_deviation; /**< σ of a region's colour in CIELAB units, 0.25 … 50; default 2 */
     double beta;            /**< the Potts weight, 0 … 100: more is smoother; default 0.75 */
     double alpha; /**< the concentration, 0.01 … 100: more gives more regions; default 1 */
-    bool split_and_merge;   /**< default true; without it the regions stay alike in size */
-    xa_channel_order order; /**< default BGR */
-    uint64_t reserved[8];
+    bool split_and_merge;         /**< default true; without it the regions stay alike in size */
+    xa_channel_order order;       /**< default BGR */
+    xa_superpixels_method method; /**< default #XA_SUPERPIXELS_ADAPTIVE */
+    xa_superpixels_color color;   /**< default #XA_SUPERPIXELS_SRGB */
+    /** Takes the place of `color_deviation` in two cases. For raw colour it is in the image's
+    units, and 0, the default, measures it from each image. For BASS it is the authors' σ, up to 1,
+    and 0 means their 0.018. */
+    double sigma;
+    uint64_t reserved[6];
 } xa_superpixels_options;
 
 /** What to compute; all but `labels` may be absent. */
 typedef struct xa_superpixels_outputs {
     xa_image labels; /**< #XA_I32, of the image's size: 0 … count − 1, each one 4-connected piece */
-    xa_place count; /**< an #xa_count */
+    xa_place count; /**< an #xa_count for each item */
     /** #XA_I32, 1 wide. Row i is the label in `previous` that region i comes from, or −1. Regions
     past the table's height are left out, and rows past the count are unspecified. */
     xa_image origins;
-    uint64_t reserved[32];
+    /** #XA_I64, 1 wide. Row 1 + i is an id that region i keeps from frame to frame, and that no
+    other region ever gets. Row 0 is the next unused id. Further rows are as in `origins`. */
+    xa_image ids;
+    uint64_t reserved[23];
 } xa_superpixels_outputs;
 
 XA_API xa_superpixels_options xa_superpixels_defaults(void);
+
+/** The options of BASS as its authors set them: `beta` and `alpha` are 0.5. */
+XA_API xa_superpixels_options xa_superpixels_bass_defaults(void);
 
 /** Divides an image into superpixels.
 
 @param context the context.
 @param image sRGB or grey: 1, 3 or 4 channels of #XA_U8, #XA_U16 or #XA_F32; at most 2³⁰ pixels, and
 65,535 a side. Alpha is ignored. Floats are clamped to 0 … 1; a NaN or one beyond −1 … 2 is
-#XA_ERROR_DATA.
+#XA_ERROR_DATA. Raw colour is of #XA_F32, #XA_F64 or integers up to 32 bits, and must be finite. It
+may be a batch, and all the other views then have as many items.
 @param mask null, or #XA_U8 or #XA_I8 of the image's size. Where it is 0 the label is −1.
 @param previous null, or #XA_I32 of the image's size: the previous frame's labels, to start from.
-Pass null for the first frame and after a cut, as very large regions do not split.
+If they do not fit this frame, as after a cut, or have several times too many or too few regions for
+the options, the result is that without them.
 @param options null for the defaults.
 @param outputs where the results go.
 */
 XA_API xa_status xa_superpixels(xa_context* context, const xa_image* image, const xa_image* mask,
                                 const xa_image* previous, const xa_superpixels_options* options,
                                 const xa_superpixels_outputs* outputs);
+
+/** xa_superpixels() for a video whose regions keep their ids.
+
+@param context, image, mask, previous, options, outputs as for xa_superpixels().
+@param previous_ids the `ids` of the frame that gave `previous`, or null for the first frame.
+*/
+XA_API xa_status xa_superpixels_follow(xa_context* context, const xa_image* image,
+                                       const xa_image* mask, const xa_image* previous,
+                                       const xa_image* previous_ids,
+                                       const xa_superpixels_options* options,
+                                       const xa_superpixels_outputs* outputs);
 
 /** What to measure; any may be absent.
 

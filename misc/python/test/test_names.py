@@ -17,7 +17,7 @@ FUNCTIONS = """
 """
 ONE_CONSTANT_OF_EACH_ENUM = """
     ORDER_RGB DEVICE_CPU NUMBERING_FIRST_PIXEL LABEL_GOLD SITES_ZERO METRIC_L1 SITE_RANK
-    DISTANCE_AUTO STEREO_COST_GRADIENT STEREO_CHECK_MARK
+    DISTANCE_AUTO STEREO_COST_GRADIENT STEREO_CHECK_MARK SUPERPIXELS_BASS SUPERPIXELS_RAW
 """
 MEMBERS = {
     "StreamRef": "fromAddress",
@@ -27,7 +27,7 @@ MEMBERS = {
     "MinmaxOptions": "channel",
     "Extrema": "found minVal maxVal minLoc maxLoc",
     "SuperpixelsOptions": """size count minArea iterations compactness colorDeviation beta alpha
-        splitAndMerge order""",
+        splitAndMerge order method color sigma forMethod""",
     "Superpixels": """create getOptions setOptions getVideoMode setVideoMode iterate
         getNumberOfSuperpixels getLabels getOrigins getLabelContourMask getShapes getMeanColors
         getAdjacency""",

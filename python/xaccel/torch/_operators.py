@@ -143,7 +143,7 @@ _RECIPES = {
     "min_max_loc": Recipe(_TWO, _shapes.extremes, _vmap_as_batch, _search_as_batch),
     "stereo": Recipe(_ONE, _shapes.disparities, _vmap_as_batch),
     "stereo_with_confidence": Recipe(_TWO, _shapes.disparities_and_confidence, _vmap_as_batch),
-    "superpixels": Recipe(_TWO, _shapes.superpixels, _vmap_in_turn),
+    "superpixels": Recipe(_TWO, _shapes.superpixels, _vmap_as_batch),
     "superpixels_with_origins": Recipe(
         "(Tensor, Tensor, Tensor)", _shapes.superpixels_and_origins, _refuse_vmap
     ),

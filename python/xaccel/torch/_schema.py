@@ -11,6 +11,8 @@ import typing
 from collections.abc import Callable
 from typing import Any, Literal
 
+from .._types import Usual
+
 # PyTorch takes an argument called "device" for its own.
 DEVICE = "backend"
 
@@ -63,7 +65,7 @@ def _option(parameter: inspect.Parameter) -> str:
     kind = _TYPES_BY_NAME.get(name) or _type_of(parameter.annotation)
     if default is parameter.empty:
         return f"{kind} {name}"
-    if default == math.inf:  # which a schema cannot spell
+    if default == math.inf or isinstance(default, Usual):  # which a schema cannot spell
         return f"{kind}? {name}=None"
     spelling = json.dumps(default) if isinstance(default, str) else default
     return f"{kind} {DEVICE if name == 'device' else name}={spelling}"

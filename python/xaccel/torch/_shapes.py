@@ -12,7 +12,14 @@ import torch
 from torch import Tensor
 
 from .._minmax import EVERY_CHANNEL
-from .._types import Arguments, count_channels, count_spatial_axes, name_of
+from .._types import (
+    MAX_CHANNELS,
+    MAX_RAW_CHANNELS,
+    Arguments,
+    count_channels,
+    count_spatial_axes,
+    name_of,
+)
 
 Shapes = Callable[[Tensor, Arguments], Any]  # the tensor is the first argument
 
@@ -23,7 +30,8 @@ def spatial_axes(shape: tuple[int, ...], given: Arguments) -> int:
 
 def search_axes(shape: tuple[int, ...], given: Arguments) -> tuple[int, int | None]:
     """For a function with `channel_axis`: how many axes are space, and the channels, if any."""
-    channels = count_channels(shape, given["spatial_dims"], given["channel_axis"])
+    most = MAX_RAW_CHANNELS if "color" in given else MAX_CHANNELS
+    channels = count_channels(shape, given["spatial_dims"], given["channel_axis"], most=most)
     return spatial_axes(shape[:-1] if channels else shape, given), channels
 
 
@@ -62,9 +70,10 @@ def disparities_and_confidence(left: Tensor, given: Arguments) -> tuple[Tensor, 
     return found, torch.empty_like(found, dtype=torch.uint8)
 
 
-def superpixels(image: Tensor, _: Arguments) -> tuple[Tensor, Tensor]:
-    count = image.new_empty((), dtype=torch.int32)
-    return count.new_empty(image.shape[:2]), count
+def superpixels(image: Tensor, given: Arguments) -> tuple[Tensor, Tensor]:
+    _, channels = search_axes(image.shape, {"spatial_dims": None, "channel_axis": None} | given)
+    shape = image.shape[:-1] if channels else image.shape
+    return image.new_empty(shape, dtype=torch.int32), image.new_empty(shape[:-2], dtype=torch.int32)
 
 
 def superpixels_and_origins(image: Tensor, given: Arguments) -> tuple[Tensor, Tensor, Tensor]:

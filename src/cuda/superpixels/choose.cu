@@ -86,8 +86,9 @@ __device__ __forceinline__ int accept_proposals(const xa_sp_state& s, const xa_s
 }
 
 __global__ void __launch_bounds__(scan_threads)
-    choose_proposals(const xa_sp_state s, const xa_sp_round round)
+    choose_proposals(XA_SP_BATCH_STATE batch, const xa_sp_round round)
 {
+    const xa_sp_state s = own_item(batch);
     __shared__ Shared shared;
     for (int rank = threadIdx.x; rank < XA_SP_RANKS; rank += scan_threads)
         shared.histogram[rank] = 0;
@@ -95,7 +96,8 @@ __global__ void __launch_bounds__(scan_threads)
         shared.regions = 0;
         shared.cutoff = {round.rank_limit, 0};
     }
-    await_previous_kernel();
+    if (!has_work(s))
+        return;
     const int slots = s.tally->slots;
     __syncthreads();
     count_ranks(s, round, shared);
@@ -111,7 +113,7 @@ __global__ void __launch_bounds__(scan_threads)
 
 xa_status choose(xa_engine* engine, const xa_sp_state* s, const xa_sp_round* round)
 {
-    return launch(engine, choose_proposals, {1, scan_threads}, *s, *round);
+    return launch_on(engine, s, choose_proposals, {1, scan_threads}, *round);
 }
 
 } // namespace xa::superpixels

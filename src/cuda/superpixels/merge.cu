@@ -7,9 +7,11 @@ namespace {
 
 constexpr int cells_per_thread = 4;
 
-__global__ void propose_merges(const xa_sp_state s, int target)
+__global__ void propose_merges(XA_SP_BATCH_STATE batch, int target)
 {
-    await_previous_kernel();
+    const xa_sp_state s = own_item(batch);
+    if (!has_work(s))
+        return;
     const auto [x, y] = cell_of_thread();
     const int32_t a = xa_sp_label_at(&s, x, y);
     const int32_t right = xa_sp_label_at(&s, x + 1, y), below = xa_sp_label_at(&s, x, y + 1);
@@ -25,13 +27,15 @@ __global__ void propose_merges(const xa_sp_state s, int target)
 // The first `region_blocks` blocks join the sums and refit, which is slow and so starts first. The
 // others relabel the cells.
 __global__ void __launch_bounds__(block_threads)
-    apply_merges(const xa_sp_state s, int region_blocks)
+    apply_merges(XA_SP_BATCH_STATE batch, int region_blocks)
 {
-    await_previous_kernel();
+    const xa_sp_state s = own_item(batch);
+    if (!has_work(s))
+        return;
     const int block = blockIdx.x;
     if (block < region_blocks) {
         if (const int index = index_of_thread(); index < s.capacity)
-            xa_sp_finish_merge(&s, index);
+            xa_sp_finish_merge(&s, index, 0);
         return;
     }
     const int first = (block - region_blocks) * block_threads * cells_per_thread + threadIdx.x;
@@ -49,13 +53,13 @@ __global__ void __launch_bounds__(block_threads)
 
 xa_status merge(xa_engine* engine, const xa_sp_state* s, const xa_sp_round* round)
 {
-    XA_TRY(launch(engine, propose_merges, over_cells(s->width, s->height, block_rows), *s,
-                  round->target));
+    XA_TRY(launch_on(engine, s, propose_merges, over_cells(s->width, s->height, block_rows),
+                     round->target));
     XA_TRY(choose(engine, s, round));
     const unsigned region_blocks = blocks_for(s->capacity, block_threads);
     const unsigned cell_blocks = blocks_for(s->width * s->height, block_threads * cells_per_thread);
-    return launch(engine, apply_merges, {region_blocks + cell_blocks, block_threads}, *s,
-                  static_cast<int>(region_blocks));
+    return launch_on(engine, s, apply_merges, {region_blocks + cell_blocks, block_threads},
+                     static_cast<int>(region_blocks));
 }
 
 } // namespace xa::superpixels

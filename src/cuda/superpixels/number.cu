@@ -1,111 +1,103 @@
-// Writes the final labels, after repairs if they are needed.
+// Gives out the final labels, and the regions' ids.
 #include "cuda/superpixels/stages.cuh"
-#include "superpixels/maths/repair.h"
 
 namespace xa::superpixels {
 namespace {
 
-__global__ void __launch_bounds__(scan_threads)
-    number_regions(const xa_sp_state s, const xa_image count, const xa_image origins)
+__global__ void __launch_bounds__(scan_threads) number_regions(XA_SP_BATCH_STATE batch)
 {
-    await_previous_kernel();
+    const xa_sp_state s = own_item(batch);
+    if (!has_work(s))
+        return;
     const auto exists = [&](int label) { return int{s.sums[label].of[XA_SP_N] != 0}; };
     const int total = scan_in_block(s.tally->slots, exists, [&](int label, int number) {
         s.targets[label] = number;
         if (exists(label))
-            xa_sp_report_origin(&s, &origins, number, label);
+            xa_sp_report_origin(&s, number, label, false);
     });
     if (threadIdx.x == 0)
-        xa_sp_report(&count, total, s.tally->fault);
+        xa_sp_report_count(&s, total);
 }
 
-template <bool IsRepaired>
-__global__ void write_labels(const xa_sp_state s, const xa_image labels)
+__global__ void write_labels(XA_SP_BATCH_STATE batch)
 {
-    await_previous_kernel();
-    const auto [x, y] = cell_of_thread();
-    if (x >= s.width || y >= s.height)
+    const xa_sp_state s = own_item(batch);
+    if (!has_work(s))
         return;
-    if (IsRepaired)
-        xa_sp_write_piece(&s, x, y, &labels);
-    else
-        XA_ROW(int32_t, labels, y)[x] = s.targets[s.labels[y * s.width + x]];
-}
-
-// Runs a pass of superpixels/maths/repair.h if at least `repairs` rounds have found work. The host
-// queues every round without knowing which are needed.
-template <void (*Pass)(const xa_sp_state*, int32_t, int32_t)>
-__global__ void run_pass(const xa_sp_state s, int repairs)
-{
-    await_previous_kernel();
     const auto [x, y] = cell_of_thread();
-    if (x < s.width && y < s.height && s.tally->repairs >= repairs)
-        Pass(&s, x, y);
-}
-
-__global__ void offer_pieces(const xa_sp_state s, int round)
-{
-    await_previous_kernel();
-    const auto [x, y] = cell_of_thread();
-    if (x < s.width && y < s.height && s.tally->repairs >= round)
-        xa_sp_offer_pieces(&s, x, y, round);
+    if (x < s.width && y < s.height)
+        XA_ROW(int32_t, s.views.labels, y)[x] = s.targets[s.labels[y * s.width + x]];
 }
 
 // A block takes a row. Without `Numbers` it counts the row's roots into `row_starts`. With it, it
 // gives them their final labels, once sum_rows has turned those counts into prefix sums.
 template <bool Numbers>
-__global__ void __launch_bounds__(scan_threads)
-    visit_roots(const xa_sp_state s, const xa_image origins)
+__global__ void __launch_bounds__(scan_threads) visit_roots(XA_SP_BATCH_STATE batch)
 {
-    await_previous_kernel();
+    const xa_sp_state s = own_item(batch);
+    if (!has_work(s))
+        return;
     const int y = blockIdx.x, first = y * s.width;
     const auto is_root = [&](int x) { return int{xa_sp_is_root(&s, first + x)}; };
     const int total = scan_in_block(s.width, is_root, [&](int x, int before) {
         if (Numbers && is_root(x)) {
             s.colours[first + x] = s.row_starts[y] + before;
-            xa_sp_report_origin(&s, &origins, s.row_starts[y] + before, s.labels[first + x]);
+            xa_sp_report_origin(&s, s.row_starts[y] + before, s.labels[first + x],
+                                xa_sp_is_stray(&s, first + x));
         }
     });
     if (!Numbers && threadIdx.x == 0)
         s.row_starts[y] = total;
 }
 
-__global__ void __launch_bounds__(scan_threads) sum_rows(const xa_sp_state s, const xa_image count)
+__global__ void __launch_bounds__(scan_threads) sum_rows(XA_SP_BATCH_STATE batch)
 {
-    await_previous_kernel();
+    const xa_sp_state s = own_item(batch);
+    if (!has_work(s))
+        return;
     const int total = scan_in_block(
         s.height, [&](int y) { return s.row_starts[y]; },
         [&](int y, int above) { s.row_starts[y] = above; });
     if (threadIdx.x == 0)
-        xa_sp_report(&count, total, s.tally->fault);
+        xa_sp_report_count(&s, total);
+}
+
+__global__ void __launch_bounds__(scan_threads) give_new_ids(XA_SP_BATCH_STATE batch)
+{
+    const xa_sp_state s = own_item(batch);
+    if (!has_work(s))
+        return;
+    const auto id_of = [&](int number) { return XA_ROW(uint64_t, s.views.ids, 1 + number); };
+    const auto is_new = [&](int number) { return int{*id_of(number) == UINT64_MAX}; };
+    const uint64_t unused = xa_sp_first_unused_id(&s);
+    const int total =
+        scan_in_block(xa_sp_regions_with_ids(&s), is_new, [&](int number, int before) {
+            if (is_new(number))
+                *id_of(number) = unused + before;
+        });
+    if (threadIdx.x == 0)
+        *XA_ROW(uint64_t, s.views.ids, 0) = unused + total;
 }
 
 } // namespace
 
-xa_status number(xa_engine* engine, const xa_sp_state* s, const xa_superpixels_job* job)
+xa_status number(xa_engine* engine, const xa_sp_state* s)
 {
-    XA_TRY(launch(engine, number_regions, {1, scan_threads}, *s, job->count, job->origins));
-    return launch(engine, write_labels<false>, over_cells(s->width, s->height, block_rows), *s,
-                  job->labels);
+    XA_TRY(launch_on(engine, s, number_regions, {1, scan_threads}));
+    return launch_on(engine, s, write_labels, over_cells(s->width, s->height, block_rows));
 }
 
-xa_status repair(xa_engine* engine, const xa_sp_state* s, const xa_superpixels_job* job, int rounds)
+xa_status number_pieces(xa_engine* engine, const xa_sp_state* s)
 {
-    const Grid pixels = over_cells(s->width, s->height, block_rows),
-               rows = {s->height, scan_threads};
-    XA_TRY(launch(engine, run_pass<xa_sp_plant_runs>, pixels, *s, 0));
-    XA_TRY(launch(engine, run_pass<xa_sp_link_runs>, pixels, *s, 0));
-    XA_TRY(launch(engine, run_pass<xa_sp_measure_pieces>, pixels, *s, 0));
-    XA_TRY(launch(engine, run_pass<xa_sp_find_largest_pieces>, pixels, *s, 0));
-    for (int round = 0; round < rounds; round++) {
-        XA_TRY(launch(engine, offer_pieces, pixels, *s, round));
-        XA_TRY(launch(engine, run_pass<xa_sp_join_pieces>, pixels, *s, round + 1));
-        XA_TRY(launch(engine, run_pass<xa_sp_settle_pieces>, pixels, *s, round + 1));
-    }
-    XA_TRY(launch(engine, visit_roots<false>, rows, *s, job->origins));
-    XA_TRY(launch(engine, sum_rows, {1, scan_threads}, *s, job->count));
-    XA_TRY(launch(engine, visit_roots<true>, rows, *s, job->origins));
-    return launch(engine, write_labels<true>, pixels, *s, job->labels);
+    const Grid rows = {s->height, scan_threads};
+    XA_TRY(launch_on(engine, s, visit_roots<false>, rows));
+    XA_TRY(launch_on(engine, s, sum_rows, {1, scan_threads}));
+    return launch_on(engine, s, visit_roots<true>, rows);
+}
+
+xa_status identify(xa_engine* engine, const xa_sp_state* s)
+{
+    return launch_on(engine, s, give_new_ids, {1, scan_threads});
 }
 
 } // namespace xa::superpixels

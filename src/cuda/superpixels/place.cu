@@ -8,37 +8,38 @@ namespace {
 // and adds them to the ledger at once.
 constexpr int columns = 2;
 
-struct FromGrid {
-    static constexpr int rows = 1; // more would leave too few threads at the coarsest level
-    xa_sp_grid grid;
-    xa_image previous;
+template <xa_sp_pattern Pattern>
+struct FromPattern {
+    // More would leave too few threads at the coarsest level.
+    static constexpr int rows = Pattern == XA_SP_PIECES ? 4 : 1;
 
-    __device__ int32_t operator()(const xa_sp_state& s, int x, int y) const
+    __device__ static int32_t label_at(const xa_sp_state& s, int x, int y)
     {
-        return xa_sp_first_label(&s, &grid, &previous, x, y);
+        return xa_sp_first_label(&s, Pattern, x, y);
     }
 };
 
 struct FromAbove {
     static constexpr int rows = 4;
 
-    __device__ int32_t operator()(const xa_sp_state& s, int x, int y) const
+    __device__ static int32_t label_at(const xa_sp_state& s, int x, int y)
     {
         return xa_sp_inherited_label(&s, x, y);
     }
 };
 
 template <typename Source>
-__global__ void __launch_bounds__(block_threads)
-    place_cells(const xa_sp_state s, const Source source)
+__global__ void __launch_bounds__(block_threads) place_cells(XA_SP_BATCH_STATE batch)
 {
+    const xa_sp_state s = own_item(batch);
     constexpr int cells = columns * Source::rows;
     __shared__ Ledger ledger;
     const int rank = threadIdx.y * warp_size + threadIdx.x;
     const int left = blockIdx.x * warp_size * columns, top = blockIdx.y * block_rows * Source::rows;
     const int own_x = threadIdx.x * columns, own_y = threadIdx.y * Source::rows;
     ledger.open(rank);
-    await_previous_kernel();
+    if (!has_work(s))
+        return;
 
     int32_t colours[cells], labels[cells];
 #pragma unroll
@@ -46,7 +47,7 @@ __global__ void __launch_bounds__(block_threads)
         const int x = min(left + own_x + i % columns, s.width - 1),
                   y = min(top + own_y + i / columns, s.height - 1);
         colours[i] = s.colours[y * s.width + x];
-        labels[i] = source(s, x, y);
+        labels[i] = Source::label_at(s, x, y);
     }
 #pragma unroll
     for (int i = 0; i < cells; i++) {
@@ -72,33 +73,37 @@ __global__ void __launch_bounds__(block_threads)
     ledger.close(s.sums, rank, left, top);
 }
 
-__global__ void clear_sums(const xa_sp_state s)
+__global__ void clear_sums(XA_SP_BATCH_STATE batch)
 {
-    await_previous_kernel();
+    const xa_sp_state s = own_item(batch);
+    if (!has_work(s))
+        return;
     if (const int index = index_of_thread(); index < s.capacity)
         xa_sp_clear_sums(&s, index);
 }
 
 template <typename Source>
-xa_status place(xa_engine* engine, const xa_sp_state* s, const Source& source)
+xa_status place(xa_engine* engine, const xa_sp_state* s)
 {
     const Grid grid = over_cells(xa_divide_up(s->width, columns),
                                  xa_divide_up(s->height, Source::rows), block_rows);
-    return launch(engine, place_cells<Source>, grid, *s, source);
+    return launch_on(engine, s, place_cells<Source>, grid);
 }
 
 } // namespace
 
-xa_status start(xa_engine* engine, const xa_sp_state* s, const xa_sp_grid* grid,
-                const xa_image* previous)
+xa_status start(xa_engine* engine, const xa_sp_state* s)
 {
-    return place(engine, s, FromGrid{*grid, *previous});
+    const xa_sp_pattern pattern = s->grid.pattern;
+    return (pattern == XA_SP_RECTANGLES  ? place<FromPattern<XA_SP_RECTANGLES>>
+            : pattern == XA_SP_HONEYCOMB ? place<FromPattern<XA_SP_HONEYCOMB>>
+                                         : place<FromPattern<XA_SP_PIECES>>)(engine, s);
 }
 
 xa_status inherit(xa_engine* engine, const xa_sp_state* s)
 {
-    XA_TRY(launch(engine, clear_sums, over_indices(s->capacity), *s));
-    return place(engine, s, FromAbove{});
+    XA_TRY(launch_on(engine, s, clear_sums, over_indices(s->capacity)));
+    return place<FromAbove>(engine, s);
 }
 
 } // namespace xa::superpixels

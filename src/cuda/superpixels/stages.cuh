@@ -7,25 +7,60 @@
 
 #include <cub/block/block_scan.cuh>
 
+#include <type_traits>
+
 namespace xa::superpixels {
 
-xa_status convert(xa_engine* engine, const xa_sp_state* s, const xa_sp_grid* grid,
-                  const xa_superpixels_job* job);
-xa_status halve(xa_engine* engine, const xa_sp_state* s, int32_t* coarse);
-xa_status start(xa_engine* engine, const xa_sp_state* s, const xa_sp_grid* grid,
-                const xa_image* previous);
-xa_status inherit(xa_engine* engine, const xa_sp_state* s);
-xa_status fit(xa_engine* engine, const xa_sp_state* s);
+xa_status run_pass(xa_engine* engine, const xa_sp_state* s, xa_sp_pass pass);
+xa_sp_stage convert, halve, start, inherit, fit, number, number_pieces, identify;
 xa_status sweep(xa_engine* engine, xa_sp_state* s);
-xa_status split(xa_engine* engine, const xa_sp_state* s, const xa_sp_round* round);
-xa_status merge(xa_engine* engine, const xa_sp_state* s, const xa_sp_round* round);
-xa_status number(xa_engine* engine, const xa_sp_state* s, const xa_superpixels_job* job);
-xa_status repair(xa_engine* engine, const xa_sp_state* s, const xa_superpixels_job* job,
-                 int rounds);
+xa_status bass_sweep(xa_engine* engine, xa_sp_state* s);
+xa_sp_round_stage split, bass_split, merge;
 
 // Accepts a round's best proposals, from `ranks` for splits or `offers` for merges. Fills
 // `targets`, and brings the tally up to date.
-xa_status choose(xa_engine* engine, const xa_sp_state* s, const xa_sp_round* round);
+xa_sp_round_stage choose;
+// The same for splits, whose leaving cells it then moves.
+xa_sp_round_stage carry_out_splits;
+
+// A kernel's first parameter: the state of a batch.
+#define XA_SP_BATCH_STATE const __grid_constant__ xa_sp_state
+
+// Launches a grid for each item, with the state and then these arguments.
+template <typename Kernel, typename... Arguments>
+xa_status launch_on(xa_engine* engine, const xa_sp_state* s, Kernel kernel, Grid grid,
+                    const Arguments&... arguments)
+{
+    grid.blocks.z = xa_items(&s->views.image);
+    return launch(engine, kernel, grid, *s, arguments...);
+}
+
+// The state of this block's item. The compiler keeps only what the kernel uses.
+__device__ __forceinline__ xa_sp_state own_item(const xa_sp_state& batch)
+{
+    xa_sp_state s = batch;
+    const auto move = [](ptrdiff_t stride, auto*&... pointers) {
+        ((pointers = reinterpret_cast<std::remove_reference_t<decltype(pointers)>>(
+              reinterpret_cast<char*>(pointers) + blockIdx.z * stride)),
+         ...);
+    };
+    const auto move_views = [&](auto&... views) { (move(views.item_stride, views.data), ...); };
+    move(static_cast<ptrdiff_t>(s.item_bytes), s.colours, s.coarser_colours, s.labels, s.spare,
+         s.sums, s.models, s.prior_areas, s.origins, s.offers, s.ranks, s.targets, s.tally,
+         s.piece_offers, s.row_starts, s.pieces, s.spectra, s.coarser_spectra, s.mean_spectra,
+         s.spectrum_sums, s.scale, s.bass_models, s.squares, s.queue);
+    xa_sp_views& v = s.views;
+    move_views(v.image, v.mask, v.previous, v.previous_ids, v.labels, v.origins, v.ids);
+    move(v.count.stride, v.count.data);
+    return s;
+}
+
+// Begins every kernel, in place of await_previous_kernel. The block returns at once if it is false.
+__device__ __forceinline__ bool has_work(const xa_sp_state& s)
+{
+    await_previous_kernel();
+    return xa_sp_applies(&s);
+}
 
 constexpr int block_rows = 8, block_threads = warp_size * block_rows;
 constexpr int scan_threads = 1024;

@@ -4,6 +4,7 @@
 #define XA_SUPERPIXELS_CPU_BANDS_H
 
 #include "platform/atomics.h"
+#include "platform/bit_rows.h"
 #include "platform/threads.h"
 #include "platform/vectors.h"
 #include "superpixels/reference/stages.h"
@@ -91,6 +92,16 @@ XA_INLINE void xa_sp_move_cell(const xa_sp_state* s, xa_sp_ledger* ledger, int32
     xa_sp_add_cell(xa_sp_account(ledger, s->labels[cell]), s->colours[cell], x, y, -1);
     xa_sp_add_cell(xa_sp_account(ledger, label), s->colours[cell], x, y, 1);
     s->labels[cell] = label;
+}
+
+// Of the 64 cells from (left, y), those that have an edge neighbour with another label.
+XA_INLINE uint64_t xa_sp_border_cells(const xa_sp_state* s, int32_t left, int32_t y)
+{
+    const int32_t *at = &s->labels[y * s->width + left], rest = s->width - left;
+    const uint64_t east = xa_different(at, at + 1, rest - 1);
+    const uint64_t west = east << 1 | (left > 0 && at[-1] != at[0]);
+    return east | west | xa_different(at, y > 0 ? at - s->width : at, rest) |
+           xa_different(at, y + 1 < s->height ? at + s->width : at, rest);
 }
 
 #endif

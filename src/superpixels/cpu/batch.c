@@ -94,14 +94,14 @@ XA_INLINE int32_t price(const pricing* p, int32_t i, int32_t ring, int32_t potts
 
 XA_INLINE void price_own(const xa_sp_state* s, pricing* restrict p)
 {
-    const int32_t count = padded_count(p), potts = s->potts;
+    const int32_t count = padded_count(p), potts = s->potts, inertia = xa_sp_inertia(s);
     gather_gaussians(s, p, p->around[1][1]);
     XA_VECTOR_LOOP()
     for (int32_t i = 0; i < count; i++) {
         const int32_t own = p->around[1][1][i], ring = ring_of(p, i, own);
         const bool may_leave = xa_sp_may_leave(ring) & (own != XA_SP_NONE);
         p->own[i] = p->best[i] = own;
-        p->lowest[i] = price(p, i, ring, potts);
+        p->lowest[i] = price(p, i, ring, potts) - inertia;
         p->untried[i] = may_leave ? XA_SP_EDGE_NEIGHBOURS & ~ring : 0;
     }
 }

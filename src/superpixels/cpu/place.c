@@ -61,26 +61,40 @@ XA_INLINE void inherit_row(const xa_sp_state* s, int32_t y, int32_t* restrict la
     labels[s->width - 1] = xa_sp_inherited_label(s, s->width - 1, y);
 }
 
-typedef struct first_partition {
-    const xa_sp_grid* grid;
-    const xa_image* previous;
-} first_partition;
+// xa_sp_piece_at for a row of pixels, which calls it only at the pieces' corners.
+XA_INLINE void resume_row(const xa_sp_state* s, int32_t y, int32_t* restrict labels)
+{
+    const int32_t* pieces = XA_ROW(const int32_t, s->views.labels, y);
+    const int32_t* north = XA_ROW(const int32_t, s->views.labels, y - (y > 0));
+    for (int32_t x = 0; x < s->width; x++)
+        labels[x] = pieces[x] - 1;
+    (void)xa_sp_piece_at(s, 0, y);
+    for (int32_t left = 1; left < s->width; left += XA_WORD_BITS) {
+        uint64_t corners = xa_different(pieces + left, pieces + left - 1, s->width - left);
+        if (y > 0)
+            corners &= xa_different(pieces + left, north + left, s->width - left);
+        for (; corners; corners &= corners - 1)
+            (void)xa_sp_piece_at(s, left + xa_lowest_bit64(corners), y);
+    }
+}
 
-// Labels the cells from a first_partition or, without one, from the level above.
+// Labels the cells from an xa_sp_pattern or, without one, from the level above.
 static XA_VECTORISED(void, place_band, (void* work, int band), (work, band))
 {
     const xa_sp_bands* bands = work;
     const xa_sp_state s = bands->state;
-    const first_partition* first = bands->detail;
+    const xa_sp_pattern* pattern = bands->detail;
     const xa_sp_span rows = xa_sp_share(bands, band, s.height);
     xa_sp_ledger ledger;
     xa_sp_open_ledger(&ledger, bands);
     for (int32_t y = rows.begin; y < rows.end; y++) {
         int32_t* labels = &s.labels[y * s.width];
         const int32_t* colours = &s.colours[y * s.width];
-        if (first)
+        if (pattern && *pattern == XA_SP_PIECES && s.level == 0)
+            resume_row(&s, y, labels);
+        else if (pattern)
             for (int32_t x = 0; x < s.width; x++)
-                labels[x] = xa_sp_first_label(&s, first->grid, first->previous, x, y);
+                labels[x] = xa_sp_first_label(&s, *pattern, x, y);
         else
             inherit_row(&s, y, labels);
         for (int32_t x = 0; x < s.width; x++)
@@ -91,10 +105,9 @@ static XA_VECTORISED(void, place_band, (void* work, int band), (work, band))
     xa_sp_close_ledger(&ledger);
 }
 
-xa_status xa_sp_cpu_start(xa_engine* engine, const xa_sp_state* s, const xa_sp_grid* grid,
-                          const xa_image* previous)
+xa_status xa_sp_cpu_start(xa_engine* engine, const xa_sp_state* s)
 {
-    xa_sp_run_bands(engine, s, place_band, &(first_partition){grid, previous});
+    xa_sp_run_bands(engine, s, place_band, &s->grid.pattern);
     return XA_OK;
 }
 

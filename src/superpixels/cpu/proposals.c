@@ -4,12 +4,18 @@
 
 enum { RECENT_PAIR_BITS = 11, MAX_FRESH = 8 * XA_WORD_BITS };
 
+typedef struct splitting {
+    const xa_sp_round* round;
+    xa_sp_proposer* propose;
+} splitting;
+
 static void propose_splits(void* work, int band)
 {
     const xa_sp_bands* bands = work;
+    const splitting* how = bands->detail;
     const xa_sp_span labels = xa_sp_share(bands, band, bands->state.tally->slots);
     for (int32_t label = labels.begin; label < labels.end; label++)
-        bands->state.ranks[label] = xa_sp_reference_propose_split(&bands->state, label);
+        bands->state.ranks[label] = how->propose(&bands->state, how->round, label);
 }
 
 static void apply_splits(void* work, int band)
@@ -22,18 +28,28 @@ static void apply_splits(void* work, int band)
     for (int32_t y = rows.begin; y < rows.end; y++)
         for (int32_t x = 0; x < s.width; x++) {
             const int32_t target = xa_sp_target_of(&s, s.labels[y * s.width + x]);
-            if (target != XA_SP_NONE && s.spare[y * s.width + x])
+            if (target != XA_SP_NONE && xa_sp_is_leaving(&s, y * s.width + x))
                 xa_sp_move_cell(&s, &ledger, x, y, target);
         }
     xa_sp_close_ledger(&ledger);
 }
 
-xa_status xa_sp_cpu_split(xa_engine* engine, const xa_sp_state* s, const xa_sp_round* round)
+static xa_status split(xa_engine* engine, const xa_sp_state* s, splitting how)
 {
-    xa_sp_run_bands(engine, s, propose_splits, NULL);
-    xa_sp_reference_choose(s, round);
+    xa_sp_run_bands(engine, s, propose_splits, &how);
+    xa_sp_reference_choose(s, how.round);
     xa_sp_run_bands(engine, s, apply_splits, NULL);
     return XA_OK;
+}
+
+xa_status xa_sp_cpu_split(xa_engine* engine, const xa_sp_state* s, const xa_sp_round* round)
+{
+    return split(engine, s, (splitting){round, xa_sp_reference_propose_split});
+}
+
+xa_status xa_sp_cpu_bass_split(xa_engine* engine, const xa_sp_state* s, const xa_sp_round* round)
+{
+    return split(engine, s, (splitting){round, xa_sp_reference_propose_bass_split});
 }
 
 // Pairs of labels that touch. Most are met many times along their border, so a hash table of
@@ -67,12 +83,28 @@ XA_INLINE uint64_t border_starts(const int32_t* at, const int32_t* north, int32_
            (xa_different(north - 1, north, count) & xa_different(north - 1, at - 1, count));
 }
 
-// Skips pairs with XA_SP_NONE. As the largest unsigned number, that is always the pair's low half.
-XA_INLINE void exchange_offers(const xa_sp_state* s, const uint64_t* pairs, int32_t count)
+XA_INLINE void keep_least(uint64_t* offer, uint64_t other)
 {
-    for (int32_t i = 0; i < count; i++)
-        if ((int32_t)pairs[i] != XA_SP_NONE)
-            xa_sp_exchange_offers(s, (int32_t)(pairs[i] >> 32), (int32_t)pairs[i]);
+    *offer = other < *offer ? other : *offer;
+}
+
+// Skips pairs with XA_SP_NONE. As the largest unsigned number, that is always the pair's low half.
+// A lone band needs no atomics, nor their branches.
+XA_INLINE void exchange_offers(const xa_sp_state* s, const uint64_t* pairs, int32_t count,
+                               bool is_shared)
+{
+    for (int32_t i = 0; i < count; i++) {
+        const int32_t a = (int32_t)(pairs[i] >> 32), b = (int32_t)pairs[i];
+        if (b == XA_SP_NONE)
+            continue;
+        if (is_shared) {
+            xa_sp_exchange_offers(s, a, b);
+        } else {
+            const int32_t rank = xa_sp_merge_rank(s, a, b);
+            keep_least(&s->offers[a], xa_sp_offer(rank, b));
+            keep_least(&s->offers[b], xa_sp_offer(rank, a));
+        }
+    }
 }
 
 static XA_VECTORISED(void, propose_merges, (void* work, int band), (work, band))
@@ -95,12 +127,12 @@ static XA_VECTORISED(void, propose_merges, (void* work, int band), (work, band))
                 count = note_contact(&c, count, row[x], north[x]);
             }
             if (count >= MAX_FRESH / 2) {
-                exchange_offers(&s, c.fresh, count);
+                exchange_offers(&s, c.fresh, count, bands->count > 1);
                 count = 0;
             }
         }
     }
-    exchange_offers(&s, c.fresh, count);
+    exchange_offers(&s, c.fresh, count, bands->count > 1);
 }
 
 static XA_VECTORISED(void, apply_merges, (void* work, int band), (work, band))
@@ -108,11 +140,13 @@ static XA_VECTORISED(void, apply_merges, (void* work, int band), (work, band))
     const xa_sp_bands* bands = work;
     const xa_sp_state s = bands->state;
     const xa_sp_span rows = xa_sp_share(bands, band, s.height);
-    for (int32_t cell = rows.begin * s.width; cell < rows.end * s.width; cell++)
-        s.labels[cell] = xa_sp_merged_label(&s, s.labels[cell]);
+    for (int32_t cell = rows.begin * s.width; cell < rows.end * s.width; cell++) {
+        const int32_t label = s.labels[cell], target = xa_sp_target_of(&s, label);
+        s.labels[cell] = target == XA_SP_NONE ? label : target; // without a branch to mispredict
+    }
     const xa_sp_span labels = xa_sp_share(bands, band, s.tally->slots);
     for (int32_t label = labels.begin; label < labels.end; label++)
-        xa_sp_finish_merge(&s, label);
+        xa_sp_finish_merge(&s, label, 0);
 }
 
 xa_status xa_sp_cpu_merge(xa_engine* engine, const xa_sp_state* s, const xa_sp_round* round)

@@ -7,17 +7,17 @@ enum { CHUNK = 256 };
 
 // xa_sp_pixel_colour for `count` pixels from (left, y); returns whether any holds a bad float. The
 // table look-ups have loops of their own, so that the arithmetic between them vectorises.
-XA_INLINE bool convert_chunk(const xa_superpixels_job* job, xa_type type, int32_t left, int32_t y,
+XA_INLINE bool convert_chunk(const xa_sp_state* s, xa_type type, int32_t left, int32_t y,
                              int32_t count, int32_t* restrict colours)
 {
-    const char* row = XA_ROW(const char, job->image, y);
-    const int32_t channels = job->image.channels;
+    const char* row = XA_ROW(const char, s->views.image, y);
+    const int32_t channels = s->views.image.channels, knee = s->chroma_knee;
     int32_t light[3][CHUNK], xyz[3][CHUNK];
     uint16_t knots[3][CHUNK][2];
     bool fault = false;
     int32_t elements[3];
     for (int c = 0; c < 3; c++)
-        elements[c] = left * channels + xa_sp_element(c, channels, job->options.order);
+        elements[c] = left * channels + xa_sp_element(c, channels, s->order);
     for (int32_t i = 0; i < count; i++)
         for (int c = 0; c < 3; c++)
             light[c][i] = xa_sp_light(row, type, elements[c] + i * channels, &fault);
@@ -31,25 +31,24 @@ XA_INLINE bool convert_chunk(const xa_superpixels_job* job, xa_type type, int32_
         int32_t roots[3];
         for (int axis = 0; axis < 3; axis++)
             roots[axis] = xa_sp_between(knots[axis][i][0], knots[axis][i][1], xyz[axis][i]);
-        colours[i] = xa_sp_lab(roots[0], roots[1], roots[2]);
+        colours[i] = xa_sp_lab(roots[0], roots[1], roots[2], knee);
     }
     return fault;
 }
 
 // Masks the colours of row y, and returns whether a pixel inside the mask holds a bad float.
 // `is_bad` says whether any pixel of the row does.
-XA_INLINE bool apply_mask(const xa_superpixels_job* job, int32_t y, bool is_bad,
-                          int32_t* restrict colours)
+XA_INLINE bool apply_mask(const xa_sp_state* s, int32_t y, bool is_bad, int32_t* restrict colours)
 {
-    const xa_image image = job->image;
-    const uint8_t* mask = XA_ROW(const uint8_t, job->mask, y);
+    const xa_image image = s->views.image;
+    const uint8_t* mask = XA_ROW(const uint8_t, s->views.mask, y);
     for (int32_t x = 0; x < image.width; x++)
         colours[x] = mask[x] ? colours[x] : XA_SP_MASKED;
     bool fault = false;
     for (int32_t x = 0; is_bad && x < image.width; x++)
         if (mask[x])
-            xa_sp_pixel_colour(XA_ROW(const char, image, y), image.type, image.channels,
-                               job->options.order, x, &fault);
+            xa_sp_pixel_colour(XA_ROW(const char, image, y), image.type, image.channels, s->order,
+                               s->chroma_knee, x, &fault);
     return fault;
 }
 
@@ -57,8 +56,7 @@ static XA_VECTORISED(void, convert_band, (void* work, int band), (work, band))
 {
     const xa_sp_bands* bands = work;
     const xa_sp_state* s = &bands->state;
-    const xa_superpixels_job* job = bands->detail;
-    const xa_type type = job->image.type;
+    const xa_type type = s->views.image.type;
     const xa_sp_span rows = xa_sp_share(bands, band, s->height);
     bool fault = false;
     for (int32_t y = rows.begin; y < rows.end; y++) {
@@ -67,22 +65,18 @@ static XA_VECTORISED(void, convert_band, (void* work, int band), (work, band))
         for (int32_t left = 0; left < s->width; left += CHUNK) {
             const int32_t count = xa_min(s->width - left, CHUNK);
             // Passing XA_U8 as a constant compiles a separate loop for the usual type.
-            is_bad |= type == XA_U8 ? convert_chunk(job, XA_U8, left, y, count, colours + left)
-                                    : convert_chunk(job, type, left, y, count, colours + left);
+            is_bad |= type == XA_U8 ? convert_chunk(s, XA_U8, left, y, count, colours + left)
+                                    : convert_chunk(s, type, left, y, count, colours + left);
         }
-        fault |= job->mask.data ? apply_mask(job, y, is_bad, colours) : is_bad;
+        fault |= s->views.mask.data ? apply_mask(s, y, is_bad, colours) : is_bad;
     }
     if (fault)
         xa_atomic_store(&s->tally->fault, 1);
 }
 
-xa_status xa_sp_cpu_convert(xa_engine* engine, const xa_sp_state* s, const xa_sp_grid* grid,
-                            const xa_superpixels_job* job)
+xa_status xa_sp_cpu_convert(xa_engine* engine, const xa_sp_state* s)
 {
-    xa_sp_reset_tally(s, grid);
-    for (int32_t label = 0; label < s->capacity; label++)
-        xa_sp_reset_region(s, grid, label);
-    xa_sp_run_bands(engine, s, convert_band, job);
+    xa_sp_run_bands(engine, s, convert_band, NULL);
     return XA_OK;
 }
 
@@ -93,7 +87,7 @@ static XA_VECTORISED(void, halve_band, (void* work, int band), (work, band))
     const int32_t width = xa_divide_up(s.width, 2);
     const xa_sp_span rows = xa_sp_share(bands, band, xa_divide_up(s.height, 2));
     for (int32_t y = rows.begin; y < rows.end; y++) {
-        int32_t* restrict coarse = (int32_t*)bands->detail + y * width;
+        int32_t* restrict coarse = s.coarser_colours + y * width;
         const int32_t* top = &s.colours[2 * y * s.width];
         const int32_t* bottom = 2 * y + 1 < s.height ? top + s.width : top;
         for (ptrdiff_t x = 0; x < s.width / 2; x++)
@@ -103,8 +97,8 @@ static XA_VECTORISED(void, halve_band, (void* work, int band), (work, band))
     }
 }
 
-xa_status xa_sp_cpu_halve(xa_engine* engine, const xa_sp_state* s, int32_t* coarse)
+xa_status xa_sp_cpu_halve(xa_engine* engine, const xa_sp_state* s)
 {
-    xa_sp_run_bands(engine, s, halve_band, coarse);
+    xa_sp_run_bands(engine, s, halve_band, NULL);
     return XA_OK;
 }

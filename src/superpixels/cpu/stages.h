@@ -4,18 +4,10 @@
 
 #include "superpixels/cpu/bands.h"
 
-xa_status xa_sp_cpu_convert(xa_engine* engine, const xa_sp_state* s, const xa_sp_grid* grid,
-                            const xa_superpixels_job* job);
-xa_status xa_sp_cpu_halve(xa_engine* engine, const xa_sp_state* s, int32_t* coarse);
-xa_status xa_sp_cpu_start(xa_engine* engine, const xa_sp_state* s, const xa_sp_grid* grid,
-                          const xa_image* previous);
-xa_status xa_sp_cpu_inherit(xa_engine* engine, const xa_sp_state* s);
-xa_status xa_sp_cpu_fit(xa_engine* engine, const xa_sp_state* s);
+xa_sp_stage xa_sp_cpu_convert, xa_sp_cpu_halve, xa_sp_cpu_start, xa_sp_cpu_inherit, xa_sp_cpu_fit;
 xa_status xa_sp_cpu_sweep(xa_engine* engine, xa_sp_state* s);
-xa_status xa_sp_cpu_split(xa_engine* engine, const xa_sp_state* s, const xa_sp_round* round);
-xa_status xa_sp_cpu_merge(xa_engine* engine, const xa_sp_state* s, const xa_sp_round* round);
-xa_status xa_sp_cpu_number(xa_engine* engine, const xa_sp_state* s, const xa_superpixels_job* job);
-xa_status xa_sp_cpu_repair(xa_engine* engine, const xa_sp_state* s, const xa_superpixels_job* job,
-                           int rounds);
+xa_status xa_sp_cpu_bass_sweep(xa_engine* engine, xa_sp_state* s);
+xa_sp_round_stage xa_sp_cpu_split, xa_sp_cpu_bass_split, xa_sp_cpu_merge;
+xa_sp_stage xa_sp_cpu_number;
 
 #endif

@@ -38,16 +38,6 @@ static XA_VECTORISED(void, settle_listed, (sweeper * w), (w))
         move(w, xa_sp_x_of(moves.places[i]), xa_sp_y_of(moves.places[i]), moves.labels[i]);
 }
 
-// The cells of a word that have an edge neighbour with another label.
-XA_INLINE uint64_t border_cells(const xa_sp_state* s, int32_t left, int32_t y)
-{
-    const int32_t *at = &s->labels[y * s->width + left], rest = s->width - left;
-    const uint64_t east = xa_different(at, at + 1, rest - 1);
-    const uint64_t west = east << 1 | (left > 0 && at[-1] != at[0]);
-    return east | west | xa_different(at, y > 0 ? at - s->width : at, rest) |
-           xa_different(at, y + 1 < s->height ? at + s->width : at, rest);
-}
-
 // The cells of a word that are left or right of one whose bit is set.
 XA_INLINE uint64_t beside(const sweeper* w, const uint64_t* row, int32_t word)
 {
@@ -69,7 +59,7 @@ XA_INLINE uint64_t take_candidates(const sweeper* w, int phase, int32_t word, in
     } else if (phase % 2 == 0) {
         // The row's other phase has no moves to record yet, so its bits keep its border cells until
         // its turn.
-        cells = row[word] = border_cells(&w->s, word * XA_WORD_BITS, y);
+        cells = row[word] = xa_sp_border_cells(&w->s, word * XA_WORD_BITS, y);
     } else {
         cells = row[word] | beside(w, row, word);
     }
@@ -89,17 +79,18 @@ XA_INLINE void list_cells(xa_sp_batch* batch, uint32_t first_place, uint64_t cel
     } while (cells);
 }
 
-// Gives a turn to a cell that is too near the level's edge for a batch.
-static void update_one(sweeper* w, int32_t x, int32_t y)
+// Gives a turn to a cell that is too near the level's edge for a batch, or has a spectrum.
+XA_INLINE void update_one(sweeper* w, int32_t x, int32_t y)
 {
-    const int32_t label = xa_sp_reference_move(&w->s, x, y);
+    const int32_t label = xa_sp_move_of(&w->s, x, y);
     if (label != w->s.labels[y * w->s.width + x])
         move(w, x, y, label);
 }
 
 static XA_VECTORISED(void, update_row, (sweeper * w, int phase, int32_t y), (w, phase, y))
 {
-    const int32_t inner_end = y > 0 && y + 1 < w->s.height ? w->s.width - (XA_SP_READ - 2) : 0;
+    const bool has_inner = y > 0 && y + 1 < w->s.height && !w->s.quads;
+    const int32_t inner_end = has_inner ? w->s.width - (XA_SP_READ - 2) : 0;
     for (int32_t word = 0; word < w->words; word++) {
         const int32_t left = word * XA_WORD_BITS;
         const uint64_t cells = take_candidates(w, phase, word, y);
@@ -153,7 +144,8 @@ xa_status xa_sp_cpu_sweep(xa_engine* engine, xa_sp_state* s)
 {
     if (s->width == 1 || s->height == 1) // no room for a word of bits, or no second row
         return xa_sp_reference_stages.sweep(engine, s);
-    for (int phase = 0; phase < XA_SP_PHASES * XA_SP_SWEEPS_PER_FIT; phase += 2)
+    enum { PHASES = XA_SP_PHASES * XA_SP_SWEEPS_PER_FIT };
+    for (int phase = s->turn * PHASES; phase < (s->turn + 1) * PHASES; phase += 2)
         xa_sp_run_bands(engine, s, sweep_band, &phase);
     return XA_OK;
 }

@@ -1,6 +1,6 @@
 // The colour of a cell: CIELAB (sRGB, D65) in quarter units, as three 10-bit fields of one word, L
 // lowest. a and b are stored with 512 added, and count double up to a knee at 12 CIELAB units,
-// since neighbouring objects often differ only by weak chroma.
+// since neighbouring objects often differ only by weak chroma. For BASS the knee is at 0.
 #ifndef XA_SUPERPIXELS_MATHS_COLOUR_H
 #define XA_SUPERPIXELS_MATHS_COLOUR_H
 
@@ -76,9 +76,9 @@ XA_INLINE int32_t xa_sp_light(const void* row, xa_type type, int32_t i, bool* fa
 
 // The stored field for a or b: doubled up to the knee, and offset. It fits in 10 bits for every
 // sRGB colour.
-XA_INLINE int32_t xa_sp_stretch(int32_t chroma)
+XA_INLINE int32_t xa_sp_stretch(int32_t chroma, int32_t knee)
 {
-    return XA_SP_CHROMA_ZERO + chroma + xa_clamp(chroma, -XA_SP_CHROMA_KNEE, XA_SP_CHROMA_KNEE);
+    return XA_SP_CHROMA_ZERO + chroma + xa_clamp(chroma, -knee, knee);
 }
 
 // X, Y or Z (`axis` 0, 1 or 2) over the white point's, on the scale of the linear light r, g, b.
@@ -92,12 +92,12 @@ XA_INLINE int32_t xa_sp_tristimulus(int axis, int32_t r, int32_t g, int32_t b)
 }
 
 // The packed colour, from CIELAB's f(X / Xn), f(Y / Yn) and f(Z / Zn) with 15 fractional bits.
-XA_INLINE int32_t xa_sp_lab(int32_t fx, int32_t fy, int32_t fz)
+XA_INLINE int32_t xa_sp_lab(int32_t fx, int32_t fy, int32_t fz, int32_t knee)
 {
     const int32_t unit = XA_SP_COLOUR_UNIT, half = 1 << 14;
     return xa_sp_pack(((116 * unit * fy + half) >> 15) - 16 * unit,
-                      xa_sp_stretch((500 * unit * (fx - fy) + half) >> 15),
-                      xa_sp_stretch((200 * unit * (fy - fz) + half) >> 15));
+                      xa_sp_stretch((500 * unit * (fx - fy) + half) >> 15, knee),
+                      xa_sp_stretch((200 * unit * (fy - fz) + half) >> 15, knee));
 }
 
 // The channel of a pixel that holds red, green or blue (`primary` 0, 1 or 2).
@@ -107,7 +107,7 @@ XA_INLINE int32_t xa_sp_element(int primary, int32_t channels, xa_channel_order 
 }
 
 XA_INLINE int32_t xa_sp_pixel_colour(const void* row, xa_type type, int32_t channels,
-                                     xa_channel_order order, int32_t x, bool* fault)
+                                     xa_channel_order order, int32_t knee, int32_t x, bool* fault)
 {
     int32_t light[3], roots[3];
     for (int c = 0; c < 3; c++)
@@ -115,7 +115,7 @@ XA_INLINE int32_t xa_sp_pixel_colour(const void* row, xa_type type, int32_t chan
     for (int axis = 0; axis < 3; axis++)
         roots[axis] = xa_sp_interpolate(xa_sp_cube_root_table(),
                                         xa_sp_tristimulus(axis, light[0], light[1], light[2]));
-    return xa_sp_lab(roots[0], roots[1], roots[2]);
+    return xa_sp_lab(roots[0], roots[1], roots[2], knee);
 }
 
 // The mean of four colours, leaving out the masked ones, or XA_SP_MASKED if all are. A masked

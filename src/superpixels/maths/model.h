@@ -15,7 +15,7 @@
 //
 // The cost is that of Uziel, Ronen and Freifeld, "Bayesian Adaptive Superpixel Segmentation"
 // (BASS), ICCV 2019, with w added and a weaker prior. The starting grid, the schedule, and the
-// splits and merges (proposals.h) are not BASS's.
+// splits and merges (proposals.h) are not BASS's. bass.h has that method itself.
 //
 // Ranges: coordinates are below 2^16 and n is at most 2^30, so sums and 16 C stay below 2^63.
 #ifndef XA_SUPERPIXELS_MATHS_MODEL_H
@@ -95,6 +95,13 @@ XA_INLINE int32_t xa_sp_log2(uint64_t value)
     return whole * XA_SP_LOG_UNIT + ((fraction + bow) >> 2);
 }
 
+// a / b for a of at least 0, from 1.0 / b: several quotients then cost one division. The half keeps
+// the product off the whole numbers, so it is exact for a below 2^50.
+XA_INLINE int64_t xa_sp_quotient(int64_t a, double inverse)
+{
+    return (int64_t)(((double)a + 0.5) * inverse);
+}
+
 XA_INLINE int32_t xa_sp_rounded_mean(int64_t sum, int64_t n)
 {
     return (int32_t)((uint64_t)(sum + n / 2) / (uint64_t)n);
@@ -105,14 +112,17 @@ XA_INLINE xa_sp_model xa_sp_means(const xa_sp_sums* sums)
 {
     const int64_t* of = sums->of;
     const int64_t n = of[XA_SP_N];
-    const int32_t colour =
-        xa_sp_pack(xa_sp_rounded_mean(of[XA_SP_L], n), xa_sp_rounded_mean(of[XA_SP_A], n),
-                   xa_sp_rounded_mean(of[XA_SP_B], n));
-    const xa_sp_model model = {{colour, 0, 0, 0},
-                               xa_sp_rounded_mean(4 * of[XA_SP_X], n),
-                               xa_sp_rounded_mean(4 * of[XA_SP_Y], n),
-                               (int32_t)n,
-                               0};
+    const double inverse = 1.0 / (double)n;
+    int32_t means[XA_SP_Y + 1];
+    XA_UNROLL
+    for (int i = XA_SP_L; i <= XA_SP_Y; i++)
+        means[i] = (int32_t)xa_sp_quotient((i < XA_SP_X ? 1 : 4) * of[i] + n / 2, inverse);
+    const xa_sp_model model = {
+        {xa_sp_pack(means[XA_SP_L], means[XA_SP_A], means[XA_SP_B]), 0, 0, 0},
+        means[XA_SP_X],
+        means[XA_SP_Y],
+        (int32_t)n,
+        0};
     return model;
 }
 
@@ -127,8 +137,8 @@ XA_INLINE int64_t xa_sp_covariance(int64_t u, int64_t v, int64_t uv, int64_t mea
     const uint64_t scatter = 16 * (uint64_t)uv - 4 * (uint64_t)mean_u * (uint64_t)v -
                              (uint64_t)mean_v * (uint64_t)(4 * u - n * mean_u);
     const int64_t total = (int64_t)scatter + (is_diagonal ? prior_area * prior_area : 0);
-    const uint64_t size = (uint64_t)(total < 0 ? -total : total) / (uint64_t)(n + prior_area);
-    const int64_t bounded = size < XA_SP_MAX_VARIANCE ? (int64_t)size : (int64_t)XA_SP_MAX_VARIANCE;
+    const int64_t size = xa_sp_quotient(total < 0 ? -total : total, 1.0 / (double)(n + prior_area));
+    const int64_t bounded = size < XA_SP_MAX_VARIANCE ? size : (int64_t)XA_SP_MAX_VARIANCE;
     return total < 0 ? -bounded : bounded + is_diagonal;
 }
 

@@ -2,11 +2,12 @@
 // one turn to move.
 //
 // A cell moves to the cheapest region among its four edge neighbours, if its own stays 4-connected
-// and not empty. Ties go to its own region, then north, east, south, west.
+// and not empty. Ties go to its own region, then north, east, south, west. In a video it must gain
+// more than the *inertia*, so that noise does not shake the borders.
 #ifndef XA_SUPERPIXELS_MATHS_MOVE_H
 #define XA_SUPERPIXELS_MATHS_MOVE_H
 
-#include "superpixels/maths/model.h"
+#include "superpixels/maths/spectra.h"
 
 // A ring: a bit for each of a cell's 8 neighbours that has `label`. Bit 0 is north, and the rest
 // follow clockwise. The pointers are to the cell's column in three rows of labels.
@@ -37,30 +38,48 @@ XA_INLINE int32_t xa_sp_first_neighbour(int32_t ring, int32_t stride)
     return ring & 1 ? -stride : ring & 4 ? 1 : ring & 16 ? stride : -1;
 }
 
-// A label for a cell, and the cell's xa_sp_cost in that region.
+// A cell whose turn it is. `spectrum` is null unless the colour is raw.
+typedef struct xa_sp_cell {
+    int32_t x, y, colour;
+    const xa_sp_quad* spectrum;
+} xa_sp_cell;
+
+// A label for a cell, and the cell's cost in that region without the Potts term.
 typedef struct xa_sp_choice {
     int32_t label, cost;
 } xa_sp_choice;
 
-// The label that cell (x, y) takes, with its cost. `best` comes in as its present label and cost.
-// `at` points to its label in rows of `stride`, where all 8 neighbours must be readable. The Potts
-// term enters as -potts for each neighbour in the region, which differs from beta d(k) only by a
+XA_INLINE xa_sp_choice xa_sp_price(const xa_sp_state* s, xa_sp_cell cell, int32_t label)
+{
+    const int32_t region = xa_max(label, 0);
+    xa_sp_choice choice = {label,
+                           xa_sp_cost(s->models[region].gaussians, cell.colour, cell.x, cell.y)};
+    if (cell.spectrum)
+        choice.cost += xa_sp_spectral_distance(s, cell.spectrum, xa_sp_mean_spectrum(s, region));
+    return choice;
+}
+
+XA_INLINE int32_t xa_sp_inertia(const xa_sp_state* s)
+{
+    return s->inertia && s->tally->start != XA_SP_FRESH ? s->inertia : 0;
+}
+
+// The label that a cell takes, with its cost. `best` comes in as its present label and cost. `at`
+// points to its label in rows of `stride`, where all 8 neighbours must be readable. The Potts term
+// enters as -potts for each neighbour in the region, which differs from beta d(k) only by a
 // constant.
-XA_INLINE xa_sp_choice xa_sp_choose(const xa_sp_model* models, const int32_t* at, int32_t stride,
-                                    xa_sp_choice best, int32_t colour, int32_t x, int32_t y,
-                                    int32_t potts)
+XA_INLINE xa_sp_choice xa_sp_choose(const xa_sp_state* s, const int32_t* at, int32_t stride,
+                                    xa_sp_choice best, xa_sp_cell cell, int32_t inertia)
 {
     int32_t ring = xa_sp_ring(at - stride, at, at + stride, best.label);
     if (best.label == XA_SP_NONE || !xa_sp_may_leave(ring))
         return best;
-    int32_t lowest = best.cost - potts * (int32_t)xa_count_bits((uint32_t)ring);
+    int32_t lowest = best.cost - inertia - s->potts * (int32_t)xa_count_bits((uint32_t)ring);
     for (int32_t untried = XA_SP_EDGE_NEIGHBOURS & ~ring; untried; untried &= ~ring) {
-        const int32_t label = at[xa_sp_first_neighbour(untried, stride)];
-        const xa_sp_choice other = {label,
-                                    xa_sp_cost(models[xa_max(label, 0)].gaussians, colour, x, y)};
-        ring = xa_sp_ring(at - stride, at, at + stride, label);
-        const int32_t total = other.cost - potts * (int32_t)xa_count_bits((uint32_t)ring);
-        if (total < lowest && label != XA_SP_NONE) {
+        const xa_sp_choice other = xa_sp_price(s, cell, at[xa_sp_first_neighbour(untried, stride)]);
+        ring = xa_sp_ring(at - stride, at, at + stride, other.label);
+        const int32_t total = other.cost - s->potts * (int32_t)xa_count_bits((uint32_t)ring);
+        if (total < lowest && other.label != XA_SP_NONE) {
             best = other;
             lowest = total;
         }

@@ -1,4 +1,4 @@
-// Repairs the regions that a mask or a previous frame has cut in pieces, and enforces min_area.
+// Repairs the regions that a mask or coarse cells have cut in pieces, and enforces min_area.
 //
 // The 4-connected pieces of each label are found by union-find, and each is named by its root
 // pixel. A piece is weak if it is below min_area or not the largest of its label. In each round,
@@ -14,7 +14,7 @@
 #define XA_SUPERPIXELS_MATHS_REPAIR_H
 
 #include "platform/atomics.h"
-#include "superpixels/maths/proposals.h"
+#include "superpixels/maths/video.h"
 
 enum { XA_SP_RUN = 16 }; // a run is a stretch of one label in a row, cut every so many columns
 
@@ -96,31 +96,42 @@ XA_INLINE void xa_sp_find_largest_pieces(const xa_sp_state* s, int32_t x, int32_
                       xa_sp_offer(INT32_MAX - s->colours[pixel], pixel));
 }
 
-// If the piece at `root` is weak, offers it the piece at `other`, and notes that `round` has work.
-XA_INLINE void xa_sp_offer_if_weak(const xa_sp_state* s, int32_t root, int32_t other, int32_t round)
+XA_INLINE bool xa_sp_is_stray(const xa_sp_state* s, int32_t root)
 {
-    const int32_t label = s->labels[root];
-    if (s->colours[root] >= s->min_area && xa_sp_offered(s->offers[label]) == root)
-        return;
-    const int32_t distance = xa_sp_colour_distance(s->models[label].gaussians.colour,
-                                                   s->models[s->labels[other]].gaussians.colour);
-    xa_atomic_lower64(&s->piece_offers[root], xa_sp_offer(distance, other));
-    xa_atomic_store(&s->tally->repairs, round + 1);
+    return xa_sp_offered(s->offers[s->labels[root]]) != root;
 }
 
-// The three passes of a round. If the first leaves the tally's `repairs` at `round` or less, it has
-// found no weak piece with a neighbour, and the other two and all later rounds can be skipped.
-
-XA_INLINE void xa_sp_offer_pieces(const xa_sp_state* s, int32_t x, int32_t y, int32_t round)
+// If the piece at `root` is weak, offers it the piece at `other`, and notes that this round has
+// work.
+XA_INLINE void xa_sp_offer_if_weak(const xa_sp_state* s, int32_t root, int32_t other)
 {
+    if (s->colours[root] >= s->min_area && !xa_sp_is_stray(s, root))
+        return;
+    const int32_t distance = xa_sp_difference(s, s->labels[root], s->labels[other]);
+    xa_atomic_lower64(&s->piece_offers[root], xa_sp_offer(distance, other));
+    xa_atomic_store(&s->tally->repairs, s->turn + 1);
+}
+
+// The three passes of a round. If the first leaves the tally's `repairs` at `turn` or less, it has
+// found no weak piece with a neighbour, and the other two and all later rounds have nothing to do.
+
+XA_INLINE bool xa_sp_has_repairs(const xa_sp_state* s, int32_t rounds)
+{
+    return xa_atomic_peek32(&s->tally->repairs) >= rounds;
+}
+
+XA_INLINE void xa_sp_offer_pieces(const xa_sp_state* s, int32_t x, int32_t y)
+{
+    if (!xa_sp_has_repairs(s, s->turn))
+        return;
     const int32_t pixel = y * s->width + x;
     for (int down = 0; down < 2 && s->labels[pixel] != XA_SP_NONE; down++) {
         if (xa_sp_label_at(s, x + 1 - down, y + down) == XA_SP_NONE)
             continue;
         const int32_t a = s->spare[pixel], b = s->spare[pixel + (down ? s->width : 1)];
         if (a != b) {
-            xa_sp_offer_if_weak(s, a, b, round);
-            xa_sp_offer_if_weak(s, b, a, round);
+            xa_sp_offer_if_weak(s, a, b);
+            xa_sp_offer_if_weak(s, b, a);
         }
     }
 }
@@ -129,7 +140,8 @@ XA_INLINE void xa_sp_offer_pieces(const xa_sp_state* s, int32_t x, int32_t y, in
 XA_INLINE void xa_sp_join_pieces(const xa_sp_state* s, int32_t x, int32_t y)
 {
     const int32_t pixel = y * s->width + x;
-    if (!xa_sp_is_root(s, pixel) || s->piece_offers[pixel] == XA_SP_NO_OFFER)
+    if (!xa_sp_has_repairs(s, s->turn + 1) || !xa_sp_is_root(s, pixel) ||
+        s->piece_offers[pixel] == XA_SP_NO_OFFER)
         return;
     const int32_t other = xa_sp_offered(s->piece_offers[pixel]);
     if (xa_sp_offered(s->piece_offers[other]) != pixel ||
@@ -141,7 +153,7 @@ XA_INLINE void xa_sp_join_pieces(const xa_sp_state* s, int32_t x, int32_t y)
 XA_INLINE void xa_sp_settle_pieces(const xa_sp_state* s, int32_t x, int32_t y)
 {
     const int32_t pixel = y * s->width + x;
-    if (s->labels[pixel] == XA_SP_NONE)
+    if (!xa_sp_has_repairs(s, s->turn + 1) || s->labels[pixel] == XA_SP_NONE)
         return;
     const int32_t root = xa_sp_root(s->spare, pixel);
     xa_atomic_store(&s->spare[pixel], root);
@@ -154,11 +166,11 @@ XA_INLINE void xa_sp_settle_pieces(const xa_sp_state* s, int32_t x, int32_t y)
 }
 
 // Writes a pixel's output, once `colours` holds the final label at each root.
-XA_INLINE void xa_sp_write_piece(const xa_sp_state* s, int32_t x, int32_t y, const xa_image* labels)
+XA_INLINE void xa_sp_write_piece(const xa_sp_state* s, int32_t x, int32_t y)
 {
     const int32_t pixel = y * s->width + x;
-    XA_ROW(int32_t, *labels, y)
-    [x] = s->labels[pixel] == XA_SP_NONE ? XA_SP_NONE : s->colours[s->spare[pixel]];
+    int32_t* row = XA_ROW(int32_t, s->views.labels, y);
+    row[x] = s->labels[pixel] == XA_SP_NONE ? XA_SP_NONE : s->colours[s->spare[pixel]];
 }
 
 #endif

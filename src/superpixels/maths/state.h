@@ -5,30 +5,79 @@
 
 #include "superpixels/maths/model.h"
 
+#include <string.h>
+
 enum { XA_SP_CLOSENESS_BITS = 24, XA_SP_MAX_PRIOR_AREA = 1 << 29 };
 
-// Counts that depend on the image. They live in scratch, since the host queues all of a device's
+// The caller's arguments, for one image or a batch.
+typedef struct xa_sp_views {
+    xa_image image, mask, previous, previous_ids;
+    xa_image labels, count, origins, ids;
+} xa_sp_views;
+
+// The kinds of pairs of pixels whose contrast shows how a frame starts: see video.h. Pairs in a
+// region are a kind for each of the 3 x 3 shifts that a round tries.
+enum { XA_SP_SHIFTS = 9, XA_SP_ADJACENT = XA_SP_SHIFTS, XA_SP_APART, XA_SP_PAIR_KINDS };
+
+typedef struct xa_sp_shift {
+    int32_t x, y;
+} xa_sp_shift;
+
+// How a frame starts: see video.h. Bits, so that a set of them is a number.
+enum { XA_SP_FRESH = 1, XA_SP_MOVING = 2, XA_SP_STILL = 4, XA_SP_ANY_START = 7 };
+
+// Numbers that depend on the image. They live in scratch, since the host queues all of a device's
 // work without reading them.
 typedef struct xa_sp_tally {
     int32_t slots;   // labels given out so far, some of them to regions that are empty by now
     int32_t regions; // those that are not empty, or INT32_MAX until a round has counted them
-    int32_t fault;   // nonzero if the image holds a NaN or a float beyond -1 ... 2
+    int32_t elders;  // labels from here on have split off the regions of the previous frame
+    int32_t start;   // XA_SP_FRESH, or how this frame starts from those regions
+    int32_t fault;   // nonzero if the image holds a number that its kind of colour does not allow
     int32_t repairs; // rounds of repair that have found work
+    int32_t queued;  // the entries of `queue` that BASS's splits have taken in this round
+
+    // Only for video.h.
+    xa_sp_shift shift;               // from a pixel to its place in the previous frame
+    xa_sp_shift guess;               // the best shift so far
+    bool is_settled;                 // no better one is sought
+    double unshifted;                // R without a shift
+    int64_t pairs[XA_SP_PAIR_KINDS]; // their number above bit 32, and their contrasts' sum below
 } xa_sp_tally;
 
-// The starting partition: `count` rectangles in `rows` rows.
+typedef enum xa_sp_pattern { XA_SP_RECTANGLES, XA_SP_HONEYCOMB, XA_SP_PIECES } xa_sp_pattern;
+
+// The starting partition: see start.h.
 typedef struct xa_sp_grid {
+    xa_sp_pattern pattern;
     int32_t rows, count;
-    int32_t first_label; // labels below it are kept for the previous frame's regions
-    int32_t prior_area;  // A of every starting region, in pixels
+    int32_t prior_area; // A of every starting region, as `prior_areas` holds it
+    double side;        // of a hexagon
 } xa_sp_grid;
 
-// Its pointers are into the back end's scratch.
+// Four channels of raw colour: see spectra.h.
+typedef struct xa_sp_quad {
+    alignas(8) uint16_t of[4];
+} xa_sp_quad;
+
+// Its pointers are into the back end's scratch. In a batch they are those of the first item, and
+// each further item's lie `item_bytes` on.
 typedef struct xa_sp_state {
+    xa_sp_views views;
+    xa_channel_order order;
+    int32_t chroma_knee;
+    xa_sp_grid grid;
+    size_t item_bytes;
+
+    // A device decides by itself how a frame starts. So the host queues the work for every case,
+    // and each piece knows the starts that it applies to.
+    int32_t starts;
+    int32_t turn; // the rounds of this kind that came before
+
     // The level in use, whose cells are 2^level pixels wide, and its planes, whose rows are `width`
     // cells without padding. Each stage has its own use for `spare`.
     int32_t level, width, height;
-    int32_t* colours;
+    int32_t *colours, *coarser_colours;
     int32_t *labels, *spare;
 
     int32_t spatial_weight; // 16 w sigma^2, for xa_sp_fit
@@ -43,7 +92,7 @@ typedef struct xa_sp_state {
     int32_t capacity;
     xa_sp_sums* sums;
     xa_sp_model* models;
-    int32_t* prior_areas; // in pixels
+    int32_t* prior_areas; // in pixels, or for BASS in XA_BASS_AREA_UNITs
     int32_t* origins;     // the label in the previous frame
     uint64_t* offers;     // the best neighbour to merge with (xa_sp_offer), or XA_SP_NO_OFFER
     int32_t* ranks;       // of the split or merge proposed
@@ -54,14 +103,56 @@ typedef struct xa_sp_state {
     // Only for repair.h.
     uint64_t* piece_offers; // by root pixel: the best piece to join
     int32_t* row_starts;    // by row, on CUDA: the number of roots above it
+
+    // Only for video.h. The first three are 0 without a previous frame.
+    int32_t inertia;    // what a cell must gain to move
+    int32_t reluctance; // the ranks that two regions of the previous frame lose when they merge
+    int32_t reach;      // between two pixels that are apart
+    int32_t step;       // between the shifts that a round tries, or the places of seeds
+    int32_t fewest_pieces;
+    xa_count* pieces; // how many the previous labels have
+
+    // Only for raw colour: spectra.h and scale.h.
+    int32_t quads; // in a spectrum; 0 for sRGB
+    xa_sp_quad *spectra, *coarser_spectra, *mean_spectra;
+    int64_t* spectrum_sums;
+    struct xa_sp_scale* scale;
+    double sigma; // the option's; for BASS too
+
+    // Only for bass.h.
+    struct xa_bass_model* bass_models;
+    int64_t* squares;
+    int32_t* queue;
+    float colour_weight, beta;
+    double log_alpha;
 } xa_sp_state;
 
 #define XA_SP_NO_OFFER UINT64_MAX
+
+XA_INLINE bool xa_sp_applies(const xa_sp_state* s)
+{
+    return s->starts == XA_SP_ANY_START || s->starts & s->tally->start;
+}
 
 XA_INLINE int32_t xa_sp_label_at(const xa_sp_state* s, int32_t x, int32_t y)
 {
     return x >= 0 && y >= 0 && x < s->width && y < s->height ? s->labels[y * s->width + x]
                                                              : XA_SP_NONE;
+}
+
+XA_INLINE bool xa_sp_is_in_mask(const xa_sp_state* s, int32_t x, int32_t y)
+{
+    return !s->views.mask.data || XA_ROW(const uint8_t, s->views.mask, y)[x];
+}
+
+// The pixel at the `index`-th of a sequence of places that covers the image evenly, however early
+// it is cut off. Its steps are the inverses of the plastic number and of its square (Roberts's R2).
+XA_INLINE void xa_sp_scatter(const xa_sp_state* s, uint32_t index, int32_t* x, int32_t* y)
+{
+    const uint32_t across = index * 0xc13fa9a9u + 0x80000000u,
+                   down = index * 0x91e10da5u + 0x80000000u;
+    *x = (int32_t)((uint64_t)across * (uint32_t)s->width >> 32);
+    *y = (int32_t)((uint64_t)down * (uint32_t)s->height >> 32);
 }
 
 XA_INLINE void xa_sp_clear_sums(const xa_sp_state* s, int32_t label)
@@ -70,48 +161,27 @@ XA_INLINE void xa_sp_clear_sums(const xa_sp_state* s, int32_t label)
         s->sums[label].of[i] = 0;
 }
 
-XA_INLINE void xa_sp_reset_region(const xa_sp_state* s, const xa_sp_grid* grid, int32_t label)
+// A pass over the labels, before anything else.
+XA_INLINE void xa_sp_reset(const xa_sp_state* s, int32_t label, int32_t unused)
 {
+    (void)unused;
+    if (label == 0) {
+        memset(s->tally, 0, sizeof *s->tally);
+        s->tally->slots = s->grid.count;
+        s->tally->regions = s->tally->elders = INT32_MAX;
+        s->tally->start = XA_SP_FRESH;
+    }
     xa_sp_clear_sums(s, label);
-    s->prior_areas[label] = grid->prior_area;
-    s->origins[label] = label < grid->first_label ? label : XA_SP_NONE;
+    s->prior_areas[label] = s->grid.prior_area;
+    s->origins[label] = s->targets[label] = XA_SP_NONE;
     s->offers[label] = XA_SP_NO_OFFER;
-    s->targets[label] = XA_SP_NONE;
-}
-
-XA_INLINE void xa_sp_reset_tally(const xa_sp_state* s, const xa_sp_grid* grid)
-{
-    const xa_sp_tally tally = {grid->first_label + grid->count, INT32_MAX, 0, 0};
-    *s->tally = tally;
+    s->ranks[label] = INT32_MAX;
 }
 
 XA_INLINE void xa_sp_fit_region(const xa_sp_state* s, int32_t label)
 {
     const int32_t prior_area = xa_max(s->prior_areas[label] >> 2 * s->level, 1);
     s->models[label] = xa_sp_fit(&s->sums[label], prior_area, s->spatial_weight);
-}
-
-// A cell starts with the previous frame's label at its centre or, failing that, with the grid's.
-XA_INLINE int32_t xa_sp_first_label(const xa_sp_state* s, const xa_sp_grid* grid,
-                                    const xa_image* previous, int32_t x, int32_t y)
-{
-    if (previous->data) {
-        const int32_t pixel_x = xa_min((2 * x + 1) << s->level >> 1, previous->width - 1);
-        const int32_t pixel_y = xa_min((2 * y + 1) << s->level >> 1, previous->height - 1);
-        const int32_t label = XA_ROW(const int32_t, *previous, pixel_y)[pixel_x];
-        if (label >= 0 && label < grid->first_label)
-            return label;
-    }
-    const uint64_t rows = (uint64_t)grid->rows, count = (uint64_t)grid->count;
-    const uint64_t row = (uint64_t)y * rows / (uint64_t)s->height;
-    const uint64_t first = row * count / rows, columns = (row + 1) * count / rows - first;
-    return grid->first_label + (int32_t)(first + (uint64_t)x * columns / (uint64_t)s->width);
-}
-
-// The label of a cell's parent, once the level above has moved to `spare`.
-XA_INLINE int32_t xa_sp_inherited_label(const xa_sp_state* s, int32_t x, int32_t y)
-{
-    return s->spare[(y >> 1) * ((s->width + 1) >> 1) + (x >> 1)];
 }
 
 // Writes a count and its status to the caller's xa_count at `place`.
@@ -121,12 +191,10 @@ XA_INLINE void xa_sp_report(const xa_image* place, int32_t count, bool fault)
     *(xa_count*)place->data = result;
 }
 
-// Writes the origin of `label`, whose final label is `number`, if the caller's table has that row.
-XA_INLINE void xa_sp_report_origin(const xa_sp_state* s, const xa_image* origins, int32_t number,
-                                   int32_t label)
+XA_INLINE void xa_sp_report_count(const xa_sp_state* s, int32_t count)
 {
-    if (number < origins->height)
-        *XA_ROW(int32_t, *origins, number) = s->origins[label];
+    s->tally->regions = count;
+    xa_sp_report(&s->views.count, count, s->tally->fault);
 }
 
 #endif

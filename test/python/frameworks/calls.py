@@ -48,6 +48,11 @@ OF_FIXED_SHAPE = {
         photo, other, disparities=8, dtype="int16"
     ),
     "superpixels": lambda photo, regions: xaccel.superpixels(photo, previous=regions, size=6),
+    "superpixels of BASS": lambda photo: xaccel.superpixels(photo, size=6, method="bass"),
+    "superpixels of bands": lambda volume: xaccel.superpixels(
+        volume.swapaxes(0, 2), size=6, color="raw"
+    ),
+    "superpixels of a batch": lambda volume: xaccel.superpixels(volume, size=6, spatial_dims=2),
     "superpixel_contours": lambda regions: xaccel.superpixel_contours(regions, thick=True),
     "superpixel_mean_image": lambda regions, photo: xaccel.superpixel_mean_image(regions, photo),
     "watershed": lambda heights, ids, mask: xaccel.watershed(heights, ids, mask=mask),

@@ -1,0 +1,20 @@
+<?xml version="1.0"?>
+<opencv_storage>
+<xaccel_Superpixels>
+  <name>xaccel_Superpixels</name>
+  <formatVersion>3</formatVersion>
+  <size>11</size>
+  <count>77</count>
+  <minArea>30</minArea>
+  <iterations>2</iterations>
+  <compactness>7.5000000000000000e+00</compactness>
+  <colorDeviation>3.</colorDeviation>
+  <beta>2.9999999999999999e-01</beta>
+  <alpha>20.</alpha>
+  <splitAndMerge>0</splitAndMerge>
+  <order>1</order>
+  <method>1</method>
+  <color>1</color>
+  <sigma>2.5000000000000000e-01</sigma>
+  <videoMode>1</videoMode></xaccel_Superpixels>
+</opencv_storage>
