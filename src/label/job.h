@@ -31,6 +31,12 @@ typedef struct xa_label_job {
     bool wants_count;           // otherwise a back end may report 0 for first-pixel labels
 } xa_label_job;
 
+// The bits of a 32-bit pixel that tell it from the background: of a float, all but the sign.
+XA_INLINE uint32_t xa_telling_bits(const xa_label_job* job)
+{
+    return job->image.type == XA_F32 ? INT32_MAX : UINT32_MAX;
+}
+
 // Sets which pixels of the job's image are neighbours, or refuses that number of them.
 struct xa_call;
 xa_status xa_label_connect(struct xa_call* call, int32_t neighbours, xa_label_job* job);

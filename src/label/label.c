@@ -18,6 +18,8 @@ static xa_status check_background(xa_call* call, const xa_label_options* options
 {
     XA_REQUIRE(call, options->has_background || options->by_value,
                "a mask needs a background: set has_background or by_value");
+    XA_REQUIRE(call, job->image.type != XA_F32 || (!options->by_value && !options->background),
+               "an image of type XA_F32 must be a mask, whose background is 0");
     job->has_background = options->has_background;
     job->first_pixel_base = options->has_background;
     if (!options->has_background)
@@ -74,10 +76,10 @@ static xa_status check_options(xa_call* call, const xa_label_options* options, x
 static xa_status check_inputs(xa_call* call, const xa_image* image, const xa_image* values,
                               xa_label_job* job)
 {
-    XA_TRY(xa_call_input(call, "image", image, &job->image, xa_any_stack(XA_INTEGERS_TO_32_BITS)));
+    const unsigned types = XA_INTEGERS_TO_32_BITS | XA_BIT(XA_F32);
+    XA_TRY(xa_call_input(call, "image", image, &job->image, xa_any_stack(types)));
     XA_TRY(xa_call_limit_size(call, "image", image, INT32_MAX, INT32_MAX));
-    return xa_call_input(call, "values", values, &job->values,
-                         xa_optional_like(XA_INTEGERS_TO_32_BITS | XA_BIT(XA_F32), image));
+    return xa_call_input(call, "values", values, &job->values, xa_optional_like(types, image));
 }
 
 static xa_status check_table(xa_call* call, const char* name, const xa_image* given, xa_image* view,

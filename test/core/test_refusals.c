@@ -133,7 +133,13 @@ static void rules_of_label(void** state)
 {
     request valid;
     fixture* f = begin_with(state, LABEL, &valid);
-    REFUSED(r.image.type = XA_F32, "image must be of type");
+    REFUSED(r.image.type = XA_F16, "image must be of type");
+    REFUSED(
+        (r.image = r.outputs.label.labels, r.image.type = XA_F32, r.options.label.background = 1),
+        "must be a mask");
+    REFUSED(
+        (r.image = r.outputs.label.labels, r.image.type = XA_F32, r.options.label.by_value = true),
+        "must be a mask");
     REFUSED(r.image.channels = 3, "image must have 1 channel, not 3");
     REFUSED(r.values.data = NULL, "together");
     REFUSED(r.options.label.connectivity = 6, "connectivity must be 4 or 8");

@@ -335,6 +335,27 @@ static void named_methods_equal_gold(void** state)
             label(f, &images[i], original_convention((xa_label_method)method));
 }
 
+// Each placement has another layout, and only aligned rows take the GPU's widest loads.
+static void a_float_mask_has_two_zeros(void** state)
+{
+    enum { WIDTH = 1100, HEIGHT = 35 };
+    static const float values[] = {0.0F, -0.0F, 1, -2, NAN, 1e-45F, -1e-45F, -INFINITY};
+    fixture* f = begin_test(state);
+    for (int turn = 0; turn < 6; turn++) {
+        const xa_image floats = new_image(f, WIDTH, HEIGHT, XA_F32, 1);
+        const xa_image bytes = new_image(f, WIDTH, HEIGHT, XA_U8, 1);
+        for (int32_t i = 0; i < WIDTH * HEIGHT; i++) {
+            const int32_t which = random_between(f, 0, one_in(f, 2) ? 1 : 7);
+            AT(float, floats, i, 0) = values[which];
+            AT(uint8_t, bytes, i, 0) = which > 1;
+        }
+        settings r = usual(0);
+        r.options.connectivity = turn % 2 ? 4 : 8;
+        const result actual = label(f, &floats, r), expected = label(f, &bytes, r);
+        assert_same_image(&actual.labels, &expected.labels, "turn %d", turn);
+    }
+}
+
 static void scratch_is_at_most_8_bytes_per_pixel(void** state)
 {
     fixture* f = begin_test(state);
@@ -356,6 +377,7 @@ int main(int argc, char** argv)
         cmocka_unit_test(nothing_or_everything),
         cmocka_unit_test(sixteen_bits_never_wrap),
         cmocka_unit_test(masks_differ_from_values),
+        cmocka_unit_test(a_float_mask_has_two_zeros),
         cmocka_unit_test(first_pixel_is_no_background),
         cmocka_unit_test(labels_follow_raster_order),
         cmocka_unit_test(statistics_across_a_diagonal),

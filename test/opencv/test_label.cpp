@@ -128,7 +128,7 @@ TEST_P(Xaccel_Label, count_stays_in_an_array)
 
 TEST_P(Xaccel_Label, bad_arguments_throw)
 {
-    Array image = array(noise({8, 8}, 2)), floats = array(Mat::ones(8, 8, CV_32F));
+    Array image = array(noise({8, 8}, 2)), floats = array(Mat::ones(8, 8, CV_64F));
     Array empty = array(), labels = array(), stats = array();
     EXPECT_THROW(xaccel::connectedComponents(empty.get(), labels.get()), cv::Exception);
     EXPECT_THROW(xaccel::connectedComponents(floats.get(), labels.get()), cv::Exception);

@@ -154,3 +154,13 @@ def test_a_few_stats_do_not_hold_a_large_table():
     xaccel.label_with_stats(image)
     _, _, stats = xaccel.label_with_stats(np.ones_like(image))
     assert all(column.base is None for column in stats.values())
+
+
+@pytest.mark.parametrize("connectivity", [4, 8])
+@pytest.mark.parametrize("shape", [(67, 1100), (67, 1101), (9, 40), (2, 40, 600)])
+def test_a_float_mask_has_two_zeros(kind, rng, shape, connectivity):
+    values = np.float32([0, -0.0] * 4 + [1, -2, np.nan, 1e-45, -1e-45, -np.inf])
+    image, options = rng.choice(values, shape), {"connectivity": connectivity, "spatial_dims": 2}
+    expected = xaccel.label(image != 0, **options)[0]
+    for given in image, np.where(image != 0, -(2**31), 0).astype(np.int32):
+        assert np.array_equal(kind.get(xaccel.label(kind.put(given), **options)[0]), expected)

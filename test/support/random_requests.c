@@ -62,6 +62,9 @@ static void draw_label(fixture* f, request* r, xa_image size)
     r->image = is_stack(size) ? random_solids(f, size, type)
                               : random_cells(f, size.width, size.height, type);
     r->options.label = random_label_options(f, size);
+    // Where the levels are in the top byte, one of them is -0.
+    if (type == XA_U32 && !r->options.label.by_value && !r->options.label.background)
+        r->image.type = XA_F32;
     const bool is_consecutive = r->options.label.numbering == XA_NUMBERING_CONSECUTIVE;
     xa_label_outputs* out = &r->outputs.label;
     out->labels = new_stack(f, size, is_consecutive && one_in(f, 3) ? XA_U16 : XA_I32, 1);

@@ -52,7 +52,7 @@ struct CV_EXPORTS_W_SIMPLE LabelOptions {
 /** @brief Labels the connected components of a mask, or of an image of values.
 
 @param image one channel of 8-, 16- or 32-bit integers: an image or a volume of at most 2³¹ − 1
-pixels, or a batch of them.
+pixels, or a batch of them. A mask whose background is 0 may also be `CV_32F`.
 @param labels the result, of the image's size.
 @param options what joins, and how components are numbered.
 @param stream for a cuda::GpuMat. The call waits for it.
@@ -112,8 +112,8 @@ CV_EXPORTS void labelWithStatsAsync(InputArray image, OutputArray labels, Output
 
 Labels are in the raster order of the components' first pixels, as with cv::CCL_WU.
 
-@param image one channel of 8-, 16- or 32-bit integers, also a volume or a batch; zero is the
-background.
+@param image one channel of 8-, 16- or 32-bit integers or of `CV_32F`, also a volume or a batch;
+zero is the background.
 @param labels the result: 0 for the background, and 1 … N − 1.
 @param connectivity 8 or 4; in a volume 26, 18 or 6, where 8 stands for 26.
 @param ltype `CV_32S` or `CV_16U`. More than 65,535 components in 16 bits throw.

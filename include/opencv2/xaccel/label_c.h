@@ -27,7 +27,7 @@ XA_API xa_status xaLabel(const CvArr* image, const CvArr* values, const xa_label
 
 /** @brief Labels a mask in raster order, with the arguments of cv::connectedComponents.
 
-@param image 8-, 16- or 32-bit integers; zero is the background.
+@param image 8-, 16- or 32-bit integers, or 32-bit floats; zero is the background.
 @param labels 32-bit signed or 16-bit unsigned, of the image's size.
 @param connectivity 8 or 4.
 @param label_count null, or receives the number of labels with the background's.

@@ -82,7 +82,8 @@ XA_API xa_label_options xa_label_defaults(void);
 /** Labels the connected components of an image or a volume, or of each in a batch.
 
 @param context the context.
-@param image one channel of 8-, 16- or 32-bit integers; at most 2³¹ − 1 pixels in an item.
+@param image one channel of 8-, 16- or 32-bit integers; at most 2³¹ − 1 pixels in an item. A mask
+whose background is 0 may also be #XA_F32, where −0 is background too and NaN is not.
 @param values null, or what xa_label_outputs::intensity measures: one channel of 8-, 16- or 32-bit
 integers or of #XA_F32, of the image's size. A component that holds a NaN gets three NaNs.
 @param options null for the defaults.

@@ -47,16 +47,71 @@ __device__ Pixels<T> load_row(const xa_image& image, const Tile& tile, int dy, i
                            image.width - tile.origin.x - tile.at.x);
 }
 
+// The foreground of a row of 32-bit pixels, in a flat tile of full width whose rows are aligned.
+// A cell is then a whole cache line, and a warp that loaded one for each lane would touch 32 lines
+// at once. So the eight lanes of a strip load each of its cells together, four pixels to a lane.
+// Lane i then has nibble i of every cell, and the lanes transpose those 8×8 nibbles.
+__device__ inline unsigned read_wide_row(const xa_label_job& job, const FlatTile& tile, int dy)
+{
+    constexpr int cells = 1 << flat_shift_x;
+    static_assert(cells == 8);
+    const int lane = threadIdx.x % cells, y = tile.origin.y + min(tile.at.y + dy, tile.size.y - 1);
+    const auto* row =
+        reinterpret_cast<const uint4*>(XA_ROW(const uint32_t, job.image, y) + tile.origin.x);
+    const auto is_set = [&](unsigned pixel) {
+        return unsigned{(pixel & xa_telling_bits(&job)) != job.background};
+    };
+    unsigned bits = 0;
+#pragma unroll
+    for (int cell = 0; cell < cells; cell++) {
+        const uint4 four = row[cell * cells + lane];
+        bits |= (is_set(four.x) | is_set(four.y) << 1 | is_set(four.z) << 2 | is_set(four.w) << 3)
+                << 4 * cell;
+    }
+#pragma unroll
+    for (int apart = cells / 2; apart; apart /= 2) {
+        const unsigned low = all_lanes / ((1u << 4 * apart) + 1); // 0x0000ffff, 0x00ff00ff, …
+        const unsigned other = __shfl_xor_sync(all_lanes, bits, apart);
+        bits = lane & apart ? (bits & ~low) | (other & ~low) >> 4 * apart
+                            : (bits & low) | (other & low) << 4 * apart;
+    }
+    return bits;
+}
+
+// The foreground of `rows` rows of a mask from this thread's on, and anything outside the tile.
+template <typename T, int rows, typename Tile>
+__device__ void read_foreground(const xa_label_job& job, const Tile& tile, unsigned (&bits)[2])
+{
+    if constexpr (sizeof(T) == 4 && !Tile::is_stacked) {
+        const uintptr_t layout = reinterpret_cast<uintptr_t>(job.image.data) | job.image.stride;
+        if (tile.size.x == tile.full_width() && layout % sizeof(uint4) == 0) {
+#pragma unroll
+            for (int dy = 0; dy < rows; dy++)
+                bits[dy] = read_wide_row(job, tile, dy);
+            return;
+        }
+    }
+#pragma unroll
+    for (int dy = 0; dy < rows; dy++) {
+        Pixels<T> row = load_row<T>(job.image, tile, dy);
+        if constexpr (sizeof(T) == 4) {
+#pragma unroll
+            for (unsigned& pixel : row.words)
+                pixel &= xa_telling_bits(&job);
+        }
+        bits[dy] = row.unlike(Pixels<T>::all(job.background));
+    }
+}
+
 // This thread's cell of a mask. A run starts at each occupied column that follows an empty one.
 template <typename T, Mode mode, typename Tile>
 __device__ Cell read_mask(const xa_label_job& job, const Tile& tile)
 {
-    const Pixels<T> background = Pixels<T>::all(job.background);
-    const Pixels<T> top = load_row<T>(job.image, tile, 0);
+    unsigned foreground[2] = {};
+    read_foreground<T, mode == Mode::paired_rows ? 2 : 1>(job, tile, foreground);
     Cell cell = {};
-    if (mode == Mode::paired_rows)
-        cell.bottom = load_row<T>(job.image, tile, 1).unlike(background) & tile.columns_inside(1);
-    cell.top = top.unlike(background) & tile.columns_inside(0);
+    cell.top = foreground[0] & tile.columns_inside(0);
+    cell.bottom = foreground[1] & tile.columns_inside(1);
     const unsigned occupied = cell.top | cell.bottom;
     cell.starts = occupied & ~from_the_left(occupied, tile);
     return cell;

@@ -10,8 +10,22 @@ typedef struct scanner {
     xa_label_work work; // a copy, so the compiler knows that stores miss it
     row_format format;
     bool by_value, sums_areas;
-    const char* background; // a word's worth of background pixels, or null if there is none
+    const char* background;  // a word's worth of background pixels, or null if there is none
+    const char* minus_zeros; // the same of a float's other zero, or null for integers
 } scanner;
+
+// Clears the bits of a row's pixels that are -0.
+static void drop_minus_zeros(const scanner* s, const char* row, uint64_t* bits)
+{
+    enum { WORDS = 16, PIXELS = WORDS * XA_WORD_BITS };
+    for (int32_t word = 0; word < s->work.words; word += WORDS) {
+        const int32_t x = word * XA_WORD_BITS, count = xa_min(PIXELS, s->work.width - x);
+        uint64_t equal[WORDS] = {0};
+        compare_pixels(&s->format, row + x * s->format.step, s->minus_zeros, false, count, equal);
+        for (int32_t i = 0; i < xa_min(WORDS, s->work.words - word); i++)
+            bits[word + i] &= ~equal[i];
+    }
+}
 
 // The row past the last, which completes a strip, is empty.
 XA_INLINE void find_foreground(const scanner* s, xa_strip strip, xa_voxel at)
@@ -25,6 +39,8 @@ XA_INLINE void find_foreground(const scanner* s, xa_strip strip, xa_voxel at)
                            s->work.width, bits);
             for (int32_t i = 0; i < words; i++)
                 bits[i] = ~bits[i];
+            if (s->minus_zeros)
+                drop_minus_zeros(s, xa_grid_at(&s->work.image, at), bits);
         }
         bits[words - 1] &= xa_inside_word(s->work.width, words - 1);
     }
@@ -111,12 +127,18 @@ XA_VECTORISED(void, xa_label_scan_block, (void* shared, int index), (shared, ind
 {
     const xa_label_work* work = shared;
     const xa_label_job* job = work->job;
-    uint32_t background[XA_WORD_BITS];
-    const scanner s = {*work, format_of(work), job->by_value, job->filters,
-                       job->has_background ? (const char*)background : NULL};
+    uint32_t background[XA_WORD_BITS], minus_zeros[XA_WORD_BITS];
+    const scanner s = {*work,
+                       format_of(work),
+                       job->by_value,
+                       job->filters,
+                       job->has_background ? (const char*)background : NULL,
+                       job->image.type == XA_F32 ? (const char*)minus_zeros : NULL};
     const int32_t size = s.format.pixel_size;
-    for (int i = 0; i < XA_WORD_BITS; i++)
+    for (int i = 0; i < XA_WORD_BITS; i++) {
         background[i] = job->background * (size == 1 ? 0x01010101 : size == 2 ? 0x00010001 : 1);
+        minus_zeros[i] = ~xa_telling_bits(job);
+    }
 
     const xa_label_block block = xa_block_at(work, index);
     const int32_t at_once = xa_divide_up(COLUMNS_TO_LINK, work->width);

@@ -66,7 +66,8 @@ static void find_components(const xa_label_job* job, scratch s, int32_t item)
     xa_voxel at = {.item = item};
     for (int32_t pixel = 0; at.z < xa_slices(&job->image);
          pixel++, at = xa_next_voxel(&job->image, at)) {
-        const bool background = job->has_background && pixel_at(&job->image, at) == job->background;
+        const uint32_t bits = pixel_at(&job->image, at) & xa_telling_bits(job);
+        const bool background = job->has_background && bits == job->background;
         s.parent[pixel] = background ? -1 : pixel;
         if (!background)
             join_earlier_neighbours(job, s.parent, at);
