@@ -1,5 +1,6 @@
 #include "cuda/runtime/runtime.h"
 
+#include "cuda/runtime/relay.h"
 #include "distance/job.h"
 #include "label/job.h"
 #include "minmax/job.h"
@@ -19,7 +20,7 @@ const xa_backend xa_cuda_backend = {
     .allocate = xa_cuda_allocate,
     .release = xa_cuda_release,
     .check_view = xa_cuda_check_view,
-    .copy = xa_cuda_copy,
+    .copy = xa_cuda_relay,
     .wait = xa_cuda_wait,
     .label = xa_cuda_label,
     .distance = xa_cuda_distance,

@@ -17,6 +17,11 @@ int xa_thread_count(const xa_context_options* options)
     return xa_min(options->threads ? options->threads : omp_get_max_threads(), XA_MAX_THREADS);
 }
 
+double xa_seconds_now(void)
+{
+    return omp_get_wtime();
+}
+
 static void run_in_turn(const task_list* tasks)
 {
     for (int i = 0; i < tasks->count; i++)

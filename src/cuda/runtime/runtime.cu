@@ -1,5 +1,6 @@
 // The CUDA back end's housekeeping: choosing the device, memory, copies and errors.
 #include "cuda/runtime/launch.cuh"
+#include "cuda/runtime/relay.h"
 
 #include <cstdlib>
 
@@ -105,6 +106,7 @@ void xa_cuda_close(xa_engine* engine)
         cudaFree(device_of(engine).counters);
     if (engine->mailbox)
         cudaFreeHost(engine->mailbox);
+    xa_cuda_close_relay(engine);
     xa_free_aligned(engine->state);
 }
 

@@ -13,7 +13,8 @@ enum { XA_CUDA_COUNTERS = 64 };
 typedef struct xa_cuda {
     int device, callers_device; // the context's device, and the one to restore after a call
     int multiprocessors;
-    int max_shared_bytes;  // for one block
+    struct xa_relay* relay; // null until a large copy from or to pageable memory
+    int max_shared_bytes;   // for one block
     bool has_fast_doubles; // at half the rate of floats, as in data centres, and not a 32nd or less
     bool overlaps_launches; // whether kernels may start early; see await_previous_kernel
     unsigned* counters;     // XA_CUDA_COUNTERS words on the device, which every call leaves at zero

@@ -71,6 +71,13 @@ cudaError_t cudaMemcpy2DAsync(void* to, size_t to_stride, const void* from, size
                               size_t row, size_t rows, enum cudaMemcpyKind kind,
                               cudaStream_t stream);
 
+typedef struct CUevent_st* cudaEvent_t;
+enum { cudaEventDisableTiming };
+cudaError_t cudaEventCreateWithFlags(cudaEvent_t* event, unsigned flags);
+cudaError_t cudaEventDestroy(cudaEvent_t event);
+cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream);
+cudaError_t cudaEventSynchronize(cudaEvent_t event);
+
 cudaError_t cudaStreamIsCapturing(cudaStream_t stream, enum cudaStreamCaptureStatus* status);
 cudaError_t cudaStreamBeginCapture(cudaStream_t stream, enum cudaStreamCaptureMode mode);
 cudaError_t cudaStreamEndCapture(cudaStream_t stream, cudaGraph_t* graph);
