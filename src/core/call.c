@@ -95,6 +95,7 @@ xa_status xa_call_run(xa_call* call, double cpu_seconds, xa_work work, void* job
 
     const xa_device device = xa_choose_device(call, cpu_seconds);
     const xa_status status = run_on(device, call, work, job);
+    xa_review_choice(call, device, status);
     if (status != XA_ERROR_MEMORY || device == XA_DEVICE_CPU ||
         xa_device_memory_of(call) != XA_MEMORY_HOST)
         return status;

@@ -76,11 +76,18 @@ typedef struct xa_argument {
 
 enum { XA_MAX_ARGUMENTS = 16 };
 
+// The clock of a call for which `auto` had a choice. Otherwise `rivalry` is null.
+typedef struct xa_timing {
+    xa_rivalry* rivalry;
+    double start, unit; // in seconds
+} xa_timing;
+
 typedef struct xa_call {
     xa_context* context;
     xa_error* error;
     xa_operation operation;
     xa_engine* engine;
+    xa_timing timing;
     xa_argument arguments[XA_MAX_ARGUMENTS];
     int argument_count;
     int32_t items; // which every image of the call has
@@ -174,6 +181,7 @@ static inline xa_part xa_part_from(const xa_image* image, int32_t first)
 
 // The parts of xa_call_run.
 xa_device xa_choose_device(xa_call* call, double cpu_seconds);
+void xa_review_choice(const xa_call* call, xa_device device, xa_status status);
 xa_status xa_stage(xa_call* call);
 xa_status xa_bring_back(xa_call* call);
 

@@ -3,6 +3,7 @@
 #define XA_CORE_CONTEXT_H
 
 #include "core/backend.h"
+#include "core/rivalry.h"
 #include "cuda/runtime/driver.h"
 
 enum { XA_DEVICE_COUNT = XA_DEVICE_REFERENCE + 1 };
@@ -10,6 +11,7 @@ enum { XA_DEVICE_COUNT = XA_DEVICE_REFERENCE + 1 };
 struct xa_context {
     xa_context_options options;
     xa_error error;
+    xa_rivalries rivalries;
     xa_engine engines[XA_DEVICE_COUNT]; // by xa_device, opened on first use
     xa_device last_device;
     bool lacks_cuda;                // so that `auto` looks for a GPU only once

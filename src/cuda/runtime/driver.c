@@ -20,6 +20,15 @@ xa_pointer_query xa_find_pointer_query(void)
     return query;
 }
 
+bool xa_has_cuda_started(void)
+{
+    const xa_pointer_query query = xa_find_pointer_query();
+    const int attribute = ATTRIBUTE_MEMORY_TYPE;
+    unsigned type = 0;
+    void* value = &type;
+    return query && query(1, &attribute, &value, (uintptr_t)&type) == CUDA_SUCCESS;
+}
+
 // If the process has not initialised the driver, the query fails, and does not initialise it.
 bool xa_is_only_on_gpu(xa_pointer_query query, const void* data)
 {
