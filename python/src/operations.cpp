@@ -165,12 +165,13 @@ xa_superpixels_options superpixels_options(const Keywords& keywords)
 }
 
 int32_t superpixels(Context& context, const View& image, const View* mask, const View* previous,
-                    const nb::dict& keywords, const View& labels, const View* origins)
+                    const nb::dict& keywords, const View& labels, const View* origins,
+                    const View* counts)
 {
     const xa_superpixels_options options = superpixels_options(Keywords(keywords));
     xa_count count = {};
     xa_superpixels_outputs outputs = {};
-    outputs.count = xa_on_host(&count);
+    outputs.count = counts ? counts->place() : xa_on_host(&count);
     outputs.labels = labels.image;
     outputs.origins = output(origins);
     if (!image.is_empty)
@@ -179,16 +180,16 @@ int32_t superpixels(Context& context, const View& image, const View* mask, const
     return count.count;
 }
 
-// Gives the number of edges.
+// Gives the number of edges, unless it goes to `counts`.
 int32_t superpixels_measure(Context& context, const View& labels, const View* image,
-                            int32_t regions, const View* areas, const View* colors,
-                            const View* centroids, const View* covariances, const View* edges,
-                            const View* contours, const View* thick_contours,
+                            int32_t regions, const View* counts, const View* areas,
+                            const View* colors, const View* centroids, const View* covariances,
+                            const View* edges, const View* contours, const View* thick_contours,
                             const View* mean_image)
 {
     xa_count count = {};
     xa_superpixels_measures outputs = {};
-    outputs.edge_count = xa_on_host(&count);
+    outputs.edge_count = counts ? counts->place() : xa_on_host(&count);
     outputs.areas = output(areas);
     outputs.colors = output(colors);
     outputs.centroids = output(centroids);
@@ -239,11 +240,11 @@ void bind_operations(nb::module_& module)
     module.def("minmax_of_batch", minmax_of_batch, "context"_a, "image"_a, "mask"_a.none(),
                "options"_a, "results"_a);
     module.def("superpixels", superpixels, "context"_a, "image"_a, "mask"_a.none(),
-               "previous"_a.none(), "options"_a, "labels"_a, "origins"_a = none);
+               "previous"_a.none(), "options"_a, "labels"_a, "origins"_a = none, "counts"_a = none);
     module.def("superpixels_measure", superpixels_measure, "context"_a, "labels"_a,
-               "image"_a.none(), "regions"_a, "areas"_a = none, "colors"_a = none,
-               "centroids"_a = none, "covariances"_a = none, "edges"_a = none, "contours"_a = none,
-               "thick_contours"_a = none, "mean_image"_a = none);
+               "image"_a.none(), "regions"_a, "counts"_a.none(), "areas"_a = none,
+               "colors"_a = none, "centroids"_a = none, "covariances"_a = none, "edges"_a = none,
+               "contours"_a = none, "thick_contours"_a = none, "mean_image"_a = none);
     module.def("stereo", stereo, "context"_a, "left"_a, "right"_a, "mask"_a.none(),
                "right_mask"_a.none(), "options"_a, "disparity"_a, "confidence"_a = none);
 }

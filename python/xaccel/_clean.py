@@ -6,7 +6,8 @@ import numpy as np
 
 from . import _core
 from ._call import Call
-from ._regions import as_signed, run, view_ids, with_enough_rows
+from ._counts import checked_capacity
+from ._regions import as_signed, cleared_tables, run, view_ids, with_enough_rows
 from ._routing import routed
 from ._types import INTEGERS, Arguments, Array, Device, SpatialDims, require_type
 
@@ -116,6 +117,7 @@ def relabel(
     *,
     spatial_dims: SpatialDims = None,
     out: Array = None,
+    wait: bool = True,
     device: Device = "auto",
 ) -> Array:
     """Replaces each id in `old` by its counterpart in `new`, and every other by 0.
@@ -126,6 +128,8 @@ def relabel(
         new: As many numbers of any type, such as a column of `measure`.
         spatial_dims: 2 or 3: only so many of the last axes are space, and those before are a batch.
         out: An array to write the result to.
+        wait: If false, a GPU is not waited for. A negative id then raises no error there, and the
+            result is unspecified.
         device: What computes: "auto", "cpu", "cuda", or the slow "reference".
 
     Returns:
@@ -139,7 +143,7 @@ def relabel(
             raise ValueError(f"old and new must be sequences of one length, not of shapes {shapes}")
         lists = _view_list(call, "old", old, INTEGERS), _view_list(call, "new", new, _NEW_TYPES)
         result, result_view = call.output(out, None, (require_type("new", new.dtype, _NEW_TYPES),))
-        run(call, _core.relabel, view, *lists, result_view)
+        run(call, _core.relabel, view, *lists, result_view, wait=wait)
         return result
 
 
@@ -149,9 +153,14 @@ def renumber(
     *,
     spatial_dims: SpatialDims = None,
     out: Array = None,
+    capacity: int | None = None,
     device: Device = "auto",
 ) -> tuple[Array, Array]:
-    """Numbers the ids of a label image 1 … n, in ascending order. The arguments are `relabel`'s.
+    """Numbers the ids of a label image 1 … n, in ascending order. The rest is as in `relabel`.
+
+    Args:
+        capacity: Gives so many old ids for each item, filled up with 0 or cut short, and acts as
+            ``wait=False`` does.
 
     Returns:
         The new ids as int32, and the n old ones in that order. A batch has a row of those for each
@@ -160,10 +169,14 @@ def renumber(
     with Call(labels, device) as call:
         view, dtype = view_ids(call, "labels", call.stack(labels, spatial_dims, "labels"))
         result, result_view = call.output(out, None, ("int32",))
+        if capacity is not None:
+            ids, ids_view = cleared_tables(call, checked_capacity(capacity), 1, dtype)
+            run(call, _core.renumber, view, result_view, ids_view, wait=False)
+            return result, ids.reshape(*call.batch, ids.shape[1])
 
         def attempt(rows: int) -> tuple[Array, Array]:
             ids, ids_view = call.new_tables(rows, 1, dtype)
-            return run(call, _core.renumber, view, result_view, ids_view), ids
+            return run(call, _core.renumber, view, result_view, ids_view).on_host(), ids
 
         counts, ids = with_enough_rows(call, attempt)
         most = int(counts.max(initial=0))
@@ -178,7 +191,7 @@ def _clean(function: Callable[..., None], name: str, given: Arguments) -> Array:
     with Call(given[name], given["device"]) as call:
         view, dtype = view_ids(call, name, call.stack(given[name], given["spatial_dims"], name))
         result, result_view = call.output(given["out"], None, (dtype,))
-        run(call, function, view, given, result_view)
+        run(call, function, view, given, result_view, wait=False)  # no data can be at fault
         return result
 
 

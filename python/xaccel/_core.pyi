@@ -54,12 +54,14 @@ def superpixels(
     options: Mapping[str, object],
     labels: View,
     origins: View | None = None,
+    counts: View | None = None,
 ) -> int: ...
 def superpixels_measure(
     context: Context,
     labels: View,
     image: View | None,
     regions: int,
+    counts: View | None,
     areas: View | None = None,
     colors: View | None = None,
     centroids: View | None = None,

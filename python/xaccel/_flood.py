@@ -4,9 +4,9 @@ from typing import Any
 
 from . import _core
 from ._call import Call
-from ._regions import as_result, run, view_ids
+from ._regions import run, view_ids
 from ._routing import routed
-from ._types import NARROW_INTEGERS, Arguments, Array, Device, SpatialDims, name_of
+from ._types import FLOATS, NARROW_INTEGERS, Arguments, Array, Device, SpatialDims, name_of
 
 
 @routed
@@ -18,6 +18,7 @@ def watershed(
     spatial_dims: SpatialDims = None,
     connectivity: int | None = None,
     out: Array = None,
+    wait: bool = True,
     device: Device = "auto",
 ) -> Array:
     """Floods an image from markers.
@@ -34,6 +35,8 @@ def watershed(
         connectivity: 4 or 8, or in a volume 6, 18 or 26. By default the fewest neighbours.
         spatial_dims: 2 or 3: only so many of the last axes are space, and those before are a batch.
         out: An array to write the result to.
+        wait: If false, a GPU is not waited for. A NaN or a negative id then raises no error
+            there, and the result is unspecified.
         device: What computes: "auto", "cpu", "cuda", or the slow "reference".
 
     Returns:
@@ -50,6 +53,7 @@ def peaks(
     *,
     spatial_dims: SpatialDims = None,
     out: Array = None,
+    wait: bool = True,
     device: Device = "auto",
 ) -> tuple[Array, Any]:
     """Labels the peaks of an image, as markers for `watershed`, whose arguments it shares.
@@ -60,6 +64,7 @@ def peaks(
 
     Returns:
         The peaks as int32, numbered from 1 in raster order, and their count as `label` gives it.
+        Where a NaN raises no error, the count is -1.
     """
     return _peaks(locals())
 
@@ -74,6 +79,7 @@ def split(
     spacing_y: float = 1.0,
     spacing_z: float = 1.0,
     out: Array = None,
+    wait: bool = True,
     device: Device = "auto",
 ) -> tuple[Array, Any]:
     """Labels the objects of a mask, and splits those that touch.
@@ -81,7 +87,7 @@ def split(
     It is `distance`, with these spacings, then its `peaks`, and then the `watershed` of the negated
     distance with all neighbours connected. So objects part where the neck between them is more
     than `prominence` thinner, in radius, than the smaller one. That is in the units of the
-    spacings: scale it with them.
+    spacings: scale it with them. `wait` is as in `label`.
 
     Returns:
         The labels as int32, for every pixel of the mask, and their count as `label` gives it.
@@ -95,16 +101,18 @@ def _watershed(given: Arguments) -> Array:
         markers, dtype = view_ids(call, "markers", call.input("markers", given["markers"]))
         mask = call.mask("mask", given["mask"])
         result, view = call.output(given["out"], None, (dtype,))
-        run(call, _core.watershed, image, markers, mask, given, view)
+        run(call, _core.watershed, image, markers, mask, given, view, wait=given["wait"])
         return result
 
 
 def _peaks(given: Arguments) -> tuple[Array, Any]:
     with Call(given["image"], given["device"]) as call:
-        image = call.view_numbers("image", call.stack(given["image"], given["spatial_dims"]))
+        heights = call.stack(given["image"], given["spatial_dims"])
+        image = call.view_numbers("image", heights)
         mask = call.mask("mask", given["mask"])
         result, view = call.output(given["out"], None, ("int32",))
-        return result, as_result(call, run(call, _core.peaks, image, mask, given, view))
+        counts = run(call, _core.peaks, image, mask, given, view, wait=given["wait"])
+        return result, counts.result(may_fail=name_of(heights.dtype) in FLOATS)
 
 
 def _split(given: Arguments) -> tuple[Array, Any]:
@@ -112,4 +120,4 @@ def _split(given: Arguments) -> tuple[Array, Any]:
         mask = call.stack(given["mask"], given["spatial_dims"], "mask")
         mask_view = call.view(mask if name_of(mask.dtype) in NARROW_INTEGERS else mask != 0)
         result, view = call.output(given["out"], None, ("int32",))
-        return result, as_result(call, run(call, _core.split, mask_view, given, view))
+        return result, run(call, _core.split, mask_view, given, view, wait=given["wait"]).result()

@@ -9,7 +9,8 @@ import numpy as np
 from . import _core
 from ._call import Call
 from ._codes import differs, value_codes
-from ._label_tables import Labelling, measure_batch, measure_one
+from ._counts import Counts, checked_capacity
+from ._label_tables import Labelling, measure_batch, measure_one, measure_up_to
 from ._routing import routed
 from ._types import NARROW_INTEGERS, Arguments, Array, Device, DType, SpatialDims, name_of
 
@@ -31,6 +32,7 @@ def label(
     method: Literal["auto", "gold", "uf", "uf_hybrid", "lequiv", "naive_prop"] = "auto",
     dtype: DType = None,
     out: Array = None,
+    wait: bool = True,
     device: Device = "auto",
 ) -> tuple[Array, Any]:
     """Labels the connected components of an image or a volume, or of each in a batch.
@@ -53,6 +55,8 @@ def label(
             by_value, no background and first-pixel numbering.
         dtype: int32, the default, or uint16 for up to 65,535 components.
         out: An array to write the labels to.
+        wait: If false, a GPU is not waited for, and the count is an array on the image's device.
+            If 16-bit labels overflow there, it is -1.
         device: What computes: "auto", "cpu", "cuda", or the slow "reference".
 
     Returns:
@@ -75,6 +79,7 @@ def label_with_stats(
     max_area: int | None = None,
     dtype: DType = None,
     out: Array = None,
+    capacity: int | None = None,
     device: Device = "auto",
 ) -> tuple[Array, Any, Mapping[str, Array]]:
     """Labels the connected components like `label`, with the same options, and measures them.
@@ -82,6 +87,9 @@ def label_with_stats(
     Args:
         values: An image of the same size whose intensity to measure. Floats are rounded to
             float32, and 64-bit integers must fit in int32.
+        capacity: Gives each item so many rows, and leaves the count as ``wait=False`` does. The
+            columns then have the shape (*batch, capacity), and there is no ``item``. Rows past the
+            count are 0, and components past the capacity are counted but not described.
 
     Returns:
         The labels, their count, and arrays by name, with one element for each component:
@@ -101,20 +109,19 @@ def _label(given: Arguments) -> tuple[Array, Any]:
     with Call(given["image"], given["device"]) as call:
         image, options = _view_image(call, given)
         labels, view = call.output(given["out"], given["dtype"], _LABEL_TYPES)
-        if not call.batch:
+        if given["wait"] and not call.batch:
             return labels, _core.label(call.context, image, None, options, view)
 
-        # Only counts on the host let the core report an overflow. Those of empty items stay 0.
-        on_host = not call.pixels or (labels.itemsize == 2 and _may_pass_16_bits(call, options))
-        records, records_view = call.records(2, "int32", on_host=on_host)
-        _core.label(call.context, image, None, options, view, records_view)
-        counts = records[..., 0]  # each is followed by its status
-        return labels, call.library.from_host(counts) if on_host else counts
+        may_fail = _may_overflow(call, labels, options)
+        counts = Counts(call, wait=given["wait"] and may_fail)
+        _core.label(call.context, image, None, options, view, counts.view)
+        return labels, counts.result(may_fail=may_fail)
 
 
-def _may_pass_16_bits(call: Call, options: Arguments) -> bool:
+def _may_overflow(call: Call, labels: Array, options: Arguments) -> bool:
     """A mask has the most components as a chessboard, and an image by value one for each pixel."""
-    return (call.pixels if options["by_value"] else (call.pixels + 1) // 2) > _MAX_UINT16
+    most = call.pixels if options["by_value"] else (call.pixels + 1) // 2
+    return labels.itemsize == 2 and most > _MAX_UINT16
 
 
 def _label_and_measure(given: Arguments) -> tuple[Array, Any, Mapping[str, Array]]:
@@ -122,8 +129,13 @@ def _label_and_measure(given: Arguments) -> tuple[Array, Any, Mapping[str, Array
         image, options = _view_image(call, given)
         values = _view_values(call, given["values"])
         labels, view = call.output(given["out"], given["dtype"], _LABEL_TYPES)
-        measure = measure_batch if call.batch else measure_one
-        count, table = measure(call, Labelling(call.context, image, values, options, view))
+        labelling = Labelling(call.context, image, values, options, view)
+        if given["capacity"] is None:
+            count, table = (measure_batch if call.batch else measure_one)(call, labelling)
+        else:
+            capacity = checked_capacity(given["capacity"])
+            may_fail = _may_overflow(call, labels, options)
+            count, table = measure_up_to(call, labelling, capacity, may_fail=may_fail)
         return labels, count, table
 
 
@@ -133,9 +145,12 @@ def _view_image(call: Call, options: Arguments) -> tuple[_core.View, Arguments]:
     if isinstance(background, float | np.floating | np.bool_) and _is_small_integer(background):
         background = int(background)
         options = options | {"background": background}
-    if name_of(image.dtype) in NARROW_INTEGERS:
+    dtype = name_of(image.dtype)
+    if dtype in NARROW_INTEGERS:
         values_matter = options["by_value"] or background != 0
         return call.view_values(image) if values_matter else call.view(image), options
+    if dtype == "float32" and type(background) is int and not (background or options["by_value"]):
+        return call.view(image), options
     if background is not None and not isinstance(background, numbers.Real):
         raise TypeError(f"background must be a number or None, not {background!r}")
     if options["by_value"]:

@@ -1,7 +1,7 @@
 """Labels with statistics: the tables' columns, and how much room they get.
 
 The core needs a table's height before the count is known, and gives all items of a batch the same.
-Too low a guess costs a second pass.
+Unless the caller gives a capacity, it is a guess, and too low a one costs a second pass.
 """
 
 import functools
@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from . import _core
 from ._call import Call
+from ._counts import Counts
 from ._tables import CENTROIDS, COVARIANCES, WASTE_FACTOR, Layout, Table, Tables
 from ._types import Arguments, Array
 
@@ -66,6 +67,18 @@ def measure_one(call: Call, labelling: Labelling) -> tuple[int, Mapping[str, Arr
         rows = count + 1
     _expected_rows = max(count, _expected_rows * 7 // 8)
     return count, tables.columns(range(1, count + 1))
+
+
+def measure_up_to(
+    call: Call, labelling: Labelling, capacity: int, *, may_fail: bool
+) -> tuple[Array, Mapping[str, Array]]:
+    """Labels any input without waiting, and gives its counts and `capacity` rows for each item."""
+    layout = _layout(call.is_volume, labelling.values is not None)
+    tables, counts = Tables(call, layout, capacity + 1, call.items or 1), Counts(call, wait=False)
+    tables.clear()
+    labelling.run(counts.view, tables)
+    count, labels = counts.result(may_fail=may_fail), call.library.arange(1, capacity + 1)
+    return count, {"label": labels * (labels <= count[..., None])} | tables.stacked(call.batch, 1)
 
 
 def measure_batch(call: Call, labelling: Labelling) -> tuple[Array, Mapping[str, Array]]:

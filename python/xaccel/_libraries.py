@@ -54,6 +54,10 @@ class Library(abc.ABC):
     def packed_copy(self, array: Array, dtype: str) -> Array:
         return array.astype(dtype, order="C")
 
+    def clear(self, array: Array) -> None:
+        """Fills an array that `empty` has just made with zeros."""
+        array[...] = 0
+
     @abc.abstractmethod
     def from_host(self, array: Array) -> Array:
         """Copies a NumPy array to this library and device, without waiting for the stream."""

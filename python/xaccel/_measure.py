@@ -7,7 +7,8 @@ import numpy as np
 
 from . import _core
 from ._call import Call
-from ._regions import as_signed, run, view_ids, with_enough_rows
+from ._counts import Counts, checked_capacity
+from ._regions import as_signed, cleared_tables, run, view_ids, with_enough_rows
 from ._routing import routed
 from ._tables import is_wasteful
 from ._types import REALS, Arguments, Array, Device, SpatialDims, require_type
@@ -25,6 +26,7 @@ def measure(
     spacing_x: float = 1.0,
     spacing_y: float = 1.0,
     spacing_z: float = 1.0,
+    capacity: int | None = None,
     device: Device = "auto",
 ) -> dict[str, Array]:
     """Measures each region of a label image, under its own id.
@@ -47,6 +49,10 @@ def measure(
         spacing_x: A pixel's width, in which all but the box is then measured.
         spacing_y: A pixel's height.
         spacing_z: The step from one slice of a volume to the next.
+        capacity: Gives each item so many rows, for its lowest ids, and a GPU is not waited for.
+            The columns then begin with the axes (*batch, capacity), and there is no ``item``.
+            Spare rows are 0, also in ``label``. A negative id raises no error on a GPU, and the
+            table is then unspecified.
         device: What computes: "auto", "cpu", "cuda", or the slow "reference".
 
     Returns:
@@ -69,29 +75,40 @@ def _measure(given: Arguments) -> dict[str, Array]:
         width = sum(max(span, 1) for span in widths.values())
         by_type = sorted(names, key=lambda name: kinds[name][0])
 
+        def fill(ids: _core.View, table: _core.View, *, wait: bool) -> Counts:
+            arguments = view, values, by_type, given, ids, table if width else None
+            return run(call, _core.measure, *arguments, wait=wait)
+
         def attempt(rows: int) -> tuple[Array, tuple[Array, Array]]:
             ids, ids_view = call.new_tables(rows, 1, id_type)
             table, table_view = call.new_tables(rows, width, "float64")
-            arguments = view, values, by_type, given, ids_view, table_view if width else None
-            return run(call, _core.measure, *arguments), (ids, table)
+            return fill(ids_view, table_view, wait=True).on_host(), (ids, table)
 
-        counts, (ids, table) = with_enough_rows(call, attempt, channels)
-        items, rows = _used_rows(call, counts)
         copy = call.library.packed_copy
-        used = (
-            as_signed(call, ids)[items, rows, 0].view(ids.dtype) if call.batch else ids[0, rows, 0]
-        )
-        # Each copy on a GPU takes as long as a pass over the pixels, so there are few.
-        may_view = not is_wasteful(ids.shape[1], len(used))
-        result = {"item": copy(items, "int32")} if call.batch else {}
-        result["label"] = used if may_view else copy(used, id_type)
+        if given["capacity"] is None:
+            counts, (ids, table) = with_enough_rows(call, attempt, channels)
+            rows = _used_rows(call, counts)
+            used = (
+                as_signed(call, ids)[(*rows, 0)].view(ids.dtype) if call.batch else ids[(*rows, 0)]
+            )
+            # Each copy on a GPU takes as long as a pass over the pixels, so there are few.
+            may_view = not is_wasteful(ids.shape[1], len(used))
+            result = {"item": copy(rows[0], "int32")} if call.batch else {}
+            result["label"] = used if may_view else copy(used, id_type)
+        else:
+            capacity = checked_capacity(given["capacity"])
+            ids, ids_view = cleared_tables(call, capacity, 1, id_type)
+            table, table_view = cleared_tables(call, capacity, width, "float64")
+            fill(ids_view, table_view, wait=False)
+            table = table.reshape(*call.batch, capacity, width)
+            rows, may_view, result = (...,), True, {"label": ids.reshape(*call.batch, capacity)}
         result |= dict.fromkeys(names)
         first = 0
         for dtype, group in itertools.groupby(by_type, lambda name: kinds[name][0]):
             places, count = _places_of(group, widths)
-            part = table[items, rows, first : first + count]
+            part = table[(*rows, slice(first, first + count))]
             part = part if may_view and dtype == "float64" else copy(part, dtype)
-            result |= {name: part[:, place] for name, place in places.items()}
+            result |= {name: part[..., place] for name, place in places.items()}
             first += count
         return result
 
@@ -127,7 +144,7 @@ def _names(columns: Iterable[str] | None, is_volume: bool, has_values: bool) -> 
     return [name for name in asked if name not in _ALWAYS_GIVEN]
 
 
-def _used_rows(call: Call, counts: Array) -> tuple[Array, Array]:
+def _used_rows(call: Call, counts: Array) -> tuple[Array, ...]:
     """Gives the indices of the items and of their rows, for the rows that hold a region."""
     if not call.batch:
         return 0, slice(int(counts))

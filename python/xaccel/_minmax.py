@@ -55,6 +55,7 @@ def min_max_loc(
     spatial_dims: SpatialDims = None,
     channel_axis: Literal[-1] | None = None,
     channel: int | None = None,
+    wait: bool = True,
     device: Device = "auto",
 ) -> MinMax: ...
 @overload
@@ -65,6 +66,7 @@ def min_max_loc(
     spatial_dims: SpatialDims = None,
     channel_axis: Literal[-1] | None = None,
     channel: Literal["each"],
+    wait: bool = True,
     device: Device = "auto",
 ) -> tuple[MinMax, ...]: ...
 @routed
@@ -75,6 +77,7 @@ def min_max_loc(
     spatial_dims: SpatialDims = None,
     channel_axis: Literal[-1] | None = None,
     channel: int | Literal["each"] | None = None,
+    wait: bool = True,
     device: Device = "auto",
 ) -> MinMax | tuple[MinMax, ...]:
     """Finds the least and the greatest value, and where each first occurs in raster order.
@@ -88,6 +91,7 @@ def min_max_loc(
             are a batch, for which a GPU is not waited for.
         channel_axis: -1 says that channels follow the spatial axes. Needed with `spatial_dims`.
         channel: The index of the channel to search, or "each". Needed if there are several.
+        wait: If false, a GPU is not waited for, and each number is an array, as for a batch.
         device: What computes: "auto", "cpu", "cuda", or the slow "reference".
 
     Returns:
@@ -101,7 +105,7 @@ def min_max_loc(
         index = _channel_index(channel, channels, spatial_dims)
         view = call.view(image, "float32") if dtype == "bfloat16" else call.view_values(image)
         arguments = call.context, view, call.mask("mask", mask), {"channel": index}
-        if call.batch:
+        if call.batch or not wait:
             searched = channels if channels and index == EVERY_CHANNEL else 1
             results = _search_batch(call, arguments, dtype, searched)
         else:

@@ -1,10 +1,11 @@
 """What the functions on regions share: their inputs in the core's types, and their counts."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from . import _core
 from ._call import Call
+from ._counts import Counts
 from ._types import FLOATS, Array, name_of
 
 _FEWEST_ROWS, _PIXELS_PER_ROW = 1024, 256  # the first guess at how many ids there are
@@ -25,16 +26,16 @@ def as_signed(call: Call, ids: Array) -> Array:
     return ids.view(getattr(call.library.module, f"int{8 * ids.itemsize}"))
 
 
-def run(call: Call, function: Callable[..., None], *arguments: object) -> Array:
-    """Calls the core, and gives NumPy's array of the items' counts, in the batch's shape."""
-    records, view = call.records(2, "int32", on_host=True)
-    function(call.context, *arguments, view)
-    return records[..., 0]
+def run(call: Call, function: Callable[..., None], *arguments: object, wait: bool = True) -> Counts:
+    counts = Counts(call, wait=wait)
+    function(call.context, *arguments, counts.view)
+    return counts
 
 
-def as_result(call: Call, counts: Array) -> Any:
-    """Gives an int, or for a batch an array of the images' kind."""
-    return call.library.from_host(counts) if call.batch else int(counts)
+def cleared_tables(call: Call, rows: int, columns: int, dtype: str) -> tuple[Array, _core.View]:
+    tables, view = call.new_tables(rows, columns, dtype)
+    call.library.clear(tables)
+    return tables, view
 
 
 def with_enough_rows(

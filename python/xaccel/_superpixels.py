@@ -1,7 +1,10 @@
 """Superpixels that adapt their size to the detail."""
 
+from typing import Any
+
 from . import _core
 from ._call import Call
+from ._counts import Counts, checked_capacity
 from ._libraries import CuPy
 from ._routing import routed
 from ._types import FLOATS, INTEGERS, Arguments, Array, Device, Order, name_of
@@ -9,6 +12,8 @@ from ._types import FLOATS, INTEGERS, Arguments, Array, Device, Order, name_of
 _CORE_PICTURE_TYPES = ("uint8", "uint16", "float32")
 _PICTURE_TYPES = ("uint8", "uint16", *FLOATS)
 _SMALL_REGION = 16  # pixels
+
+_Inputs = tuple[_core.View, _core.View | None, _core.View | None]  # image, mask and previous
 
 
 @routed
@@ -28,8 +33,9 @@ def superpixels(
     split_and_merge: bool = True,
     order: Order = "rgb",
     out: Array = None,
+    wait: bool = True,
     device: Device = "auto",
-) -> tuple[Array, int]:
+) -> tuple[Array, Any]:
     """Divides an image into regions of like colour, which are small where there is detail.
 
     Args:
@@ -49,6 +55,8 @@ def superpixels(
         split_and_merge: Without it the regions stay alike in size.
         order: Of the colour channels. OpenCV's images are "bgr".
         out: An int32 array to write the labels to.
+        wait: If false, a GPU is not waited for, and the count is an array on the image's device.
+            If a float is NaN or far out of range there, it is -1.
         device: What computes: "auto", "cpu", "cuda", or the slow "reference".
 
     Returns:
@@ -74,9 +82,14 @@ def superpixels_with_origins(
     split_and_merge: bool = True,
     order: Order = "rgb",
     out: Array = None,
+    capacity: int | None = None,
     device: Device = "auto",
-) -> tuple[Array, int, Array]:
+) -> tuple[Array, Any, Array]:
     """Divides a video's frame like `superpixels`, with the same options, and traces its regions.
+
+    Args:
+        capacity: Gives so many origins, filled up with 0 or cut short, and leaves the count as
+            ``wait=False`` does.
 
     Returns:
         The labels, their count, and for each the label in `previous` that it comes from, or -1.
@@ -84,17 +97,23 @@ def superpixels_with_origins(
     return _segment_and_trace(locals())
 
 
-def _segment(given: Arguments) -> tuple[Array, int]:
+def _segment(given: Arguments) -> tuple[Array, Any]:
     with Call(given["image"], given["device"]) as call:
         image, mask, previous = _view_inputs(call, given)
         labels, view = call.output(given["out"], None, ("int32",))
+        if not given["wait"]:
+            return labels, _enqueue(call, given, (image, mask, previous), view)
         return labels, _core.superpixels(call.context, image, mask, previous, given, view)
 
 
-def _segment_and_trace(given: Arguments) -> tuple[Array, int, Array]:
+def _segment_and_trace(given: Arguments) -> tuple[Array, Any, Array]:
     with Call(given["image"], given["device"]) as call:
         image, mask, previous = _view_inputs(call, given)
         labels, view = call.output(given["out"], None, ("int32",))
+        if given["capacity"] is not None:
+            origins, table = call.new("int32", (checked_capacity(given["capacity"]),))
+            call.library.clear(origins)
+            return labels, _enqueue(call, given, (image, mask, previous), view, table), origins
         rows = call.size[0] * call.size[1] // _SMALL_REGION + 1
         while True:  # runs again if there are more regions than rows
             origins, table = call.new("int32", (rows,))
@@ -104,9 +123,20 @@ def _segment_and_trace(given: Arguments) -> tuple[Array, int, Array]:
             rows = count
 
 
-def _view_inputs(
-    call: Call, given: Arguments
-) -> tuple[_core.View, _core.View | None, _core.View | None]:
+def _enqueue(
+    call: Call,
+    given: Arguments,
+    inputs: _Inputs,
+    labels: _core.View,
+    origins: _core.View | None = None,
+) -> Array:
+    """Gives the count, on the image's device."""
+    counts = Counts(call, wait=False)
+    _core.superpixels(call.context, *inputs, given, labels, origins, counts.view)
+    return counts.result(may_fail=True)
+
+
+def _view_inputs(call: Call, given: Arguments) -> _Inputs:
     # A CuPy image that the core can use as it is skips the checks in Python, which take 4 µs once a
     # long call has pushed them out of the CPU's caches.
     library = call.library

@@ -1,5 +1,6 @@
 """The core's tables, laid out in one array and given to the user as columns by name."""
 
+import math
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any, NamedTuple, NoReturn
 
@@ -58,6 +59,18 @@ class Tables:
         self.views: dict[str, _core.View] = {}
         for name, start, width, of_floats in layout.tables:
             self.views[name] = view.table(start * self._rows * _WORD, items, rows, width, of_floats)
+
+    def clear(self) -> None:
+        """Makes the rows 0 that the core will leave alone."""
+        self._library.clear(self._words)
+
+    def stacked(self, batch: tuple[int, ...], first_row: int) -> dict[str, Array]:
+        """Views each item's rows from `first_row` on, along a last axis after those of `batch`."""
+        rows, shape = range(math.prod(batch) * self._rows_per_item), (*batch, self._rows_per_item)
+        return {
+            name: self._column(name, rows).reshape(shape)[..., first_row:]
+            for name in self._layout.places
+        }
 
     def columns(self, rows: range) -> Mapping[str, Array]:
         """Views some rows, or copies them if the views would keep far more memory alive."""

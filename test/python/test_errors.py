@@ -124,9 +124,9 @@ def test_each_number_reaches_the_field_that_the_core_checks_by_its_name(function
 @pytest.mark.parametrize(
     ("plain", "variant", "lacks"),
     [
-        (label, label_with_stats, {"numbering", "method"}),
+        (label, label_with_stats, {"numbering", "method", "wait"}),
         (distance, xaccel.distance_with_nearest, set()),
-        (superpixels, xaccel.superpixels_with_origins, {"previous"}),
+        (superpixels, xaccel.superpixels_with_origins, {"previous", "wait"}),
         (stereo, xaccel.stereo_with_confidence, set()),
     ],
 )
@@ -137,7 +137,7 @@ def test_variants_have_the_same_defaults(plain, variant, lacks):
 def test_defaults_are_the_cores(photo):
     """The extension leaves an option that is absent at the core's default."""
     given = dict.fromkeys(["mask", "previous", "out", "dtype"]) | {"device": "cpu", "order": "rgb"}
-    labels, _ = xaccel._superpixels._segment(given | {"image": photo})
+    labels, _ = xaccel._superpixels._segment(given | {"image": photo, "wait": True})
     np.testing.assert_equal(labels, superpixels(photo)[0])
     pair = {"left": photo, "right": photo[::-1], "disparities": 128}
     pair |= dict.fromkeys(["right_mask", "spatial_dims", "channel_axis"])

@@ -2,6 +2,7 @@
 
 import functools
 import pickle
+from collections.abc import Mapping
 
 import numpy as np
 import pandas as pd
@@ -107,11 +108,58 @@ def flat_extremes(images, spatial_dims):
     return result.min, result.max, *result.min_loc, *result.max_loc
 
 
+def flat(*results):
+    if len(results) != 1:
+        return sum(map(flat, results), ())
+    parts = results[0].values() if isinstance(results[0], Mapping) else results[0]
+    return flat(*parts) if isinstance(results[0], Mapping | tuple) else results
+
+
+def clean_in_every_way(images, **axes):
+    return (
+        xaccel.keep_largest(images, **axes),
+        xaccel.remove_small(images > 1, 3, **axes),
+        xaccel.clear_border(images, **axes),
+        xaccel.fill_holes(images > 0, **axes),
+        xaccel.expand(images, 2, **axes),
+    )
+
+
+def on_one_image(images, spatial_dims):
+    image = images[spatial_dims, 0]
+    regions, count = xaccel.superpixels(image, size=5, wait=False)
+    options = {"count": 200, "wait": False}
+    return flat(
+        count,
+        xaccel.label(image, wait=False),
+        xaccel.label_with_stats(image, capacity=4),
+        xaccel.min_max_loc(image, wait=False),
+        xaccel.superpixels_with_origins(image, previous=regions, capacity=40),
+        xaccel.superpixel_stats(regions, image, **options),
+        xaccel.superpixel_adjacency(regions, **options),
+        xaccel.superpixel_contours(regions, **options),
+        xaccel.superpixel_mean_image(regions, image, **options),
+    )
+
+
 WITHOUT_A_WAIT = {
     "label": xaccel.label,
     "16-bit labels": functools.partial(xaccel.label, by_value=True, dtype="uint16"),
     "distance": functools.partial(xaccel.distance_with_nearest, to="other"),
     "min_max_loc": flat_extremes,
+    "statistics": lambda images, **axes: flat(xaccel.label_with_stats(images, capacity=9, **axes)),
+    "measure": lambda images, **axes: flat(xaccel.measure(images, images, capacity=5, **axes)),
+    "renumber": functools.partial(xaccel.renumber, capacity=5),
+    "split": functools.partial(xaccel.split, wait=False),
+    "peaks": functools.partial(xaccel.peaks, prominence=1, wait=False),
+    "watershed": lambda images, **axes: flat(
+        xaccel.watershed(images, images // 3, wait=False, **axes)
+    ),
+    "relabel": lambda images, **axes: flat(
+        xaccel.relabel(images, images[0, 0, 0], images[0, 0, 1], wait=False, **axes)
+    ),
+    "cleaning": clean_in_every_way,
+    "one image": on_one_image,
 }
 
 
@@ -221,6 +269,19 @@ def test_host_arrays_on_the_gpu(gpu_kind, mask, batches):
     for image, axes in (mask, 2), (batches[0], 2), (batches[0], 3):
         measure = functools.partial(xaccel.label_with_stats, image, spatial_dims=axes)
         np.testing.assert_equal(measure(device="cuda"), measure(device="cpu"))
+
+
+@pytest.mark.parametrize("gpu_kind", ["cupy"], indirect=True)
+@pytest.mark.parametrize("shape", [(700, 801), (3001, 3840), (3, 5_000_001), (5, 600, 1001)])
+def test_large_host_arrays_on_the_gpu(gpu_kind, rng, shape):
+    """These go through pinned buffers, piece by piece."""
+    for crop in np.s_[...], np.s_[..., 1:, 2:]:
+        mask = (rng.random(shape, np.float32) < 0.4)[crop]
+        expected, whole = xaccel.label(mask, device="cpu"), np.zeros(shape, np.int32)
+        np.testing.assert_equal(xaccel.label(mask, device="cuda", out=whole[crop]), expected)
+        assert np.count_nonzero(whole) == mask.sum()
+        for _ in range(6):  # while `auto` tries the devices
+            assert_array_equal(xaccel.label(mask)[0], expected[0])
 
 
 def test_arrays_in_different_places_are_refused(gpu_kind, mask):

@@ -21,23 +21,18 @@ def _call(function: Function, given: Arguments) -> Any:
     return function(**given)
 
 
-def _label_as_batch(label: Function, given: Arguments) -> tuple[Tensor, Tensor]:
-    """Unlike one image, a batch leaves its counts on the device without waiting for it."""
-    image = given["image"]
-    batch = {"image": image[None], "spatial_dims": _shapes.spatial_axes(image.shape, given)}
-    labels, counts = label(**given | batch)
-    return labels[0], counts[0]
+def _label_without_waiting(label: Function, given: Arguments) -> Any:
+    """A traced count is a tensor anyway, so waiting only serves to raise for an overflow."""
+    return label(**given | {"wait": given["wait"] and given["dtype"] == torch.uint16})
 
 
-def _search_as_batch(min_max_loc: Function, given: Arguments) -> tuple[Tensor, Tensor]:
+def _search_without_waiting(min_max_loc: Function, given: Arguments) -> tuple[Tensor, Tensor]:
     """Likewise. The results are stacked as `_shapes.extremes` says."""
-    image, mask, is_each = given["image"], given["mask"], given["channel"] == EVERY_CHANNEL
-    batch = {"image": image[None], "mask": None if mask is None else mask[None]}
-    batch |= _axes_as_options(image.shape, given) | ({"channel": "each"} if is_each else {})
-    found = min_max_loc(**given | batch)
+    is_each = given["channel"] == EVERY_CHANNEL
+    found = min_max_loc(**given | {"wait": False} | ({"channel": "each"} if is_each else {}))
     found = found if is_each else (found,)
-    values = torch.stack([value[0] for one in found for value in one[:2]], -1)
-    places = torch.stack([at[0] for one in found for place in one[2:] for at in place], -1)
+    values = torch.stack([value for one in found for value in one[:2]], -1)
+    places = torch.stack([at for one in found for place in one[2:] for at in place], -1)
     return values.unflatten(-1, (len(found), 2)), places.unflatten(-1, (len(found), 2, -1))
 
 
@@ -69,8 +64,17 @@ def _vmap_in_turn(operator: "Operator", items: int, stacks: Arguments, options: 
 
 def _refuse_vmap(operator: "Operator", *_: object) -> Any:
     reason = f"vmap cannot stack the results of {operator.name}, whose lengths depend on the data"
-    takes_batches = "spatial_dims" in operator.schema.defaults
-    raise RuntimeError(f"{reason}: pass the batch, with spatial_dims" if takes_batches else reason)
+    raise RuntimeError(reason + ": give it a capacity" * ("capacity" in operator.schema.defaults))
+
+
+def _given_capacity(rule: VmapRule) -> VmapRule:
+    """The rule for results whose length is fixed only if the call has a capacity."""
+
+    def vmap(operator: "Operator", items: int, stacks: Arguments, options: Arguments) -> Any:
+        chosen = _refuse_vmap if options.get("capacity") is None else rule
+        return chosen(operator, items, stacks, options)
+
+    return vmap
 
 
 class Recipe(NamedTuple):
@@ -113,8 +117,7 @@ class Operator:
             for name, tensor, axis in zip(self.schema.tensors, tensors, axes, strict=False)
             if tensor is not None
         }
-        result = self._recipe.vmap(self, items, stacks, options)
-        return result, 0 if isinstance(result, Tensor) else (0,) * len(result)
+        return self._recipe.vmap(self, items, stacks, options), 0
 
 
 def _as_tensors(result: Any, device: torch.device) -> Any:
@@ -136,16 +139,18 @@ def _labels_and_table(image: Tensor, given: Arguments) -> tuple[Any, ...]:
 
 _ONE, _TWO, _COLUMNS = "Tensor", "(Tensor, Tensor)", "Tensor[]"
 _RECIPES = {
-    "label": Recipe(_TWO, _shapes.labels, _vmap_as_batch, _label_as_batch),
-    "label_with_stats": Recipe("(Tensor, Tensor, Tensor[])", _labels_and_table, _refuse_vmap),
+    "label": Recipe(_TWO, _shapes.labels, _vmap_as_batch, _label_without_waiting),
+    "label_with_stats": Recipe(
+        "(Tensor, Tensor, Tensor[])", _labels_and_table, _given_capacity(_vmap_as_batch)
+    ),
     "distance": Recipe(_ONE, _shapes.distances, _vmap_as_batch),
     "distance_with_nearest": Recipe(_TWO, _shapes.distances_and_sites, _vmap_as_batch),
-    "min_max_loc": Recipe(_TWO, _shapes.extremes, _vmap_as_batch, _search_as_batch),
+    "min_max_loc": Recipe(_TWO, _shapes.extremes, _vmap_as_batch, _search_without_waiting),
     "stereo": Recipe(_ONE, _shapes.disparities, _vmap_as_batch),
     "stereo_with_confidence": Recipe(_TWO, _shapes.disparities_and_confidence, _vmap_as_batch),
     "superpixels": Recipe(_TWO, _shapes.superpixels, _vmap_in_turn),
     "superpixels_with_origins": Recipe(
-        "(Tensor, Tensor, Tensor)", _shapes.superpixels_and_origins, _refuse_vmap
+        "(Tensor, Tensor, Tensor)", _shapes.superpixels_and_origins, _given_capacity(_vmap_in_turn)
     ),
     "superpixel_stats": Recipe(_COLUMNS, _shapes.table_of(xaccel.superpixel_stats), _refuse_vmap),
     "superpixel_adjacency": Recipe(
@@ -153,7 +158,7 @@ _RECIPES = {
     ),
     "superpixel_contours": Recipe(_ONE, _shapes.contours, _vmap_in_turn),
     "superpixel_mean_image": Recipe(_ONE, _shapes.painting, _vmap_in_turn),
-    "measure": Recipe(_COLUMNS, _shapes.table_of(xaccel.measure), _refuse_vmap),
+    "measure": Recipe(_COLUMNS, _shapes.table_of(xaccel.measure), _given_capacity(_vmap_as_batch)),
     "watershed": Recipe(_ONE, _shapes.basins, _vmap_as_batch),
     "peaks": Recipe(_TWO, _shapes.labels, _vmap_as_batch),
     "split": Recipe(_TWO, _shapes.labels, _vmap_as_batch),
@@ -163,7 +168,7 @@ _RECIPES = {
     "fill_holes": Recipe(_ONE, _shapes.ids, _vmap_as_batch),
     "expand": Recipe(_ONE, _shapes.ids, _vmap_as_batch),
     "relabel": Recipe(_ONE, _shapes.new_ids, _vmap_in_turn),
-    "renumber": Recipe(_TWO, _shapes.numbers_and_ids, _refuse_vmap),
+    "renumber": Recipe(_TWO, _shapes.numbers_and_ids, _given_capacity(_vmap_as_batch)),
 }
 OPERATORS = {name: Operator(name, recipe) for name, recipe in _RECIPES.items()}
 

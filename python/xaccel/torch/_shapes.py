@@ -68,7 +68,7 @@ def superpixels(image: Tensor, _: Arguments) -> tuple[Tensor, Tensor]:
 
 
 def superpixels_and_origins(image: Tensor, given: Arguments) -> tuple[Tensor, Tensor, Tensor]:
-    return *superpixels(image, given), image.new_empty(_unknown_length(), dtype=torch.int32)
+    return *superpixels(image, given), image.new_empty(_rows(given), dtype=torch.int32)
 
 
 def contours(labels: Tensor, _: Arguments) -> Tensor:
@@ -93,7 +93,7 @@ def new_ids(labels: Tensor, given: Arguments) -> Tensor:
 
 
 def numbers_and_ids(labels: Tensor, given: Arguments) -> tuple[Tensor, Tensor]:
-    old = labels.new_empty((*_batch(labels, given), _unknown_length()), dtype=_id_type(labels))
+    old = labels.new_empty((*_batch(labels, given), _rows(given)), dtype=_id_type(labels))
     return labels.new_empty(labels.shape, dtype=torch.int32), old
 
 
@@ -103,9 +103,12 @@ def table_of(function: Callable[..., Any]) -> Shapes:
     def columns(first: Tensor, given: Arguments) -> list[Tensor]:
         options = {name: value for name, value in given.items() if name.startswith("spacing")}
         table = empty_table(function, describe_for_table(first, given), **options)
-        rows = _unknown_length()
+        batch = () if given.get("capacity") is None else _batch(first, given)
+        rows = *batch, _rows(given)
         return [
-            first.new_empty((rows, *column.shape[1:]), dtype=getattr(torch, column.dtype.name))
+            first.new_empty(
+                (*rows, *column.shape[len(rows) :]), dtype=getattr(torch, column.dtype.name)
+            )
             for column in table.values()
         ]
 
@@ -121,6 +124,8 @@ def describe_for_table(first: Tensor, given: Arguments) -> Arguments:
             described[name] = (0,) * first.ndim + tuple(channels), value.dtype
         elif name == "spatial_dims" and value is not None:
             described[name] = operator.index(value)
+        elif name == "capacity" and value is not None:
+            described[name] = 1
         elif name == "columns":
             described[name] = value
     return described
@@ -145,5 +150,7 @@ def _id_type(labels: Tensor) -> torch.dtype:
     return torch.int32 if labels.is_floating_point() else labels.dtype
 
 
-def _unknown_length() -> Any:
-    return torch.library.get_ctx().new_dynamic_size()
+def _rows(given: Arguments) -> Any:
+    """Without a capacity, only the data will tell."""
+    capacity = given.get("capacity")
+    return torch.library.get_ctx().new_dynamic_size() if capacity is None else capacity

@@ -60,6 +60,17 @@ OF_FIXED_SHAPE = {
     "fill_holes of floats": lambda heights: xaccel.fill_holes(heights // 0.25),
     "expand": lambda ids: xaccel.expand(ids, 2),
     "relabel": lambda ids, shades: xaccel.relabel(ids, [1, 4], shades),
+    "label without waiting": lambda heights: xaccel.label(heights // 0.5, wait=False),
+    "label_with_stats up to a capacity": lambda mask, heights: xaccel.label_with_stats(
+        mask, values=heights, capacity=9
+    ),
+    "measure up to a capacity": lambda volume: xaccel.measure(
+        volume, volume[..., None], spatial_dims=2, capacity=4
+    ),
+    "renumber up to a capacity": lambda ids: xaccel.renumber(ids * 7, capacity=8),
+    "superpixels_with_origins up to a capacity": lambda other, regions: (
+        xaccel.superpixels_with_origins(other, previous=regions, size=6, capacity=50)
+    ),
 }
 OF_ANY_LENGTH = {
     "label_with_stats": lambda mask, heights: xaccel.label_with_stats(mask, values=heights),
