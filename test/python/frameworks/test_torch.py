@@ -276,7 +276,36 @@ assert torch.export.load("count.pt2").module()(torch.eye(5)) == 5"""
         subprocess.run([sys.executable, "-c", program], cwd=tmp_path, check=True)
 
 
+def sample(name):
+    return runpy.run_path(Path(__file__).parents[3] / "samples" / name)
+
+
 def test_the_sample_learns():
-    sample = runpy.run_path(Path(__file__).parents[3] / "samples/boundary_loss.py")
-    before, after = sample["train"]()
+    before, after = sample("boundary_loss.py")["train"]()
     assert before < 0.5 and after > 0.8
+
+
+def test_the_sample_cleans_masks(kind):
+    from scipy import ndimage
+
+    def without_small(mask, structure, spared):
+        labels, _ = ndimage.label(mask, structure)
+        is_kept = np.bincount(labels.ravel()) >= program["SMALLEST_AREA"]
+        is_kept[labels[spared]] = True
+        return mask & is_kept[labels]
+
+    program, eight = sample("clean_masks.py"), np.ones((3, 3))
+    device, border = "cuda" if kind.on_gpu else "cpu", np.ones((program["SIDE"],) * 2, bool)
+    border[1:-1, 1:-1] = False
+    step = program["clean"]
+    if kind.on_gpu:
+        step = program["as_graph"](step, program["predict"](device)[1])
+    for _ in range(2):
+        _, logits = program["predict"](device)
+        masks, counts = map(kind.get, step(logits))
+        for item, given in enumerate(kind.get(logits)[:, 0] > 0):
+            expected = without_small(~without_small(~given, None, border), eight, False)
+            np.testing.assert_array_equal(masks[item, 0], expected)
+            assert counts[item, 0] == 1
+    for before, after, right in program["main"]():
+        assert before > 1000 and after == program["BATCH"] and right > 0.998
