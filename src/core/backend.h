@@ -47,9 +47,17 @@ typedef struct xa_backend {
     // Optional. `close` is called even after an `open` that failed, and must free what that left.
     xa_status (*open)(xa_engine* engine);
     void (*close)(xa_engine* engine);
+    // Optional. Comes before the release of the engine's buffers, which comes before `close`.
+    void (*begin_closing)(xa_engine* engine);
+    // Optional. Whether the engine has to be opened anew for a call with this data on a device,
+    // which is null if all its arguments are on the host.
+    bool (*is_stale)(const xa_engine* engine, const void* data);
     // Optional. They bracket every use, to make the device current and restore the caller's.
     xa_status (*enter)(xa_engine* engine);
     void (*leave)(xa_engine* engine);
+    // Optional. They bracket a call's work, within those. `end_call` follows even a failure.
+    xa_status (*begin_call)(xa_engine* engine);
+    void (*end_call)(xa_engine* engine);
 
     xa_status (*allocate)(xa_engine* engine, size_t size, void** data);
     void (*release)(xa_engine* engine, void* data);
@@ -99,7 +107,11 @@ struct xa_engine {
     // Optional: XA_MAILBOX_SIZE bytes of host memory that the back end can write directly. Small
     // results, such as a count, go there to spare a copy from the device.
     void* mailbox;
-    bool is_capturing;          // the stream records this call in a CUDA graph; set by `enter`
+    const void* first_data; // for `open`: like the argument of `is_stale`
+    bool is_for_host;       // a call is running, and all its arguments are on the host
+    bool may_be_busy;       // some call had data on the device, and so may not have waited
+    bool is_capturing;      // the stream records this call in a CUDA graph; set by `enter`
+    bool is_borrowing; // the buffers are this captured call's alone, and the allocator keeps them
     xa_buffer scratch, staging; // an operation's working memory, and copies of its arguments
     xa_buffer intermediates;    // what one step of a call leaves for the next
     struct xa_retired* retired; // outgrown buffers that graphs still use
@@ -111,8 +123,8 @@ xa_status xa_allocate_host(xa_error* error, size_t size, void** data);
 // The same, filled with zeros.
 xa_status xa_allocate_state(xa_error* error, size_t size, void** data);
 
-// Fails if the stream is capturing a CUDA graph, since CUDA allows no allocation then.
-xa_status xa_may_allocate(xa_engine* engine);
+// Fails if the stream is capturing a CUDA graph, which a wait would spoil.
+xa_status xa_may_wait(xa_engine* engine);
 
 // Makes `buffer` hold at least `size` bytes. Growing it loses its contents.
 xa_status xa_reserve(xa_engine* engine, xa_buffer* buffer, size_t size);

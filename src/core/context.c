@@ -3,6 +3,8 @@
 
 static void close_engine(xa_engine* engine)
 {
+    if (engine->backend->begin_closing)
+        engine->backend->begin_closing(engine);
     for (int i = 0; i < XA_OPERATION_COUNT; i++)
         if (engine->kept[i].state)
             engine->kept[i].release(engine->kept[i].state);
@@ -12,15 +14,20 @@ static void close_engine(xa_engine* engine)
     *engine = (xa_engine){0};
 }
 
-xa_status xa_open_engine(xa_context* context, xa_device device, xa_engine** engine)
+xa_status xa_open_engine_for(xa_context* context, xa_device device, const void* data,
+                             xa_engine** engine)
 {
     const xa_backend* backend = xa_backend_of(device);
     if (!backend)
         return xa_refuse_unbuilt(&context->error, device);
     xa_engine* slot = &context->engines[device];
+    if (slot->backend && backend->is_stale && backend->is_stale(slot, data))
+        close_engine(slot);
     if (!slot->backend) {
-        *slot =
-            (xa_engine){.backend = backend, .options = &context->options, .error = &context->error};
+        *slot = (xa_engine){.backend = backend,
+                            .options = &context->options,
+                            .error = &context->error,
+                            .first_data = data};
         const xa_status status = backend->open ? backend->open(slot) : XA_OK;
         if (status != XA_OK) {
             close_engine(slot);
@@ -72,7 +79,7 @@ xa_status xa_context_wait(xa_context* context)
     context->error.message[0] = '\0';
     for (int i = 0; i < XA_DEVICE_COUNT; i++) {
         xa_engine* engine = &context->engines[i];
-        if (!engine->backend)
+        if (!engine->may_be_busy)
             continue;
         XA_TRY(xa_enter(engine));
         const xa_status status = engine->backend->wait(engine);

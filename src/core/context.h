@@ -20,7 +20,14 @@ struct xa_context {
 const xa_backend* xa_backend_of(xa_device device);
 xa_status xa_refuse_unbuilt(xa_error* error, xa_device device);
 
-xa_status xa_open_engine(xa_context* context, xa_device device, xa_engine** engine);
+// `data` is one of a call's arguments on the device, or null if there is none.
+xa_status xa_open_engine_for(xa_context* context, xa_device device, const void* data,
+                             xa_engine** engine);
+
+static inline xa_status xa_open_engine(xa_context* context, xa_device device, xa_engine** engine)
+{
+    return xa_open_engine_for(context, device, NULL, engine);
+}
 
 static inline xa_status xa_enter(xa_engine* engine)
 {

@@ -29,8 +29,8 @@ static bool has_cuda(xa_context* context)
         return false;
     xa_engine* engine = NULL;
     const xa_status status = xa_open_engine(context, XA_DEVICE_CUDA, &engine);
-    // A lack of memory is not remembered, since it may be over by the next call.
-    context->lacks_cuda = status == XA_ERROR_NO_DEVICE || status == XA_ERROR_DEVICE;
+    // No other failure is remembered, since it may be over by the next call.
+    context->lacks_cuda = status == XA_ERROR_NO_DEVICE;
     context->error.message[0] = '\0';
     return status == XA_OK;
 }

@@ -21,15 +21,6 @@ xa_status xa_allocate_state(xa_error* error, size_t size, void** data)
     return XA_OK;
 }
 
-xa_status xa_may_allocate(xa_engine* engine)
-{
-    if (!engine->is_capturing)
-        return XA_OK;
-    return XA_FAIL(engine->error, XA_ERROR_ARGUMENT,
-                   "the call needs memory while its stream is capturing a graph; make the same "
-                   "call once before the capture");
-}
-
 static void release(xa_engine* engine, xa_buffer* buffer)
 {
     if (buffer->data)
@@ -48,10 +39,15 @@ static xa_status retire(xa_engine* engine, xa_buffer* buffer)
     return XA_OK;
 }
 
+static bool lends_to_graph(const xa_engine* engine)
+{
+    return engine->is_capturing && !engine->is_borrowing;
+}
+
 static xa_status grow(xa_engine* engine, xa_buffer* buffer, size_t size)
 {
-    XA_TRY(xa_may_allocate(engine));
-    if (buffer->is_in_graph)
+    // Freeing waits for the device, which a thread should not do while it captures.
+    if (buffer->is_in_graph || (buffer->data && lends_to_graph(engine)))
         XA_TRY(retire(engine, buffer));
     release(engine, buffer);
     void* data = NULL;
@@ -64,7 +60,7 @@ xa_status xa_reserve(xa_engine* engine, xa_buffer* buffer, size_t size)
 {
     if (size > buffer->size)
         XA_TRY(grow(engine, buffer, size));
-    buffer->is_in_graph |= engine->is_capturing && size > 0;
+    buffer->is_in_graph |= lends_to_graph(engine) && size > 0;
     return XA_OK;
 }
 

@@ -1,4 +1,4 @@
-// Each function captured in a CUDA graph. A capture fails if a call allocates or waits.
+// Each function captured in a CUDA graph, with its own scratch and with a caller's allocator.
 #include "support/ledger.h"
 #include "support/trial.h"
 
@@ -10,7 +10,6 @@
 static fixture* begin_on_stream(void** state)
 {
     fixture* f = begin_test(state);
-    assert_ok(f, xa_context_wait(f->context));
     static cudaStream_t stream;
     if (!stream)
         assert_int_equal(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), cudaSuccess);
@@ -119,21 +118,144 @@ static void a_graph_outlives_the_growth_of_scratch(void** state)
     cudaGraphExecDestroy(replay);
 }
 
-static void a_capture_that_needs_memory_is_refused(void** state)
+static void a_capture_needs_no_warm_up(void** state)
 {
     fixture* f = begin_on_stream(state);
-    const trial small = place_trial(f, usual_request(f, DISTANCE, 30, 20));
-    const trial large = place_trial(f, usual_request(f, DISTANCE, 300, 200));
-    cudaGraphExec_t replay = NULL;
-    xa_context* unopened = fresh_context(f);
-    assert_int_equal(capture(f, unopened, &small.placed, &replay), XA_ERROR_ARGUMENT);
-    assert_as_reference(f, &small, submit(unopened, &small.placed));
-    xa_context_destroy(unopened);
+    FOR_EACH_FUNCTION (which, f) {
+        const trial small = place_trial(f, usual_request(f, which, 30, 20));
+        const trial large = place_trial(f, usual_request(f, which, 70, 50));
+        xa_context* context = fresh_context(f);
+        cudaGraphExec_t first = NULL, grown = NULL;
+        assert_int_equal(capture(f, context, &small.placed, &first), XA_OK);
+        assert_as_reference(f, &small, submit(context, &small.placed)); // before any replay
+        assert_int_equal(capture(f, context, &large.placed, &grown), XA_OK);
+        replay_on_new_input(f, grown, &large);
+        replay_on_new_input(f, first, &small);
+        cudaGraphExecDestroy(first);
+        cudaGraphExecDestroy(grown);
+        xa_context_destroy(context);
+        free_images(f);
+    }
+}
 
-    assert_ok(f, submit(f->context, &small.placed));
-    assert_refused(f, capture(f, f->context, &large.placed, &replay), XA_ERROR_ARGUMENT,
-                   "make the same call once before the capture");
-    assert_as_reference(f, &large, submit(f->context, &large.placed));
+// `capture` checks that the capture survives.
+static void a_call_that_must_wait_is_refused(void** state)
+{
+    fixture* f = begin_on_stream(state);
+    cudaGraphExec_t replay = NULL;
+    FOR_EACH_FUNCTION (which, f) {
+        const request on_host = usual_request(f, which, 30, 20);
+        assert_refused(f, capture(f, f->context, &on_host, &replay), XA_ERROR_ARGUMENT,
+                       "has to wait");
+    }
+    request r = place_trial(f, usual_request(f, LABEL, 30, 20)).placed;
+    r.values.data = NULL;
+    r.outputs.label = (xa_label_outputs){.labels = r.outputs.label.labels};
+    r.options.label = named_method(XA_LABEL_LEQUIV);
+    assert_refused(f, capture(f, f->context, &r, &replay), XA_ERROR_ARGUMENT, "has to wait");
+    assert_ok(f, submit(f->context, &r));
+}
+
+// An allocator that never reuses memory, as is right for a graph.
+typedef struct pool {
+    void* blocks[64];
+    int allocated, lent;
+    void* stream;
+    bool is_empty;
+} pool;
+
+static void* lend(void* self, size_t size, void* stream)
+{
+    pool* p = self;
+    assert_ptr_equal(stream, p->stream);
+    assert_in_range(p->allocated, 0, sizeof p->blocks / sizeof *p->blocks - 1);
+    if (p->is_empty)
+        return NULL;
+    assert_int_equal(cudaMalloc(&p->blocks[p->allocated], size), cudaSuccess);
+    p->lent++;
+    return p->blocks[p->allocated++];
+}
+
+static void take_back(void* self, void* data, void* stream)
+{
+    pool* p = self;
+    assert_non_null(data);
+    assert_ptr_equal(stream, p->stream);
+    p->lent--;
+}
+
+static xa_context* context_on(const fixture* f, pool* p)
+{
+    xa_context_options options = f->context->options;
+    options.cuda_allocator = (xa_cuda_allocator){lend, take_back, p};
+    *p = (pool){.stream = options.cuda_stream};
+    return xa_context_create(&options);
+}
+
+static void free_pool(pool* p)
+{
+    assert_int_equal(p->lent, 0);
+    while (p->allocated)
+        assert_int_equal(cudaFree(p->blocks[--p->allocated]), cudaSuccess);
+}
+
+static void all_scratch_comes_from_the_allocator(void** state)
+{
+    fixture* f = begin_on_stream(state);
+    FOR_EACH_FUNCTION (which, f) {
+        const trial t = place_trial(f, usual_request(f, which, 70, 50));
+        assert_int_equal(submit(f->reference, &t.expected), XA_OK); // whose scratch is not counted
+        pool p;
+        xa_context* context = context_on(f, &p);
+        p.is_empty = true;
+        assert_int_equal(submit(context, &t.placed), XA_ERROR_MEMORY);
+        p.is_empty = false;
+
+        const long attempts = attempted_allocations();
+        assert_int_equal(submit(context, &t.placed), XA_OK);
+        const xa_status again = submit(context, &t.placed);
+        assert_true(p.lent > 0);
+        assert_int_equal(attempted_allocations() - attempts, p.allocated);
+        assert_as_reference(f, &t, again);
+        xa_context_destroy(context);
+        free_pool(&p);
+        free_images(f);
+    }
+}
+
+static void with_an_allocator_a_graph_outlives_its_context(void** state)
+{
+    fixture* f = begin_on_stream(state);
+    FOR_EACH_FUNCTION (which, f) {
+        const trial t = place_trial(f, usual_request(f, which, 70, 50));
+        pool p;
+        xa_context* context = context_on(f, &p);
+        assert_as_reference(f, &t, submit(context, &t.placed));
+        const int own = p.allocated, lent = p.lent;
+        cudaGraphExec_t replay = NULL;
+        assert_int_equal(capture(f, context, &t.placed, &replay), XA_OK);
+        assert_true(p.allocated > own);
+        assert_int_equal(p.lent, lent);
+
+        xa_context_destroy(context);
+        for (int i = 0; i < own; i++) {
+            assert_int_equal(cudaFree(p.blocks[i]), cudaSuccess);
+            assert_int_equal(cudaMalloc(&p.blocks[i], 1), cudaSuccess);
+        }
+        replay_on_new_input(f, replay, &t);
+        replay_on_new_input(f, replay, &t);
+        cudaGraphExecDestroy(replay);
+        free_pool(&p);
+        free_images(f);
+    }
+}
+
+static void half_an_allocator_is_refused(void** state)
+{
+    fixture* f = begin_test(state);
+    const request r = usual_request(f, DISTANCE, 8, 8);
+    f->context->options.cuda_allocator.allocate = lend;
+    assert_refused(f, submit(f->context, &r), XA_ERROR_ARGUMENT, "both functions or neither");
 }
 
 int main(void)
@@ -142,7 +264,11 @@ int main(void)
         cmocka_unit_test(a_graph_replays_on_new_input),
         cmocka_unit_test(a_stack_neither_waits_nor_allocates),
         cmocka_unit_test(a_graph_outlives_the_growth_of_scratch),
-        cmocka_unit_test(a_capture_that_needs_memory_is_refused),
+        cmocka_unit_test(a_capture_needs_no_warm_up),
+        cmocka_unit_test(a_call_that_must_wait_is_refused),
+        cmocka_unit_test(all_scratch_comes_from_the_allocator),
+        cmocka_unit_test(with_an_allocator_a_graph_outlives_its_context),
+        cmocka_unit_test(half_an_allocator_is_refused),
     };
     char* only_cuda[] = {"test_cuda_graphs", "cuda"};
     return RUN_ON_EVERY_BACK_END(ANY_OPERATION, tests, 2, only_cuda);

@@ -118,22 +118,42 @@ typedef void (*xa_task)(void* work, int index);
 /** Runs `task(work, i)` for each i in [0, count), in any order, and returns when all are done. */
 typedef void (*xa_parallel_for)(void* pool, int count, xa_task task, void* work);
 
+/** A source of CUDA memory that works in the order of a stream, as `cudaMallocAsync` and
+`cudaFreeAsync` do, and the pools of PyTorch and RMM.
+
+The functions run on the thread that uses the context, with its device current, and get its
+`cuda_stream`. Memory may be released while work on that stream still uses it.
+
+A call that is captured in a graph allocates all its scratch and releases it again. The allocator
+must then keep that memory for the graph, which no longer depends on the context.
+*/
+typedef struct xa_cuda_allocator {
+    /** Returns memory that is aligned to 256 bytes, or null if there is none. */
+    void* (*allocate)(void* pool, size_t size, void* stream);
+    void (*release)(void* pool, void* data, void* stream);
+    void* pool;
+} xa_cuda_allocator;
+
 typedef struct xa_context_options {
     xa_device device;
-    int32_t device_index; /**< -1: CUDA's current device; OpenCL's first GPU, or any it has */
-    void* cuda_stream;    /**< a `cudaStream_t`; null is the default stream */
-    void* opencl_queue;   /**< an in-order `cl_command_queue`; null lets the context make one */
-    int32_t threads;      /**< CPU threads; 0 is OpenMP's default */
-    xa_parallel_for parallel_for; /**< the caller's threads; null uses OpenMP */
-    void* pool;                   /**< passed to `parallel_for` */
-    uint64_t reserved[8];
+    /** -1 is the CUDA device that holds a call's data, or else the current one; with a
+    `cuda_stream`, the first call decides. In OpenCL it is the first GPU, or any device. */
+    int32_t device_index;
+    void* cuda_stream;  /**< a `cudaStream_t`; null is the default stream */
+    void* opencl_queue; /**< an in-order `cl_command_queue`; null lets the context make one */
+    int32_t threads;    /**< CPU threads; 0 is OpenMP's default */
+    xa_parallel_for parallel_for;     /**< the caller's threads; null uses OpenMP */
+    void* pool;                       /**< passed to `parallel_for` */
+    xa_cuda_allocator cuda_allocator; /**< for scratch; without functions, `cudaMalloc` is used */
+    uint64_t reserved[5];
 } xa_context_options;
 
 /** Holds the device, stream or queue, thread count and scratch. One thread uses it at a time.
 
-Scratch grows to the largest call so far, and is kept until memory runs out. Make a call once before
-capturing it in a CUDA graph, as one that needs memory during a capture is refused. The graph stays
-valid until the context is destroyed.
+Scratch grows to the largest call so far, and is kept until memory runs out. A call can be
+captured in a CUDA graph unless it has to wait, and then it is refused. Without an xa_cuda_allocator
+the graph uses the context's scratch, and stays valid until the context is destroyed. A context
+outlives `cudaDeviceReset`, unless its stream or its allocator does not.
 */
 typedef struct xa_context xa_context;
 

@@ -273,6 +273,8 @@ Forest lay_out(xa_arena* arena, const xa_label_job* job)
 
 xa_status label_by_named_method(xa_engine* engine, const xa_label_job* job)
 {
+    if (job->method != XA_LABEL_UF)
+        XA_TRY(xa_may_wait(engine));
     Forest f;
     XA_TRY(carve_scratch(engine, [&](xa_arena* arena) { f = lay_out(arena, job); }));
     XA_TRY(clear(engine, f.count, sizeof *f.count));

@@ -15,9 +15,13 @@ inline xa_cuda& device_of(const xa_engine* engine)
     return *static_cast<xa_cuda*>(engine->state);
 }
 
+// Any use of the default stream spoils another thread's capture on a blocking stream. So a call on
+// host data takes the thread's own stream instead, which CUDA also orders with the default one.
 inline cudaStream_t stream_of(const xa_engine* engine)
 {
-    return static_cast<cudaStream_t>(engine->options->cuda_stream);
+    auto* given = static_cast<cudaStream_t>(engine->options->cuda_stream);
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): CUDA's handle is a number
+    return !given && engine->is_for_host ? cudaStreamPerThread : given;
 }
 
 // Turns the runtime's result into a status, with a message that says what was being done.

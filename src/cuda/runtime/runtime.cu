@@ -1,4 +1,5 @@
-// The CUDA back end's housekeeping: choosing the device, memory, copies and errors.
+// The CUDA back end's housekeeping: choosing the device, copies and errors.
+#include "cuda/runtime/driver.h"
 #include "cuda/runtime/launch.cuh"
 
 #include <cstdlib>
@@ -9,6 +10,13 @@ namespace {
 
 // Never launched: it tells which architecture's code this device will run.
 __global__ void probe() {}
+
+// Only once the runtime has found a device, and so has loaded the driver.
+const xa_driver& driver()
+{
+    static const xa_driver functions = xa_find_driver();
+    return functions;
+}
 
 xa_status find_device(int32_t index, xa_error* error)
 {
@@ -26,9 +34,45 @@ xa_status find_device(int32_t index, xa_error* error)
     return XA_OK;
 }
 
+// The device of a context that names none.
+int device_for(const void* data)
+{
+    int device = 0;
+    const xa_allocation allocation = data ? xa_find_allocation(&driver(), data) : xa_allocation{};
+    if (allocation.is_only_on_gpu)
+        return allocation.device;
+    if (cudaGetDevice(&device) != cudaSuccess)
+        cudaGetLastError(); // the next use of the device reports it
+    return device;
+}
+
+bool was_reset(const xa_engine* engine)
+{
+    return xa_find_allocation(&driver(), engine->mailbox).id != device_of(engine).mailbox_id;
+}
+
+// Makes the engine's device current. cudaSetDevice would not do: going back with it starts CUDA on
+// the caller's device, which is GPU 0 in a thread that never chose one.
+//
+// Also relaxes the thread's capture mode. Otherwise an allocation or a wait, even on another
+// stream, spoils a capture that any thread has begun in the usual, global mode.
+xa_status move_in(xa_engine* engine)
+{
+    xa_cuda& cuda = device_of(engine);
+    xa_cuda_caller& caller = cuda.caller;
+    caller.is_displaced = !xa_is_current_device(&driver(), cuda.device, &caller.context);
+    if (caller.is_displaced) // the runtime numbers its errors as the driver does
+        XA_TRY(check(engine, static_cast<cudaError_t>(xa_enter_device(&driver(), cuda.device)),
+                     "selecting the device"));
+    cudaStreamCaptureMode mode = cudaStreamCaptureModeRelaxed;
+    if (cudaThreadExchangeStreamCaptureMode(&mode) != cudaSuccess)
+        cudaGetLastError(); // the next use of the device reports it
+    caller.capture_mode = mode;
+    return XA_OK;
+}
+
 xa_status prepare_device(xa_engine* engine)
 {
-    XA_TRY(xa_may_allocate(engine));
     xa_cuda& cuda = device_of(engine);
     cudaFuncAttributes code = {};
     XA_TRY(check(engine, cudaFuncGetAttributes(&code, probe), "loading the kernels"));
@@ -44,10 +88,8 @@ xa_status prepare_device(xa_engine* engine)
     cuda.has_fast_doubles = floats_per_double <= 2;
     XA_TRY(check(engine, cudaMallocHost(&engine->mailbox, XA_MAILBOX_SIZE),
                  "allocating pinned memory"));
-    constexpr size_t counter_bytes = XA_CUDA_COUNTERS * sizeof *cuda.counters;
-    XA_TRY(xa_cuda_allocate(engine, counter_bytes, reinterpret_cast<void**>(&cuda.counters)));
-    return check(engine, cudaMemsetAsync(cuda.counters, 0, counter_bytes, stream_of(engine)),
-                 "clearing device memory");
+    cuda.mailbox_id = xa_find_allocation(&driver(), engine->mailbox).id;
+    return XA_OK;
 }
 
 } // namespace
@@ -75,45 +117,63 @@ xa_status xa_cuda_describe(int32_t index, xa_error* text)
     return XA_OK;
 }
 
+// Unlike cudaPointerGetAttributes, the driver answers without starting the current device.
 int32_t xa_cuda_device_of(const void* data)
 {
-    cudaPointerAttributes pointer = {};
-    if (cudaPointerGetAttributes(&pointer, data) != cudaSuccess)
-        cudaGetLastError();
-    return pointer.type == cudaMemoryTypeUnregistered ? -1 : pointer.device;
+    int count = 0;
+    if (cudaGetDeviceCount(&count) == cudaSuccess)
+        return xa_find_allocation(&driver(), data).device;
+    cudaGetLastError();
+    return -1;
 }
 
 xa_status xa_cuda_open(xa_engine* engine)
 {
-    int device = engine->options->device_index;
-    XA_TRY(find_device(device, engine->error));
-    if (device < 0)
-        XA_TRY(check(engine, cudaGetDevice(&device), "finding the current device"));
+    const int named = engine->options->device_index;
+    XA_TRY(find_device(named, engine->error));
+    if (!driver().query_pointer)
+        return XA_FAIL(engine->error, XA_ERROR_NO_DEVICE, "cannot find NVIDIA's driver library");
     XA_TRY(xa_allocate_state(engine->error, sizeof(xa_cuda), &engine->state));
-    device_of(engine).device = device;
-    XA_TRY(xa_cuda_enter(engine));
+    xa_cuda& cuda = device_of(engine);
+    cuda.device = named >= 0 ? named : device_for(engine->first_data);
+    XA_TRY(move_in(engine));
+    xa_keep_device_started(&driver(), cuda.device);
     const xa_status status = prepare_device(engine);
     xa_cuda_leave(engine);
     return status;
+}
+
+// The default stream cannot capture, so no graph depends on an engine that changes its device.
+bool xa_cuda_is_stale(const xa_engine* engine, const void* data)
+{
+    const bool follows_calls = engine->options->device_index < 0 && !engine->options->cuda_stream;
+    return was_reset(engine) || (follows_calls && device_for(data) != device_of(engine).device);
+}
+
+void xa_cuda_begin_closing(xa_engine* engine)
+{
+    if (engine->state)
+        device_of(engine).is_lost =
+            !engine->mailbox || was_reset(engine) || move_in(engine) != XA_OK;
 }
 
 void xa_cuda_close(xa_engine* engine)
 {
     if (!engine->state)
         return;
-    if (device_of(engine).counters)
-        cudaFree(device_of(engine).counters);
-    if (engine->mailbox)
+    const xa_cuda& cuda = device_of(engine);
+    if (!cuda.is_lost) {
+        if (cuda.counter_buffer.data)
+            xa_cuda_release(engine, cuda.counter_buffer.data);
         cudaFreeHost(engine->mailbox);
+        xa_cuda_leave(engine);
+    }
     xa_free_aligned(engine->state);
 }
 
 xa_status xa_cuda_enter(xa_engine* engine)
 {
-    xa_cuda& cuda = device_of(engine);
-    XA_TRY(check(engine, cudaGetDevice(&cuda.callers_device), "finding the current device"));
-    if (cuda.callers_device != cuda.device)
-        XA_TRY(check(engine, cudaSetDevice(cuda.device), "selecting the device"));
+    XA_TRY(move_in(engine));
     cudaStreamCaptureStatus capture = cudaStreamCaptureStatusNone;
     const xa_status status =
         check(engine, cudaStreamIsCapturing(stream_of(engine), &capture), "inspecting the stream");
@@ -126,23 +186,18 @@ xa_status xa_cuda_enter(xa_engine* engine)
 void xa_cuda_leave(xa_engine* engine)
 {
     const xa_cuda& cuda = device_of(engine);
-    if (cuda.callers_device != cuda.device)
-        cudaSetDevice(cuda.callers_device);
-}
-
-xa_status xa_cuda_allocate(xa_engine* engine, size_t size, void** data)
-{
-    return check(engine, cudaMalloc(data, size), "allocating device memory");
-}
-
-// cudaFree waits for the kernels that still use the memory.
-void xa_cuda_release(xa_engine*, void* data)
-{
-    cudaFree(data);
+    engine->is_capturing = false;
+    auto mode = static_cast<cudaStreamCaptureMode>(cuda.caller.capture_mode);
+    cudaThreadExchangeStreamCaptureMode(&mode);
+    if (cuda.caller.is_displaced)
+        xa_leave_device(&driver(), cuda.device, cuda.caller.context);
 }
 
 xa_status xa_cuda_check_view(xa_engine* engine, const char* name, const xa_image* view, bool)
 {
+    // Memory that a graph allocates for itself does not exist yet, and cannot be inspected.
+    if (engine->is_capturing)
+        return XA_OK;
     cudaPointerAttributes pointer = {};
     XA_TRY(check(engine, cudaPointerGetAttributes(&pointer, view->data), "inspecting a pointer"));
     if (pointer.type == cudaMemoryTypeUnregistered)
@@ -171,5 +226,6 @@ xa_status xa_cuda_copy(xa_engine* engine, const xa_image* to, const xa_image* fr
 
 xa_status xa_cuda_wait(xa_engine* engine)
 {
+    XA_TRY(xa_may_wait(engine));
     return check(engine, cudaStreamSynchronize(stream_of(engine)), "waiting for the stream");
 }

@@ -54,6 +54,17 @@ cudaError_t run_grid(const cudaLaunchConfig_t& config, const std::function<void(
 
 // Runs a command at once, or records it if the stream is capturing.
 cudaError_t enqueue(cudaStream_t stream, const std::function<cudaError_t()>& command);
+
+// Starts the thread's device, as most of the runtime's functions do. Returns any sticky error.
+cudaError_t use_device();
+
+// The same, for a function that spoils every capture unless the thread's mode is relaxed.
+cudaError_t use_device_unsafely();
+
+void free_all_on(int device);
+
+// The driver's cuPointerGetAttributes.
+int query_pointer(unsigned count, const int* attributes, void** values, unsigned long long pointer);
 } // namespace emulator
 
 template <typename... Parameters, typename... Arguments>

@@ -13,7 +13,10 @@ typedef enum cudaError_t {
     cudaErrorMemoryAllocation,
     cudaErrorInsufficientDriver,
     cudaErrorInvalidConfiguration,
-    cudaErrorStreamCaptureUnsupported
+    cudaErrorIllegalAddress,
+    cudaErrorStreamCaptureUnsupported,
+    cudaErrorStreamCaptureImplicit,
+    cudaErrorStreamCaptureInvalidated
 } cudaError_t;
 enum cudaMemcpyKind {
     cudaMemcpyHostToDevice,
@@ -22,9 +25,9 @@ enum cudaMemcpyKind {
     cudaMemcpyDefault
 };
 enum cudaMemoryType { cudaMemoryTypeUnregistered, cudaMemoryTypeDevice };
-enum cudaStreamCaptureMode { cudaStreamCaptureModeGlobal };
+enum cudaStreamCaptureMode { cudaStreamCaptureModeGlobal, cudaStreamCaptureModeRelaxed };
 enum cudaStreamCaptureStatus { cudaStreamCaptureStatusNone, cudaStreamCaptureStatusActive };
-enum { cudaStreamNonBlocking };
+enum { cudaStreamDefault, cudaStreamNonBlocking };
 
 // The values are the answers: a small GPU with the shared memory of sm_75.
 enum cudaDeviceAttr {
@@ -35,6 +38,8 @@ enum cudaDeviceAttr {
 
 typedef struct CUstream_st* cudaStream_t;
 typedef struct CUgraph_st *cudaGraph_t, *cudaGraphExec_t;
+
+#define cudaStreamPerThread ((cudaStream_t)2)
 
 struct cudaDeviceProp {
     char name[32];
@@ -51,6 +56,7 @@ cudaError_t cudaGetLastError(void);
 cudaError_t cudaGetDeviceCount(int* count);
 cudaError_t cudaGetDevice(int* device);
 cudaError_t cudaSetDevice(int device);
+cudaError_t cudaDeviceReset(void);
 cudaError_t cudaGetDeviceProperties(struct cudaDeviceProp* properties, int device);
 cudaError_t cudaDeviceGetAttribute(int* value, enum cudaDeviceAttr attribute, int device);
 
@@ -72,6 +78,7 @@ cudaError_t cudaMemcpy2DAsync(void* to, size_t to_stride, const void* from, size
                               cudaStream_t stream);
 
 cudaError_t cudaStreamIsCapturing(cudaStream_t stream, enum cudaStreamCaptureStatus* status);
+cudaError_t cudaThreadExchangeStreamCaptureMode(enum cudaStreamCaptureMode* mode);
 cudaError_t cudaStreamBeginCapture(cudaStream_t stream, enum cudaStreamCaptureMode mode);
 cudaError_t cudaStreamEndCapture(cudaStream_t stream, cudaGraph_t* graph);
 cudaError_t cudaGraphInstantiate(cudaGraphExec_t* replay, cudaGraph_t graph,
@@ -79,6 +86,10 @@ cudaError_t cudaGraphInstantiate(cudaGraphExec_t* replay, cudaGraph_t graph,
 cudaError_t cudaGraphLaunch(cudaGraphExec_t replay, cudaStream_t stream);
 cudaError_t cudaGraphDestroy(cudaGraph_t graph);
 cudaError_t cudaGraphExecDestroy(cudaGraphExec_t replay);
+
+// Not CUDA's. From now on, all that needs a device fails with this error, as after a kernel's
+// fault.
+void emulator_set_sticky_error(cudaError_t error);
 
 #ifdef __cplusplus
 }

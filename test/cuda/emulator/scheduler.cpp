@@ -8,6 +8,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <deque>
+#include <mutex>
 #include <vector>
 
 namespace xa {
@@ -45,8 +46,17 @@ struct Block {
     int current = 0, alive = 0, votes = 0, last_votes = 0;
 };
 
-// Never destroyed: unwinding parked fibers at exit confuses the address sanitizer.
-thread_local Block& block = *new Block;
+// Never destroyed: unwinding parked fibers at exit confuses the address sanitizer. The list shows
+// it that the blocks of threads which have ended are no leak.
+Block& new_block()
+{
+    static std::mutex mutex;
+    static auto& all = *new std::deque<Block>;
+    const std::lock_guard lock(mutex);
+    return all.emplace_back();
+}
+
+thread_local Block& block = new_block();
 
 void suspend()
 {
