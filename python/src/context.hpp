@@ -4,8 +4,11 @@
 #include <nanobind/nanobind.h>
 #include <opencv2/xaccel/xa.h>
 
+#include <exception>
 #include <stdexcept>
 #include <unistd.h>
+#include <unordered_map>
+#include <vector>
 
 namespace xa::python {
 
@@ -15,11 +18,17 @@ struct DeviceError : std::runtime_error {
     using std::runtime_error::runtime_error;
 };
 
+// Follows PyEval_SaveThread.
+void take_gil(PyThreadState* thread);
+
 class Context {
 public:
     // Holding `stream_owner` keeps the stream alive, and its handle from naming another one.
+    // `allocate` is None, or gives (owner, address) for a size: scratch on the GPU, which lasts as
+    // long as its owner. If the arrays' library `knows_stream`, it orders its work and its reuse of
+    // memory by that stream. Otherwise each call waits.
     Context(nb::handle device, int32_t device_index, uintptr_t stream, nb::object stream_owner,
-            bool may_thread);
+            nb::object allocate, bool knows_stream, bool may_thread);
     Context(const Context&) = delete;
     Context& operator=(const Context&) = delete;
     ~Context();
@@ -31,22 +40,27 @@ public:
     void call(Function function, Arguments... arguments)
     {
         xa_context_set_threads(context_, may_thread_ ? threads_ : 1);
-        PyThreadState* thread = PyEval_SaveThread();
-        const xa_status status = function(context_, arguments...);
-        take_gil(thread);
-        if (status != XA_OK)
-            raise(status);
+        thread_ = PyEval_SaveThread();
+        finish(function(context_, arguments...));
     }
 
 private:
-    static void take_gil(PyThreadState* thread);
-    [[noreturn]] void raise(xa_status status) const;
+    // Takes the GIL back, and raises what went wrong.
+    void finish(xa_status status);
+
+    // The core's xa_cuda_allocator, which it calls without the GIL.
+    static void* allocate(void* self, size_t size, void* stream) noexcept;
+    static void release(void* self, void* data, void* stream) noexcept;
 
     static inline int32_t threads_ = 0; // guarded by the GIL
 
     xa_context* context_;
-    nb::object stream_owner_;
-    bool may_thread_;
+    PyThreadState* thread_ = nullptr; // while the core runs
+    nb::object stream_owner_, allocate_;
+    std::unordered_map<void*, nb::object> owners_; // of the scratch that the core holds
+    std::vector<nb::object> awaiting_stream_;      // owners of what kernels may still use
+    std::exception_ptr failed_allocation_;
+    bool knows_stream_, may_thread_;
     pid_t process_ = getpid();
 };
 

@@ -15,7 +15,9 @@ namespace {
 nb::tuple describe_gpu(int32_t index)
 {
     char text[256];
+    PyThreadState* thread = PyEval_SaveThread(); // starting CUDA can take seconds
     const bool found = xa_device_describe(XA_DEVICE_CUDA, index, text, sizeof text) == XA_OK;
+    take_gil(thread);
     return nb::make_tuple(found, nb::str(text));
 }
 
@@ -32,8 +34,9 @@ NB_MODULE(_core, module)
         "failed.";
 
     nb::class_<Context>(module, "Context")
-        .def(nb::init<nb::handle, int32_t, uintptr_t, nb::object, bool>(), "device"_a.none(),
-             "device_index"_a, "stream"_a, "stream_owner"_a.none(), "may_thread"_a);
+        .def(nb::init<nb::handle, int32_t, uintptr_t, nb::object, nb::object, bool, bool>(),
+             "device"_a.none(), "device_index"_a, "stream"_a, "stream_owner"_a.none(),
+             "allocate"_a.none(), "knows_stream"_a, "may_thread"_a);
     nb::class_<View>(module, "View")
         .def_prop_ro(
             "size",

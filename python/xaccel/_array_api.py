@@ -3,12 +3,12 @@
 import contextlib
 import functools
 import sys
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import numpy as np
 
-from ._libraries import has_own_library
+from ._libraries import Jax, has_own_library, locator_for
 from ._types import Array
 
 
@@ -24,10 +24,9 @@ def in_library_of(model: Array, result: Any, out: Array) -> Any:
         return result
     if isinstance(result, np.ndarray):
         namespace = model.__array_namespace__()
-        with _keeping_64_bits(namespace):
-            array = namespace.asarray(result)  # JAX keeps it free to move, unless given a device
-            is_there = array.device == model.device
-            return array if is_there else namespace.asarray(array, device=model.device)
+        array = namespace.asarray(result)  # JAX keeps it free to move, unless given a device
+        is_there = array.device == model.device
+        return array if is_there else namespace.asarray(array, device=model.device)
     if isinstance(result, Mapping):
         return {name: in_library_of(model, column, out) for name, column in result.items()}
     if isinstance(result, tuple):
@@ -36,9 +35,17 @@ def in_library_of(model: Array, result: Any, out: Array) -> Any:
     return result
 
 
-def _keeping_64_bits(namespace: Any) -> Any:
-    """By default JAX would round float64 and wrap int64, without a word."""
-    if namespace is not sys.modules.get("jax.numpy"):
-        return contextlib.nullcontext()
-    jax = sys.modules["jax"]
-    return (jax if hasattr(jax, "enable_x64") else jax.experimental).enable_x64(True)
+@contextlib.contextmanager
+def working_like(model: Array) -> Iterator[None]:
+    """A scope for a whole call, in which JAX does not round float64 or wrap int64.
+
+    On a GPU, new arrays also go to that of `model`.
+    """
+    with contextlib.ExitStack() as scopes:
+        jax = sys.modules.get("jax")
+        if jax and model.__array_namespace__() is jax.numpy:
+            switches = jax if hasattr(jax, "enable_x64") else jax.experimental
+            scopes.enter_context(switches.enable_x64(True))
+            if locator_for(model.__class__)(model)[0] is Jax:
+                scopes.enter_context(jax.default_device(model.device))
+        yield

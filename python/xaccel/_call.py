@@ -130,6 +130,7 @@ class Call:
 
         Gives None if there is no such type. For an array of floats, only the last type is tried.
         """
+        self.library.require_no_capture()
         own = name_of(array.dtype)
         if own in FLOATS:
             narrow = self.library.packed_copy(array, types[-1])

@@ -169,8 +169,8 @@ def renumber(
         most = int(counts.max(initial=0))
         ids = call.library.packed_copy(ids[:, :most, 0], dtype)
         if call.batch:
-            is_spare = call.library.from_host(np.arange(most) >= counts.reshape(-1, 1))
-            as_signed(call, ids)[is_spare] = 0
+            is_used = call.library.from_host(np.arange(most) < counts.reshape(-1, 1))
+            ids = (as_signed(call, ids) * is_used).view(ids.dtype)
         return result, ids.reshape(*call.batch, most)
 
 

@@ -20,6 +20,7 @@ def value_codes(call: Call, image: Array, background: Any, nan_refusal: str) -> 
     """
     if not background and (narrow := call.narrowed(image, _CODE_TYPES)) is not None:
         return narrow
+    call.library.require_no_capture()
     foreground = True if background is None else differs(image, background)
     if ((image != image) & foreground).any():
         raise ValueError(nan_refusal)

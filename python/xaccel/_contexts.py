@@ -6,7 +6,7 @@ import os
 import threading
 
 from . import _core
-from ._libraries import Library, Place
+from ._libraries import HOST, Library, Place
 
 _CONTEXTS_PER_THREAD = 16
 _MAX_THREADS = 2**31 - 1
@@ -16,7 +16,16 @@ _fork_survivor = 0  # in a forked child, the id of the thread that forked: it ke
 def _open(device: str, place: Place) -> tuple[Library, _core.Context]:
     library = place[0](*place[1:])
     may_thread = threading.get_ident() != _fork_survivor
-    context = _core.Context(device, library.gpu, library.stream_handle, library.stream, may_thread)
+    allocate = None if library.gpu == HOST else library.allocate
+    context = _core.Context(
+        device,
+        library.gpu,
+        library.stream_handle,
+        library.stream,
+        allocate,
+        library.knows_stream,
+        may_thread,
+    )
     return library, context
 
 
@@ -42,6 +51,7 @@ def set_threads(threads: int | None) -> None:
 def release_contexts() -> None:
     """Frees the scratch memory that the calling thread holds, on the host and on the GPUs.
 
+    What came from the pool of CuPy, PyTorch or JAX goes back there.
     Later calls allocate it anew. A thread's scratch is also freed when the thread ends.
     """
     contexts.open.cache_clear()

@@ -1,4 +1,4 @@
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 VERSION: tuple[int, int, int]
 CUDA_ARCHITECTURES: str
@@ -7,7 +7,14 @@ class DeviceError(ValueError): ...
 
 class Context:
     def __init__(
-        self, device: str, device_index: int, stream: int, stream_owner: object, may_thread: bool
+        self,
+        device: str,
+        device_index: int,
+        stream: int,
+        stream_owner: object,
+        allocate: Callable[[int], tuple[object, int]] | None,
+        knows_stream: bool,
+        may_thread: bool,
     ) -> None: ...
 
 class View:

@@ -1,9 +1,10 @@
-"""What differs between NumPy, CuPy and PyTorch. The last two are never imported from here.
+"""What differs between NumPy, CuPy, PyTorch and JAX. Only the first is imported from here.
 
 On a GPU all work goes to the stream that the array's library has current for the array's device:
 xaccel's kernels, the conversions, and the allocation of results. So a call is ordered like one of
 that library's own, an export needs no synchronisation, and a temporary array may be dropped while
-kernels still read it, since both libraries reuse its memory only on the same stream.
+kernels still read it, since CuPy and PyTorch reuse its memory only on the same stream. JAX has no
+current stream, so there each side waits for the other.
 """
 
 import abc
@@ -26,7 +27,9 @@ HOST = -1  # in place of a GPU's index
 Place: TypeAlias = tuple[Any, ...]
 
 _DLPACK_HOST_DEVICES = (1, 3)  # plain and pinned memory
+_DLPACK_CUDA = 2
 _DLPACK_NO_SYNCHRONISATION = -1
+_STREAM_OF_THREAD = 2  # cudaStreamPerThread
 _STRIP_WIDTH = 128
 _SLAB_BYTES = 2**18  # within a core's own cache
 
@@ -39,6 +42,7 @@ class Library(abc.ABC):
     gpu = HOST
     stream: object = None  # keeps the handle alive
     stream_handle = 0
+    knows_stream = True  # whether the library orders its own work by that stream
     scope: contextlib.AbstractContextManager[object] | None = None  # entered for the whole call
     empty: Callable[[tuple[int, ...], str], Array]
     # Gives an array as a DLPack capsule, or as an object that makes one without a stream argument.
@@ -47,6 +51,10 @@ class Library(abc.ABC):
     @abc.abstractmethod
     def adopt(self, name: str, given: object) -> Array:
         """Gives the argument as an array of this library and device, or refuses it."""
+
+    def allocate(self, size: int) -> tuple[object, int]:
+        """Gives bytes of scratch from the library's pool on a GPU: their owner and address."""
+        raise TypeError(f"{self.module.__name__} has no memory on a GPU")
 
     def arange(self, start: int, stop: int) -> Array:
         return self.module.arange(start, stop, dtype=np.int32)
@@ -60,6 +68,18 @@ class Library(abc.ABC):
 
     def announce_write(self, array: Array) -> None:  # noqa: B027
         """Tells the library that the core is about to write to a caller's array."""
+
+    def is_capturing(self) -> bool:
+        """Whether the stream is recording a CUDA graph."""
+        return False
+
+    def require_no_capture(self) -> None:
+        """Comes before a step that needs the host, and so would spoil a graph."""
+        if self.is_capturing():
+            raise ValueError(
+                "the call has to wait for the GPU, which it cannot while its stream is capturing "
+                "a graph"
+            )
 
     def on_device(self) -> contextlib.AbstractContextManager[object]:
         """A scope for work that is done after its Call has ended."""
@@ -96,8 +116,8 @@ class NumPy(Library):
         if hasattr(given, "__dlpack_device__") and not isinstance(given, np.ndarray):
             if given.__dlpack_device__()[0] not in _DLPACK_HOST_DEVICES:
                 raise TypeError(
-                    f"{name} is on a GPU, where all arrays of a call must be CuPy's or all "
-                    "PyTorch's; their from_dlpack converts others without a copy"
+                    f"{name} is on a GPU, where all arrays of a call must be CuPy's, all "
+                    "PyTorch's or all JAX's; their from_dlpack converts others without a copy"
                 )
             if _is_from("torch", "Tensor", type(given)):
                 return given.numpy(force=True)
@@ -138,6 +158,18 @@ class CuPy(Library):
         self.stream = self.module.cuda.get_current_stream(gpu)
         self.scope = None if gpu == current_gpu else self.module.cuda.Device(gpu)
         self.export = operator.methodcaller("__dlpack__", stream=_DLPACK_NO_SYNCHRONISATION)
+        self._pool_for_graphs = _pool_that_never_frees(self.module.cuda)
+
+    def allocate(self, size: int) -> tuple[object, int]:
+        # CuPy's pool knows nothing of graphs, and would hand a graph's scratch to later arrays.
+        allocate = self._pool_for_graphs.malloc if self.is_capturing() else self.module.cuda.alloc
+        block = allocate(size)
+        return block, block.ptr
+
+    def is_capturing(self) -> bool:
+        return bool(
+            self.stream_handle and self.module.cuda.runtime.streamIsCapturing(self.stream_handle)
+        )
 
     def adopt(self, name: str, given: Any) -> Array:
         if not isinstance(given, self.array_type):
@@ -147,12 +179,24 @@ class CuPy(Library):
         return given
 
     def from_host(self, array: Array) -> Array:
+        self.require_no_capture()
         copy = self.empty(array.shape, array.dtype)
         copy.set(array)
         return copy
 
     def on_device(self) -> Any:
         return self.module.cuda.Device(self.gpu)
+
+
+def _pool_that_never_frees(cuda: ModuleType) -> Any:
+    """Draws on CuPy's current pool, and gives nothing back until it is itself dropped."""
+    blocks = []
+
+    def draw(size: int) -> Any:
+        blocks.append(cuda.alloc(size))
+        return blocks[-1]
+
+    return cuda.MemoryPool(draw)
 
 
 class PyTorch(Library):
@@ -178,6 +222,16 @@ class PyTorch(Library):
             raise TypeError(f"{name} must be a dense tensor, not {given.layout}")
         return (given.detach() if given.requires_grad else given).resolve_neg()
 
+    def allocate(self, size: int) -> tuple[object, int]:
+        block = self.module.UntypedStorage(size, device=self._device)
+        return block, block.data_ptr()
+
+    def is_capturing(self) -> bool:
+        if self.gpu == HOST or not self.stream_handle:
+            return False
+        with self.module.cuda.device(self.gpu):
+            return bool(self.module.cuda.is_current_stream_capturing())
+
     def arange(self, start: int, stop: int) -> Array:
         return self.module.arange(start, stop, dtype=self.module.int32, device=self._device)
 
@@ -185,6 +239,7 @@ class PyTorch(Library):
         return self.empty(array.shape, dtype).copy_(array)
 
     def from_host(self, array: Array) -> Array:
+        self.require_no_capture()
         # CUDA has read memory that is not pinned by the time that the copy returns.
         copy = self.empty(array.shape, name_of(array.dtype))
         return copy.copy_(self.module.from_numpy(array), non_blocking=True)
@@ -209,12 +264,62 @@ class _TorchMemoryErrors(contextlib.AbstractContextManager[object]):
             raise MemoryError(str(error)) from error
 
 
+class Jax(Library):
+    """Arrays on a GPU. The core fills new ones in place, before JAX has had a chance to read them.
+
+    Results are `committed` to the device, as JAX says, only if the first array is.
+    """
+
+    stream_handle = _STREAM_OF_THREAD
+    knows_stream = False
+
+    def __init__(self, gpu: int, device: object, committed: bool) -> None:
+        self._jax = jax = sys.modules["jax"]
+        self.module, self.array_type = jax.numpy, jax.Array
+        self.gpu, self._device = gpu, device
+        self._placement = placement = device if committed else None
+        self.scope = _JaxMemoryErrors()
+        self.empty = lambda shape, dtype: jax.numpy.zeros(shape, dtype, device=placement)
+        self.export = lambda array: array.block_until_ready().__dlpack__()
+
+    def adopt(self, name: str, given: Any) -> Array:
+        if not isinstance(given, self.array_type):
+            return self.from_host(NumPy().adopt(name, given))  # as JAX's own functions do
+        if given.device != self._device:
+            raise ValueError(f"{name} must be on {self._device}, not {given.device}")
+        return given
+
+    def allocate(self, size: int) -> tuple[object, int]:
+        block = self.empty((size,), "uint8").block_until_ready()
+        return block, block.unsafe_buffer_pointer()
+
+    def arange(self, start: int, stop: int) -> Array:
+        return self.from_host(np.arange(start, stop, dtype=np.int32))  # which compiles nothing
+
+    def packed_copy(self, array: Array, dtype: str) -> Array:
+        return array.astype(dtype)  # all of JAX's arrays are packed
+
+    def from_host(self, array: Array) -> Array:
+        return self._jax.device_put(array.copy(), self._placement)
+
+    def announce_write(self, array: Array) -> None:
+        raise TypeError("out cannot be used with JAX's arrays on a GPU, which never change")
+
+
+class _JaxMemoryErrors(contextlib.AbstractContextManager[object]):
+    """Raises MemoryError in place of JAX's error for a lack of memory."""
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        if isinstance(error, RuntimeError | ValueError) and "RESOURCE_EXHAUSTED" in str(error):
+            raise MemoryError(str(error)) from error
+
+
 def _is_from(module: str, name: str, array_type: type) -> bool:
     return issubclass(array_type, getattr(sys.modules.get(module), name, ()))
 
 
 def has_own_library(array_type: type) -> bool:
-    """Whether results of this type come from one of the classes above."""
+    """Whether results of this type come from one of the classes above, on every device."""
     types = ("numpy", "ndarray"), ("cupy", "ndarray"), ("torch", "Tensor")
     return any(_is_from(module, name, array_type) for module, name in types)
 
@@ -233,7 +338,17 @@ def locator_for(array_type: type) -> Callable[[Array], Place]:
             return CuPy, gpu, stream_on(gpu).ptr, current
 
         return locate_cupy
+    if _is_from("jax", "Array", array_type):
+        return _locate_jax
     return _locate_tensor if _is_from("torch", "Tensor", array_type) else lambda _: (NumPy,)
+
+
+def _locate_jax(array: Array) -> Place:
+    if not isinstance(array, sys.modules["jax"].core.Tracer):
+        kind, gpu = array.__dlpack_device__()
+        if kind == _DLPACK_CUDA:
+            return Jax, gpu, array.device, array.committed
+    return (NumPy,)
 
 
 def _locate_tensor(array: Array) -> Place:

@@ -1,7 +1,7 @@
 """Sends a call another way if its arrays cannot be read and allocated as `_libraries` does.
 
 While PyTorch traces, tensors have no data, so the call becomes an operator of `xaccel.torch`.
-Arrays of JAX and its like cannot be written, so NumPy holds the results until they are complete.
+Arrays of JAX and its like cannot be written, so on the host NumPy holds the results at first.
 """
 
 import functools
@@ -11,7 +11,7 @@ from collections.abc import Callable
 from types import ModuleType
 from typing import Any, ParamSpec, TypeVar
 
-from ._array_api import in_library_of, is_of_another_library
+from ._array_api import in_library_of, is_of_another_library, working_like
 
 Parameters = ParamSpec("Parameters")
 Result = TypeVar("Result")
@@ -32,10 +32,10 @@ def routed(function: Callable[Parameters, Result]) -> Callable[Parameters, Resul
                     return call_operator(name, arguments, keywords)
             elif torch.compiler.is_dynamo_compiling():
                 return torch.compiler.disable(route)(*arguments, **keywords)
-        result = function(*arguments, **keywords)
         if is_of_another_library(first.__class__):
-            return in_library_of(first, result, keywords.get("out"))
-        return result
+            with working_like(first):
+                return in_library_of(first, function(*arguments, **keywords), keywords.get("out"))
+        return function(*arguments, **keywords)
 
     # torch.compile limits how often it compiles a code object, so each function needs its own.
     route.__code__ = route.__code__.replace(co_name=name)

@@ -2,6 +2,7 @@
 
 import functools
 import importlib
+import os
 
 import numpy as np
 import pytest
@@ -9,6 +10,10 @@ import pytest
 import xaccel
 
 GPU_KINDS = ["cupy", "torch-cuda"]
+
+# JAX reads these once. It would take most of a GPU's memory, which the other libraries need too.
+os.environ.setdefault("XLA_PYTHON_CLIENT_PREALLOCATE", "false")
+os.environ["JAX_NUM_CPU_DEVICES"] = "2"
 
 
 class Kind:

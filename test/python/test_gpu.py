@@ -189,6 +189,7 @@ def test_a_batch_s_table_outlives_changes_to_its_counts(gpu_kind, batches):
 @pytest.mark.parametrize("kind", ["cupy"], indirect=True)
 def test_an_input_is_not_copied(kind):
     image = kind.module.ones((1000, 1000), bool)[::2, 10:]
+    xaccel.label(image)  # so that the pool is not asked for scratch
     pool = kind.module.cuda.MemoryPool()
     with kind.module.cuda.using_allocator(pool.malloc):
         labels, _ = xaccel.label(image)

@@ -3,26 +3,14 @@
 import concurrent.futures
 import importlib.metadata
 import os
-import subprocess
-import sys
-import textwrap
 import threading
 
 import numpy as np
 from numpy.testing import assert_array_equal
+from programs import run
 from scipy import ndimage
 
 import xaccel
-
-
-def run(program, imports="numpy as np, xaccel"):
-    """Gives the output of a program, which must end well and in silence."""
-    program = f"import {imports}\n" + textwrap.dedent(program)
-    result = subprocess.run(
-        [sys.executable, "-W", "ignore", "-c", program], capture_output=True, text=True, timeout=120
-    )
-    assert (result.returncode, result.stderr) == (0, "")
-    return result.stdout.strip()
 
 
 def test_threads_get_their_own_results(kind, rng):

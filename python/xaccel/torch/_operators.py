@@ -87,7 +87,8 @@ class Operator:
         self.name, self._recipe = name, recipe
         self.function = getattr(xaccel, name).__wrapped__
         self.schema = Schema(self.function)
-        # A graph that the compiler captured would outlive the scratch of the thread's context.
+        # Many calls wait. And the compiler's graphs allow no memory to outlive their warm-up, as
+        # the scratch of the thread's context does.
         registered = torch.library.custom_op(
             f"xaccel::{name}",
             self._compute,

@@ -16,10 +16,14 @@ def getter(sample):
 
 
 @pytest.fixture(params=["jax.numpy", "array_api_strict"])
-def library(request, monkeypatch):
-    monkeypatch.setenv("JAX_PLATFORMS", "cpu")
-    monkeypatch.setenv("JAX_NUM_CPU_DEVICES", "2")
-    return pytest.importorskip(request.param)
+def library(request):
+    library = pytest.importorskip(request.param)
+    if request.param != "jax.numpy":
+        yield library
+        return
+    jax = pytest.importorskip("jax")
+    with jax.default_device(jax.devices("cpu")[0]):
+        yield library
 
 
 @pytest.mark.parametrize("call", CALLS.values(), ids=CALLS)
@@ -44,7 +48,7 @@ def test_out_is_numpy_s(library):
 
 @pytest.mark.parametrize("library", ["jax.numpy"], indirect=True)
 def test_a_result_is_tied_to_a_device_only_if_the_image_is(library):
-    second = pytest.importorskip("jax").devices()[1]
+    second = pytest.importorskip("jax").devices("cpu")[1]
     assert xaccel.distance(library.eye(3, device=second)).device == second
     assert not xaccel.distance(library.eye(3)).committed
 
