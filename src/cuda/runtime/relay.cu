@@ -234,11 +234,12 @@ void xa_cuda_close_relay(xa_engine* engine)
     xa_relay*& relay = device_of(engine).relay;
     if (!relay)
         return;
-    if (relay->ring)
+    if (relay->ring && !device_of(engine).is_lost) {
         cudaFreeHost(relay->ring);
-    for (cudaEvent_t event : relay->crossed)
-        if (event)
-            cudaEventDestroy(event);
+        for (cudaEvent_t event : relay->crossed)
+            if (event)
+                cudaEventDestroy(event);
+    }
     xa_free_aligned(relay);
     relay = nullptr;
 }
