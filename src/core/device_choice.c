@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-// The first choice for host data is by a model, fitted to an H100 and its 16 cores. With t the time
+// The first choice for host data is by a model of a fast GPU on a PCIe 5 bus. With t the time
 // on one thread, and each further thread adding `gain` to the speed of the CPU and of the copies,
 //     the CPU takes   t / (1 + gain · (threads − 1))
 //     the GPU takes   latency + bytes / bandwidth + t / speedup

@@ -1,5 +1,5 @@
 // The GPU reaches only pinned memory, so CUDA passes a pageable copy through buffers of its own, on
-// one thread, at a fifth of the bus's speed. Here an image is cut into *pieces*, which take turns
+// one thread, well below the bus's speed. Here an image is cut into *pieces*, which take turns
 // in a ring of pinned *slots*: all the context's threads fill or empty one slot while the bus
 // carries the others. Only the calling thread uses CUDA.
 #include "cuda/runtime/relay.h"
@@ -14,8 +14,8 @@ using namespace xa;
 
 namespace {
 
-// Chosen on an H100 with 16 cores, for labels of 256×256 to 7680×4320. Nothing overlaps the first
-// piece of a copy, and each piece costs a meeting of the threads.
+// Nothing overlaps a copy's first piece, which favours small pieces. Each costs a meeting of the
+// threads, which favours large ones.
 constexpr int slots = 3, pieces_wanted = 4;
 constexpr size_t slot_bytes = 4 << 20, least_piece_bytes = 512 << 10;
 constexpr size_t least_task_bytes = 32 << 10, least_relayed_bytes = 256 << 10;
