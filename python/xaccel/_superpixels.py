@@ -6,6 +6,7 @@ from typing import Any, Literal, TypeAlias
 
 from . import _core
 from ._call import Call
+from ._counts import Counts, checked_capacity
 from ._libraries import CuPy
 from ._routing import routed
 from ._types import (
@@ -58,6 +59,7 @@ def superpixels(
     color: Color = "srgb",
     sigma: float | None = None,
     out: Array = None,
+    wait: bool = True,
     device: Device = "auto",
 ) -> tuple[Array, Any]:
     """Divides an image into regions of like colour, which are small where there is detail.
@@ -85,6 +87,8 @@ def superpixels(
         sigma: In place of `color_deviation`. For raw colour it is in the image's units, and None
             measures it. For BASS it is the authors' σ, and None means their 0.018.
         out: An int32 array to write the labels to.
+        wait: If false, a GPU is not waited for, and the count is an array on the image's device.
+            If a float is NaN or far out of range there, it is -1.
         device: What computes: "auto", "cpu", "cuda", or the slow "reference".
 
     Returns:
@@ -114,9 +118,14 @@ def superpixels_with_origins(
     color: Color = "srgb",
     sigma: float | None = None,
     out: Array = None,
+    capacity: int | None = None,
     device: Device = "auto",
-) -> tuple[Array, int, Array]:
+) -> tuple[Array, Any, Array]:
     """Divides a video's frame like `superpixels`, with the same options, and traces its regions.
+
+    Args:
+        capacity: Gives so many origins, filled up with 0 or cut short, and leaves the count as
+            ``wait=False`` does.
 
     Returns:
         The labels, their count, and for each the label in `previous` that it comes from, or -1.
@@ -127,19 +136,18 @@ def superpixels_with_origins(
 def _segment(given: Arguments) -> tuple[Array, Any]:
     with Call(given["image"], given["device"]) as call:
         segmenting = Segmenting(call, given)
-        if not call.batch:
+        if given["wait"] and not call.batch:
             return segmenting.labels, segmenting.run()
-        # Only counts on the host let the core report bad floats. Those of empty items stay 0.
-        on_host = segmenting.has_floats or not call.pixels
-        records, view = call.records(2, "int32", on_host=on_host)
-        segmenting.run(counts=view)
-        counts = records[..., 0]  # each is followed by its status
-        return segmenting.labels, call.library.from_host(counts) if on_host else counts
+        return segmenting.labels, segmenting.run_with_counts(wait=given["wait"])
 
 
-def _segment_and_trace(given: Arguments) -> tuple[Array, int, Array]:
+def _segment_and_trace(given: Arguments) -> tuple[Array, Any, Array]:
     with Call(given["image"], given["device"]) as call:
         segmenting = Segmenting(call, given)
+        if given["capacity"] is not None:
+            origins, table = call.new("int32", (checked_capacity(given["capacity"]),))
+            call.library.clear(origins)
+            return segmenting.labels, segmenting.run_with_counts(wait=False, origins=table), origins
         count, origins = segmenting.run_with_table("int32", lambda view: {"origins": view})
         return segmenting.labels, count, origins[:count]
 
@@ -153,22 +161,35 @@ class Segmenting:
             usual = [name for name in ("beta", "alpha") if isinstance(given[name], Usual)]
             self._options = given | dict.fromkeys(usual, 0.5)
         self._image, dtype = _view_image(call, given)
-        self.has_floats = dtype in FLOATS
+        self._has_floats = dtype in FLOATS
         self._mask = call.mask("mask", given["mask"])
         previous = given["previous"]
         self._previous = None if previous is None else view_labels(call, "previous", previous)
         self.labels, self._view = call.output(given["out"], None, ("int32",))
 
     def run(self, **tables: _core.View | None) -> int:
-        context, options = self._call.context, self._options
+        count = self._enqueue(**tables)
+        self._warn_of_clamping()
+        return count
+
+    def run_with_counts(self, *, wait: bool, origins: _core.View | None = None) -> Array:
+        """Gives an array of counts. Only floats are worth a wait, since they may be refused."""
+        counts = Counts(self._call, wait=wait and self._has_floats)
+        self._enqueue(counts=counts.view, origins=origins)
+        if wait:
+            self._warn_of_clamping()
+        return counts.result(may_fail=self._has_floats)
+
+    def _enqueue(self, **tables: _core.View | None) -> int:
         inputs = self._image, self._mask, self._previous
-        count = _core.superpixels(context, *inputs, options, self._view, **tables)
-        if self.has_floats and options.get("color") != "raw":
-            least, greatest = _core.extremes(context, self._image, self._mask)
+        return _core.superpixels(self._call.context, *inputs, self._options, self._view, **tables)
+
+    def _warn_of_clamping(self) -> None:
+        if self._has_floats and self._options.get("color") != "raw":
+            least, greatest = _core.extremes(self._call.context, self._image, self._mask)
             if least < -_OVERSHOOT or greatest > 1 + _OVERSHOOT:
                 span = f"image has floats from {least:.3g} to {greatest:.3g}"
-                warnings.warn(f"{span}, which were clamped to 0 … 1; {_TRY_RAW}", stacklevel=5)
-        return count
+                warnings.warn(f"{span}, which were clamped to 0 … 1; {_TRY_RAW}", stacklevel=6)
 
     def run_with_table(
         self, dtype: str, tables: Callable[[_core.View], dict[str, Any]]

@@ -1,5 +1,6 @@
 #include "cuda/runtime/runtime.h"
 
+#include "cuda/runtime/relay.h"
 #include "distance/job.h"
 #include "label/job.h"
 #include "minmax/job.h"
@@ -14,12 +15,16 @@ const xa_backend xa_cuda_backend = {
     .describe = xa_cuda_describe,
     .open = xa_cuda_open,
     .close = xa_cuda_close,
+    .begin_closing = xa_cuda_begin_closing,
+    .is_stale = xa_cuda_is_stale,
     .enter = xa_cuda_enter,
     .leave = xa_cuda_leave,
+    .begin_call = xa_cuda_begin_call,
+    .end_call = xa_cuda_end_call,
     .allocate = xa_cuda_allocate,
     .release = xa_cuda_release,
     .check_view = xa_cuda_check_view,
-    .copy = xa_cuda_copy,
+    .copy = xa_cuda_relay,
     .wait = xa_cuda_wait,
     .label = xa_cuda_label,
     .distance = xa_cuda_distance,
