@@ -3,7 +3,7 @@
 import inspect
 from typing import Any
 
-from ._array_api import in_library_of, is_of_another_library
+from ._array_api import in_library_of, is_of_another_library, working_like
 from ._call import Call
 from ._superpixels import Segmenting, superpixels_with_origins
 from ._types import Array
@@ -36,6 +36,13 @@ class SuperpixelVideo:
             The labels and their count as from `superpixels`, and each label's int64 id. A region
             keeps its id as long as it lasts, and no other region ever gets it.
         """
+        if not is_of_another_library(image.__class__):
+            return self._segment(image, mask)
+        with working_like(image):
+            labels, count, ids = in_library_of(image, self._segment(image, mask), None)
+        return labels, count, ids
+
+    def _segment(self, image: Array, mask: Array) -> tuple[Array, int, Array]:
         with Call(image, self._options["device"]) as call:
             library = call.library
             size = tuple(library.adopt("image", image).shape[:2])
@@ -51,7 +58,4 @@ class SuperpixelVideo:
             # Copies, since the caller may write to the results.
             self._labels = library.packed_copy(segmenting.labels, "int32")
             self._ids = library.packed_copy(ids[: 1 + count], "int64")
-        result: tuple[Array, int, Array] = segmenting.labels, count, ids[1 : 1 + count]
-        if is_of_another_library(image.__class__):
-            result = in_library_of(image, result, None)
-        return result
+        return segmenting.labels, count, ids[1 : 1 + count]

@@ -49,7 +49,7 @@ xa_memory xa_device_memory_of(xa_call* call)
 // A trial is not worth starting CUDA for, which takes long and leaves forked children without it.
 static bool may_try_cuda(const xa_context* context)
 {
-    return context->engines[XA_DEVICE_CUDA].backend || xa_has_cuda_started();
+    return context->engines[XA_DEVICE_CUDA].backend || xa_backend_of(XA_DEVICE_CUDA)->has_started();
 }
 
 static bool prefers_gpu(xa_call* call, double cpu_seconds)

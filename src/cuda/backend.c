@@ -13,6 +13,7 @@ const xa_backend xa_cuda_backend = {
     .memory = XA_MEMORY_CUDA,
     .operations = XA_EVERY_OPERATION,
     .describe = xa_cuda_describe,
+    .has_started = xa_has_cuda_started,
     .open = xa_cuda_open,
     .close = xa_cuda_close,
     .begin_closing = xa_cuda_begin_closing,

@@ -32,6 +32,13 @@ def test_results_are_numpy_s_bits_in_the_library_s_arrays(library, call):
     assert_same(call(*arrays), call(*map(np.from_dlpack, arrays)), getter(arrays[0]))
 
 
+def test_a_video(library):
+    photo, ours, expected = scene()["photo"], xaccel.SuperpixelVideo(), xaccel.SuperpixelVideo()
+    for _ in range(2):
+        frame = library.asarray(photo)
+        assert_same(ours.segment(frame), expected.segment(photo), getter(frame))
+
+
 def test_64_bit_results_lose_nothing(library):
     image = library.asarray(np.arange(70_000).reshape(1, -1) > 0)
     squares = xaccel.distance(image, squared=True, dtype="int64")
