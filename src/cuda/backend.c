@@ -1,5 +1,6 @@
 #include "cuda/runtime/runtime.h"
 
+#include "cuda/runtime/driver.h"
 #include "cuda/runtime/relay.h"
 #include "distance/job.h"
 #include "label/job.h"
