@@ -14,7 +14,7 @@
     PASS(xa_sp_halve_spectra) PASS(xa_sp_clear_spectra) PASS(xa_sp_sum_spectra)                    \
     PASS(xa_sp_average_spectra)                                                                    \
     PASS(xa_sp_witness) PASS(xa_sp_judge) PASS(xa_sp_shift_previous) PASS(xa_sp_admit_pieces)      \
-    PASS(xa_sp_claim_origin) PASS(xa_sp_disown) PASS(xa_sp_find_seeds)                             \
+    PASS(xa_sp_note_origin) PASS(xa_sp_claim_origin) PASS(xa_sp_disown) PASS(xa_sp_find_seeds)     \
     PASS(xa_bass_fit_region) PASS(xa_bass_begin_splits) PASS(xa_bass_begin_merges)                 \
     PASS(xa_bass_survey) PASS(xa_bass_propose_merge) PASS(xa_bass_accept_merge)                    \
     PASS(xa_sp_plant_runs) PASS(xa_sp_link_runs) PASS(xa_sp_measure_pieces)                        \

@@ -83,6 +83,7 @@ static void lay_out(xa_arena* arena, xa_sp_run* r)
     s->squares = XA_TAKE(arena, int64_t, is_bass(r) ? 3 * labels : 0);
     s->queue = XA_TAKE(arena, int32_t, is_bass(r) ? pixels : 0);
     s->pieces = XA_TAKE(arena, xa_count, s->views.previous.data != NULL);
+    s->pairs = XA_TAKE(arena, xa_sp_pair_count, s->views.previous.data ? XA_SP_PAIR_COUNTS : 0);
     s->tally = XA_TAKE(arena, xa_sp_tally, 1);
 }
 

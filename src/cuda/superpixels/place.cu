@@ -95,6 +95,8 @@ xa_status place(xa_engine* engine, const xa_sp_state* s)
 xa_status start(xa_engine* engine, const xa_sp_state* s)
 {
     const xa_sp_pattern pattern = s->grid.pattern;
+    if (pattern == XA_SP_PIECES)
+        XA_TRY(run_pass(engine, s, {xa_sp_note_origin_pass, 0, 0, s->width, s->height}));
     return (pattern == XA_SP_RECTANGLES  ? place<FromPattern<XA_SP_RECTANGLES>>
             : pattern == XA_SP_HONEYCOMB ? place<FromPattern<XA_SP_HONEYCOMB>>
                                          : place<FromPattern<XA_SP_PIECES>>)(engine, s);

@@ -47,8 +47,8 @@ __device__ __forceinline__ xa_sp_state own_item(const xa_sp_state& batch)
     const auto move_views = [&](auto&... views) { (move(views.item_stride, views.data), ...); };
     move(static_cast<ptrdiff_t>(s.item_bytes), s.colours, s.coarser_colours, s.labels, s.spare,
          s.sums, s.models, s.prior_areas, s.origins, s.offers, s.ranks, s.targets, s.tally,
-         s.piece_offers, s.row_starts, s.pieces, s.spectra, s.coarser_spectra, s.mean_spectra,
-         s.spectrum_sums, s.scale, s.bass_models, s.squares, s.queue);
+         s.piece_offers, s.row_starts, s.pieces, s.pairs, s.spectra, s.coarser_spectra,
+         s.mean_spectra, s.spectrum_sums, s.scale, s.bass_models, s.squares, s.queue);
     xa_sp_views& v = s.views;
     move_views(v.image, v.mask, v.previous, v.previous_ids, v.labels, v.origins, v.ids);
     move(v.count.stride, v.count.data);

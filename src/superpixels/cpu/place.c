@@ -61,20 +61,20 @@ XA_INLINE void inherit_row(const xa_sp_state* s, int32_t y, int32_t* restrict la
     labels[s->width - 1] = xa_sp_inherited_label(s, s->width - 1, y);
 }
 
-// xa_sp_piece_at for a row of pixels, which calls it only at the pieces' corners.
+// xa_sp_piece_at and xa_sp_note_origin for a row of pixels, which finds the corners as vectors.
 XA_INLINE void resume_row(const xa_sp_state* s, int32_t y, int32_t* restrict labels)
 {
     const int32_t* pieces = XA_ROW(const int32_t, s->views.labels, y);
     const int32_t* north = XA_ROW(const int32_t, s->views.labels, y - (y > 0));
     for (int32_t x = 0; x < s->width; x++)
         labels[x] = pieces[x] - 1;
-    (void)xa_sp_piece_at(s, 0, y);
+    xa_sp_note_origin(s, 0, y);
     for (int32_t left = 1; left < s->width; left += XA_WORD_BITS) {
         uint64_t corners = xa_different(pieces + left, pieces + left - 1, s->width - left);
         if (y > 0)
             corners &= xa_different(pieces + left, north + left, s->width - left);
         for (; corners; corners &= corners - 1)
-            (void)xa_sp_piece_at(s, left + xa_lowest_bit64(corners), y);
+            xa_sp_note_origin(s, left + xa_lowest_bit64(corners), y);
     }
 }
 
@@ -108,6 +108,8 @@ static XA_VECTORISED(void, place_band, (void* work, int band), (work, band))
 xa_status xa_sp_cpu_start(xa_engine* engine, const xa_sp_state* s)
 {
     xa_sp_run_bands(engine, s, place_band, &s->grid.pattern);
+    if (s->grid.pattern == XA_SP_PIECES && s->level > 0)
+        return xa_sp_cpu_stages.pass(engine, s, XA_SP_PASS(xa_sp_note_origin, s->width, s->height));
     return XA_OK;
 }
 

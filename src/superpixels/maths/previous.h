@@ -49,19 +49,33 @@ XA_INLINE void xa_sp_admit_pieces(const xa_sp_state* s, int32_t x, int32_t y)
         s->tally->slots = s->tally->elders = labels;
 }
 
-// The piece at a cell's centre. They wait in the output, numbered from 1. It also notes the piece's
-// origin; on the pixels' level only at its corners.
+// The pixel at a cell's centre, along an axis of so many pixels.
+XA_INLINE int32_t xa_sp_centre(const xa_sp_state* s, int32_t cell, int32_t pixels)
+{
+    return xa_min((2 * cell + 1) << s->level >> 1, pixels - 1);
+}
+
+// The label of the piece at a cell's centre. The pieces wait in the output, numbered from 1.
 XA_INLINE int32_t xa_sp_piece_at(const xa_sp_state* s, int32_t x, int32_t y)
 {
     const xa_image* pieces = &s->views.labels;
-    const int32_t column = xa_min((2 * x + 1) << s->level >> 1, pieces->width - 1);
-    const int32_t row = xa_min((2 * y + 1) << s->level >> 1, pieces->height - 1);
+    const int32_t* row = XA_ROW(const int32_t, *pieces, xa_sp_centre(s, y, pieces->height));
+    const int32_t piece = row[xa_sp_centre(s, x, pieces->width)];
+    return (piece > 0 ? piece : s->tally->elders) - 1;
+}
+
+// A pass over the cells, which belongs to a start from pieces. It notes their origins; on the
+// pixels' level only at their corners.
+XA_INLINE void xa_sp_note_origin(const xa_sp_state* s, int32_t x, int32_t y)
+{
+    const xa_image* pieces = &s->views.labels;
+    const int32_t column = xa_sp_centre(s, x, pieces->width),
+                  row = xa_sp_centre(s, y, pieces->height);
     const int32_t* own = XA_ROW(const int32_t, *pieces, row) + column;
     const int32_t piece = *own, west = own[-(x > 0)];
     const int32_t north = XA_ROW(const int32_t, *pieces, row - (y > 0))[column];
     if (piece > 0 && (s->level > 0 || ((x == 0 || west != piece) && (y == 0 || north != piece))))
         xa_atomic_store(&s->origins[piece - 1], xa_sp_origin_at(s, s->tally->shift, column, row));
-    return (piece > 0 ? piece : s->tally->elders) - 1;
 }
 
 // Shifting cuts off part of the previous frame, and may leave several pieces of one region. In two

@@ -19,6 +19,14 @@ typedef struct xa_sp_views {
 // region are a kind for each of the 3 x 3 shifts that a round tries.
 enum { XA_SP_SHIFTS = 9, XA_SP_ADJACENT = XA_SP_SHIFTS, XA_SP_APART, XA_SP_PAIR_KINDS };
 
+// For each kind: the number of pairs above bit 32, and their contrasts' sum below. Threads share
+// out over several such counts, since atomic additions to one cache line take turns.
+enum { XA_SP_PAIR_COUNTS = 16 };
+
+typedef struct xa_sp_pair_count {
+    alignas(128) int64_t of[XA_SP_PAIR_KINDS];
+} xa_sp_pair_count;
+
 typedef struct xa_sp_shift {
     int32_t x, y;
 } xa_sp_shift;
@@ -38,11 +46,10 @@ typedef struct xa_sp_tally {
     int32_t queued;  // the entries of `queue` that BASS's splits have taken in this round
 
     // Only for video.h.
-    xa_sp_shift shift;               // from a pixel to its place in the previous frame
-    xa_sp_shift guess;               // the best shift so far
-    bool is_settled;                 // no better one is sought
-    double unshifted;                // R without a shift
-    int64_t pairs[XA_SP_PAIR_KINDS]; // their number above bit 32, and their contrasts' sum below
+    xa_sp_shift shift; // from a pixel to its place in the previous frame
+    xa_sp_shift guess; // the best shift so far
+    bool is_settled;   // no better one is sought
+    double unshifted;  // R without a shift
 } xa_sp_tally;
 
 typedef enum xa_sp_pattern { XA_SP_RECTANGLES, XA_SP_HONEYCOMB, XA_SP_PIECES } xa_sp_pattern;
@@ -110,6 +117,7 @@ typedef struct xa_sp_state {
     int32_t reach;      // between two pixels that are apart
     int32_t step;       // between the shifts that a round tries, or the places of seeds
     int32_t fewest_pieces;
+    xa_sp_pair_count* pairs;
     xa_count* pieces; // how many the previous labels have
 
     // Only for raw colour: spectra.h and scale.h.
@@ -170,6 +178,9 @@ XA_INLINE void xa_sp_reset(const xa_sp_state* s, int32_t label, int32_t unused)
         s->tally->slots = s->grid.count;
         s->tally->regions = s->tally->elders = INT32_MAX;
         s->tally->start = XA_SP_FRESH;
+        for (int i = 0; s->views.previous.data && i < XA_SP_PAIR_COUNTS; i++)
+            for (int kind = 0; kind < XA_SP_PAIR_KINDS; kind++)
+                s->pairs[i].of[kind] = 0;
     }
     xa_sp_clear_sums(s, label);
     s->prior_areas[label] = s->grid.prior_area;

@@ -68,7 +68,7 @@ XA_INLINE void xa_sp_witness(const xa_sp_state* s, int32_t witness, int32_t unus
         }
     }
     for (int kind = 0; kind < XA_SP_PAIR_KINDS; kind++)
-        xa_atomic_add64(&s->tally->pairs[kind], pairs[kind]);
+        xa_atomic_add64(&s->pairs[witness % XA_SP_PAIR_COUNTS].of[kind], pairs[kind]);
 }
 
 // Large regions hold more of a texture, and so fit even their own frame less well.
@@ -80,6 +80,21 @@ XA_INLINE int32_t xa_sp_verdict(const xa_sp_state* s, double r, double noise, do
                                                         : XA_SP_STILL;
 }
 
+// Also clears the counts for the next round.
+XA_INLINE void xa_sp_collect_means(const xa_sp_state* s, double means[XA_SP_PAIR_KINDS])
+{
+    int64_t totals[XA_SP_PAIR_KINDS] = {0};
+    XA_UNROLL
+    for (int i = 0; i < XA_SP_PAIR_COUNTS; i++)
+        for (int kind = 0; kind < XA_SP_PAIR_KINDS; kind++)
+            totals[kind] += s->pairs[i].of[kind];
+    for (int kind = 0; kind < XA_SP_PAIR_KINDS; kind++) {
+        means[kind] = (double)(uint32_t)totals[kind] / xa_max((int32_t)(totals[kind] >> 32), 1);
+        for (int i = 0; i < XA_SP_PAIR_COUNTS; i++)
+            s->pairs[i].of[kind] = 0;
+    }
+}
+
 // A round ends with a pass of one element.
 XA_INLINE void xa_sp_judge(const xa_sp_state* s, int32_t x, int32_t y)
 {
@@ -88,11 +103,7 @@ XA_INLINE void xa_sp_judge(const xa_sp_state* s, int32_t x, int32_t y)
     if (tally->is_settled)
         return;
     double means[XA_SP_PAIR_KINDS];
-    for (int kind = 0; kind < XA_SP_PAIR_KINDS; kind++) {
-        const int64_t pairs = tally->pairs[kind];
-        means[kind] = (double)(uint32_t)pairs / xa_max((int32_t)(pairs >> 32), 1);
-        tally->pairs[kind] = 0;
-    }
+    xa_sp_collect_means(s, means);
     int best = XA_SP_SHIFTS / 2;
     for (int kind = 0; kind < XA_SP_SHIFTS; kind++)
         best = means[kind] < means[best] ? kind : best;

@@ -49,6 +49,8 @@ static xa_status start(xa_engine* engine, const xa_sp_state* s)
     for (int32_t y = 0; y < s->height; y++)
         for (int32_t x = 0; x < s->width; x++)
             place(s, x, y, xa_sp_first_label(s, s->grid.pattern, x, y));
+    if (s->grid.pattern == XA_SP_PIECES)
+        xa_sp_run_pass(s, XA_SP_PASS(xa_sp_note_origin, s->width, s->height));
     return XA_OK;
 }
 
