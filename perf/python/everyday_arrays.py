@@ -18,6 +18,7 @@ from timing import UHD, masks, median_ms, photograph, print_heading, print_row, 
 import xaccel
 
 SHAPES = (128, 128), (512, 512), (1080, 1920), UHD
+ROUNDS, ROUND_SECONDS = 7, 0.01
 SETTLING_CALLS = 6  # in which `auto` times both devices
 
 
@@ -80,17 +81,23 @@ def operations(shape: tuple[int, int]) -> Iterator[tuple[str, Callable[..., obje
     yield "stereo", partial(xaccel.stereo, photo, np.roll(photo, -7, axis=1))
 
 
-def choice_of_device(clock: Callable[[Callable[[], object]], float] = median_ms) -> None:
+def times_in_turns(calls: list[Callable[[], object]]) -> list[float]:
+    """Each call's median of its rounds, so that a busy moment on the host falls on all alike."""
+    rounds = [[median_ms(call, ROUND_SECONDS) for call in calls] for _ in range(ROUNDS)]
+    return [statistics.median(times) for times in zip(*rounds, strict=True)]
+
+
+def choice_of_device() -> None:
     print("\n### `auto` on NumPy arrays, over the faster device")
     print_heading("ms", "CPU", "CUDA", "auto", "Ratio")
     ratios = []
     for shape in SHAPES:
         for name, call in operations(shape):
-            cpu, cuda = (clock(partial(call, device=device)) for device in ("cpu", "cuda"))
             xaccel.release_contexts()  # so that `auto` knows nothing of the input before
             for _ in range(SETTLING_CALLS):
                 call()
-            auto = clock(call)
+            devices = "cpu", "cuda", "auto"
+            cpu, cuda, auto = times_in_turns([partial(call, device=one) for one in devices])
             ratios.append(auto / min(cpu, cuda))
             print_row(f"{shape[1]}×{shape[0]}, {name}", cpu, cuda, auto, f"{ratios[-1]:.2f}")
     mean = statistics.geometric_mean(ratios)

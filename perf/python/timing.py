@@ -13,11 +13,11 @@ from scipy import ndimage
 UHD = (2160, 3840)
 
 
-def median_ms(call: Callable[[], object]) -> float:
-    """The median of three calls or more, or of a second's worth, after one that is not timed."""
+def median_ms(call: Callable[[], object], seconds: float = 0.15) -> float:
+    """The median over `seconds`, after a call that is not timed. Slow calls get longer."""
     call()
     times: list[float] = []
-    while sum(times) < (0.15 if len(times) >= 3 else 1):
+    while sum(times) < seconds * (1 if len(times) >= 3 else 7):
         start = time.perf_counter()
         call()
         times.append(time.perf_counter() - start)

@@ -124,9 +124,10 @@ def test_a_graph_with_cuda_s_asynchronous_allocator(kind, monkeypatch):
             graph.replay()
             assert all(torch.equal(a.cpu(), b) for a, b in zip(results, work(new)))
         assert torch.equal(xaccel.distance(results[0], spatial_dims=2), results[2])
-        print(torch.cuda.get_allocator_backend())
+        print(torch.cuda.get_allocator_backend(), flush=True)
+        os._exit(0)  # PyTorch warns when a graph's results are freed
         """
-    assert run(program, imports="torch, xaccel") == "cudaMallocAsync"
+    assert run(program, imports="os, torch, xaccel") == "cudaMallocAsync"
 
 
 MUST_WAIT = {
