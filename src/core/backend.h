@@ -44,8 +44,8 @@ typedef struct xa_backend {
     // Writes the device's model as the message of `text`, or fails with the reason that there is no
     // such device.
     xa_status (*describe)(int32_t index, xa_error* text);
-    // CUDA's alone. Whether the process has started the device's driver; asking does not.
-    bool (*has_started)(void);
+    // CUDA's alone. Whether the process has started that device; asking does not.
+    bool (*has_started)(int32_t index);
     // Optional. `close` is called even after an `open` that failed, and must free what that left.
     xa_status (*open)(xa_engine* engine);
     void (*close)(xa_engine* engine);

@@ -46,10 +46,10 @@ xa_memory xa_device_memory_of(xa_call* call)
     return XA_MEMORY_HOST;
 }
 
-// A trial is not worth starting CUDA for, which takes long and leaves forked children without it.
+// A trial is not worth starting a GPU for, which takes long and leaves forked children without it.
 static bool may_try_cuda(const xa_context* context)
 {
-    return context->engines[XA_DEVICE_CUDA].backend || xa_backend_of(XA_DEVICE_CUDA)->has_started();
+    return xa_backend_of(XA_DEVICE_CUDA)->has_started(context->options.device_index);
 }
 
 static bool prefers_gpu(xa_call* call, double cpu_seconds)
@@ -82,8 +82,13 @@ xa_device xa_choose_device(xa_call* call, double cpu_seconds)
         return memory == XA_MEMORY_CUDA ? XA_DEVICE_CUDA : XA_DEVICE_OPENCL;
     const bool has_choice = cpu_seconds > 0 && !call->context->lacks_cuda &&
                             xa_offers(xa_backend_of(XA_DEVICE_CUDA), call->operation);
-    return has_choice && prefers_gpu(call, cpu_seconds) && has_cuda(call->context) ? XA_DEVICE_CUDA
-                                                                                   : XA_DEVICE_CPU;
+    if (!has_choice || !prefers_gpu(call, cpu_seconds))
+        return XA_DEVICE_CPU;
+    if (has_cuda(call->context))
+        return XA_DEVICE_CUDA;
+    xa_review_choice(call, XA_DEVICE_CUDA, XA_ERROR_DEVICE);
+    call->timing.rivalry = NULL; // or the CPU would be charged for the attempt
+    return XA_DEVICE_CPU;
 }
 
 void xa_review_choice(const xa_call* call, xa_device device, xa_status status)

@@ -207,6 +207,19 @@ static fixture* begin_on_second_gpu(void** state)
     return f;
 }
 
+// The model gives such calls to the CPU, and their times would soon suggest a trial of the GPU.
+static void auto_starts_no_gpu_to_try_it(void** state)
+{
+    fixture* f = begin_on_second_gpu(state);
+    const trial t = place_trial(f, usual_request(f, LABEL, 150, 150));
+    xa_context* context = context_for(XA_DEVICE_AUTO, 0);
+    for (int call = 0; call < 8; call++)
+        assert_runs_on(XA_DEVICE_CPU, f, context, &t);
+    xa_context_destroy(context);
+    assert_false(is_started(0));
+    assert_int_equal(cudaSetDevice(0), cudaSuccess);
+}
+
 // A new thread's current device is GPU 0.
 static void work_for_gpu_1_leaves_gpu_0_alone(void** state)
 {
@@ -262,6 +275,7 @@ int main(void)
         cmocka_unit_test(auto_takes_the_cpu_while_its_stream_captures),
         cmocka_unit_test(auto_takes_the_cpu_only_while_the_gpu_fails),
         cmocka_unit_test(a_context_outlives_a_reset),
+        cmocka_unit_test(auto_starts_no_gpu_to_try_it),
         cmocka_unit_test(work_for_gpu_1_leaves_gpu_0_alone),
         cmocka_unit_test(host_data_follows_the_current_gpu),
     };

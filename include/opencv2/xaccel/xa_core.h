@@ -121,8 +121,9 @@ typedef void (*xa_parallel_for)(void* pool, int count, xa_task task, void* work)
 /** A source of CUDA memory that works in the order of a stream, as `cudaMallocAsync` and
 `cudaFreeAsync` do, and the pools of PyTorch and RMM.
 
-The functions run on the thread that uses the context, with its device current, and get its
-`cuda_stream`. Memory may be released while work on that stream still uses it.
+The functions run on the thread that uses the context, with its device current, and get the call's
+stream: the context's, or without one `cudaStreamPerThread` for data on the host. Memory may be
+released while work on that stream still uses it.
 
 A call that is captured in a graph allocates all its scratch and releases it again. The allocator
 must then keep that memory for the graph, which no longer depends on the context.

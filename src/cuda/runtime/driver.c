@@ -34,19 +34,12 @@ xa_driver xa_find_driver(void)
         .get_context = (int (*)(void**))xa_find_in_driver("cuCtxGetCurrent"),
         .get_context_device = (int (*)(int*))xa_find_in_driver("cuCtxGetDevice"),
         .set_context = (int (*)(void*))xa_find_in_driver("cuCtxSetCurrent"),
+        .get_primary_state =
+            (int (*)(int, unsigned*, int*))xa_find_in_driver("cuDevicePrimaryCtxGetState"),
         .retain_primary_context =
             (int (*)(void**, int))xa_find_in_driver("cuDevicePrimaryCtxRetain"),
         .release_primary_context = (int (*)(int))xa_find_in_driver("cuDevicePrimaryCtxRelease_v2"),
     };
-}
-
-bool xa_has_cuda_started(void)
-{
-    const xa_pointer_query query = xa_find_pointer_query();
-    const int attribute = MEMORY_TYPE;
-    unsigned type = 0;
-    void* value = &type;
-    return query && query(1, &attribute, &value, (uintptr_t)&type) == CUDA_SUCCESS;
 }
 
 // If the process has not initialised the driver, the query fails, and does not initialise it.
@@ -86,6 +79,20 @@ bool xa_is_current_device(const xa_driver* driver, int index, void** context)
     return driver->get_context(context) == CUDA_SUCCESS && *context &&
            driver->get_context_device(&handle) == CUDA_SUCCESS &&
            handle == handle_of(driver, index);
+}
+
+bool xa_has_cuda_started(int32_t index)
+{
+    const xa_driver driver = xa_find_driver();
+    void* context = NULL;
+    unsigned flags = 0;
+    int is_active = 0;
+    if (!driver.get_context || driver.get_context(&context) != CUDA_SUCCESS)
+        return false;
+    if (index < 0 && context)
+        return true;
+    const int handle = handle_of(&driver, index < 0 ? 0 : index);
+    return driver.get_primary_state(handle, &flags, &is_active) == CUDA_SUCCESS && is_active;
 }
 
 int xa_enter_device(const xa_driver* driver, int index)

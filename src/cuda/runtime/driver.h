@@ -17,8 +17,8 @@ typedef int (*xa_pointer_query)(unsigned count, const int* attributes, void** va
 // Null unless the process has already loaded NVIDIA's driver.
 xa_pointer_query xa_find_pointer_query(void);
 
-// Whether anything in the process has initialised the driver. Asking does not.
-bool xa_has_cuda_started(void);
+// Whether the process has a context on that device, or for -1 on the thread's. Asking makes none.
+bool xa_has_cuda_started(int32_t index);
 
 // Whether the host cannot reach `data`. It can reach pinned and managed memory.
 bool xa_is_only_on_gpu(xa_pointer_query query, const void* data);
@@ -30,6 +30,7 @@ typedef struct xa_driver {
     int (*get_context)(void** context);
     int (*get_context_device)(int* handle);
     int (*set_context)(void* context);
+    int (*get_primary_state)(int handle, unsigned* flags, int* is_active);
     int (*retain_primary_context)(void** context, int handle);
     int (*release_primary_context)(int handle);
 } xa_driver;

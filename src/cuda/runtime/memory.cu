@@ -57,7 +57,7 @@ xa_status xa_cuda_allocate(xa_engine* engine, size_t size, void** data)
     const xa_cuda_allocator& allocator = engine->options->cuda_allocator;
     if (!allocator.allocate)
         return check(engine, cudaMalloc(data, size), "allocating device memory");
-    *data = allocator.allocate(allocator.pool, size, engine->options->cuda_stream);
+    *data = allocator.allocate(allocator.pool, size, stream_of(engine));
     if (!*data)
         return XA_FAIL(engine->error, XA_ERROR_MEMORY,
                        "the CUDA allocator has no memory for %zu bytes", size);
@@ -71,7 +71,7 @@ void xa_cuda_release(xa_engine* engine, void* data)
     if (device_of(engine).is_lost)
         return;
     if (allocator.release)
-        allocator.release(allocator.pool, data, engine->options->cuda_stream);
+        allocator.release(allocator.pool, data, stream_of(engine));
     else
         cudaFree(data);
 }
