@@ -26,11 +26,8 @@ def clean(logits: Tensor) -> tuple[Tensor, Tensor]:
 
 def as_graph(step: Step, example: Tensor) -> Step:
     """Captures a step for inputs like `example`. Each replay overwrites the earlier results."""
-    fixed_input, graph, stream = example.clone(), torch.cuda.CUDAGraph(), torch.cuda.Stream()
-    stream.wait_stream(torch.cuda.current_stream())
-    with torch.cuda.stream(stream):
-        step(fixed_input)  # a first call on the stream reserves its scratch
-    with torch.cuda.graph(graph, stream=stream):
+    fixed_input, graph = example.clone(), torch.cuda.CUDAGraph()
+    with torch.cuda.graph(graph):  # xaccel needs no warm-up
         results = step(fixed_input)
 
     def replay(given: Tensor) -> tuple[Tensor, Tensor]:

@@ -160,7 +160,10 @@ class CuPy(Library):
         self.array_type = self.empty = self.module.ndarray
         self.gpu, self.stream_handle = gpu, stream_handle
         self.stream = self.module.cuda.get_current_stream(gpu)
-        self.scope = None if gpu == current_gpu else self.module.cuda.Device(gpu)
+        device = None if gpu == current_gpu else self.module.cuda.Device(gpu)
+        self.scope = (
+            _CuPyStream(self.module.cuda, stream_handle, device) if stream_handle else device
+        )
         self.export = operator.methodcaller("__dlpack__", stream=_DLPACK_NO_SYNCHRONISATION)
         self._pool_for_graphs = _pool_that_never_frees(self.module.cuda)
 
@@ -190,6 +193,35 @@ class CuPy(Library):
 
     def on_device(self) -> Any:
         return self.module.cuda.Device(self.gpu)
+
+
+class _CuPyStream(contextlib.AbstractContextManager[object]):
+    """A call's scope on a stream that can capture, which also selects the `device` if there is one.
+
+    All that a captured call allocates is kept, since each replay writes to its temporary arrays.
+    """
+
+    def __init__(self, cuda: ModuleType, stream_handle: int, device: Any) -> None:
+        self._cuda, self._stream_handle, self._device = cuda, stream_handle, device
+        self._kept: list[object] = []
+        self._entered: list[list[Any]] = []  # for each call in progress
+
+    def __enter__(self) -> None:
+        scopes = [] if self._device is None else [self._device]
+        if self._cuda.runtime.streamIsCapturing(self._stream_handle):
+            keep = functools.partial(self._keep, self._cuda.get_allocator())
+            scopes.append(self._cuda.using_allocator(keep))
+        for scope in scopes:
+            scope.__enter__()
+        self._entered.append(scopes)
+
+    def __exit__(self, *_: object) -> None:
+        for scope in reversed(self._entered.pop()):
+            scope.__exit__(None, None, None)
+
+    def _keep(self, allocate: Callable[[int], object], size: int) -> object:
+        self._kept.append(allocate(size))
+        return self._kept[-1]
 
 
 def _pool_that_never_frees(cuda: ModuleType) -> Any:

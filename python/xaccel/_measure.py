@@ -51,8 +51,8 @@ def measure(
         spacing_z: The step from one slice of a volume to the next.
         capacity: Gives each item so many rows, for its lowest ids, and a GPU is not waited for.
             The columns then begin with the axes (*batch, capacity), and there is no ``item``.
-            Spare rows are 0, also in ``label``. A negative id raises no error on a GPU, and the
-            table is then unspecified.
+            Spare rows are 0, also in ``label``. One more array, ``count``, has each item's number
+            of regions, which may pass the capacity. On a GPU it is -1 after a negative id.
         device: What computes: "auto", "cpu", "cuda", or the slow "reference".
 
     Returns:
@@ -99,9 +99,10 @@ def _measure(given: Arguments) -> dict[str, Array]:
             capacity = checked_capacity(given["capacity"])
             ids, ids_view = cleared_tables(call, capacity, 1, id_type)
             table, table_view = cleared_tables(call, capacity, width, "float64")
-            fill(ids_view, table_view, wait=False)
+            found = fill(ids_view, table_view, wait=False).result(may_fail=True)
             table = table.reshape(*call.batch, capacity, width)
-            rows, may_view, result = (...,), True, {"label": ids.reshape(*call.batch, capacity)}
+            rows, may_view = (...,), True
+            result = {"count": found, "label": ids.reshape(*call.batch, capacity)}
         result |= dict.fromkeys(names)
         first = 0
         for dtype, group in itertools.groupby(by_type, lambda name: kinds[name][0]):

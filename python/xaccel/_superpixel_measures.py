@@ -13,7 +13,7 @@ from ._tables import CENTROIDS, COVARIANCES, Layout, Table, Tables
 from ._types import Array, Device, name_of
 
 _EDGES = Layout(labelled=False, edges=Table(("a", "b", "length"), of_floats=False))
-_EDGES_PER_REGION = 3  # regions are connected, so fewer pairs than this touch (a planar graph)
+EDGES_PER_REGION = 3  # regions are connected, so fewer pairs than this touch (a planar graph)
 _MAX_REGIONS = 2**30
 
 
@@ -49,6 +49,8 @@ def superpixel_stats(
             image = picture(call, image)
             image_view, channels = call.view(image), image.shape[2] if image.ndim == 3 else 1
         tables = Tables(call, _stats_layout(channels), max(count, 1))
+        if 0 in call.size:  # which the core skips
+            tables.clear()
         _measure(call, view, image_view, count, wait, **tables.views)
         return tables.columns(range(count))
 
@@ -66,7 +68,7 @@ def superpixel_adjacency(
     """
     with Call(labels, device) as call:
         view, count = _view_regions(call, labels, count, wait)
-        tables = Tables(call, _EDGES, min(max(_EDGES_PER_REGION * count, 1), _MAX_REGIONS))
+        tables = Tables(call, _EDGES, min(max(EDGES_PER_REGION * count, 1), _MAX_REGIONS))
         if not wait:
             tables.clear()
         edges = _measure(call, view, None, count, wait, **tables.views)
@@ -136,7 +138,7 @@ def _view_regions(
     if not (wait or count):
         raise ValueError("wait=False needs count, or any number above it")
     view = view_labels(call, "labels", labels)
-    if 0 in call.size:
+    if wait and 0 in call.size:
         return view, 0
     if not count:  # the core cannot be asked for no regions
         needed = max(int(_core.extremes(call.context, view)[1]) + 1, 0)

@@ -99,11 +99,14 @@ def test_cupy_s_pool_does_not_hand_out_a_graph_s_scratch(kind, masks):
     with capturing(kind) as replay:
         stream = kind.module.cuda.get_current_stream()
         labels, counts = xaccel.label(images, spatial_dims=2)
+        # These drop a count, and a converted input.
+        kept = xaccel.remove_small(images, 9), xaccel.distance(images.transpose(0, 2, 1))
     with stream:
         others = [kind.put(np.full(2**power, 7, np.uint8)) for power in [*range(8, 22)] * 4]
         replay()
         assert all((other == 7).all() for other in others)
     np.testing.assert_equal((labels.get(), counts.get()), work(masks[0])[:2])
+    assert_array_equal(kept[0].get(), xaccel.remove_small(masks[0], 9))
 
 
 @only_torch

@@ -76,10 +76,12 @@ def test_measures_and_old_ids_fill_their_capacity(kind, stack, rng, capacity):
     table = xaccel.measure(
         kind.put(ids), kind.put(values), columns=columns, capacity=capacity, **options
     )
+    counts = kind.get(table.pop("count"))
     numbers, old = xaccel.renumber(kind.put(ids), capacity=capacity, **options)
     for item in items_of(*stack):
         expected = xaccel.measure(ids[item], values[item], columns=columns)
         assert_fitted(kind.get_all(table), item, expected, capacity)
+        assert counts[item] == len(expected["label"])
         assert_array_equal(kind.get(old)[item], fitted(expected["label"], capacity), strict=True)
     assert_array_equal(kind.get(numbers), xaccel.renumber(ids, **options)[0])
 
@@ -112,7 +114,10 @@ def test_empty_inputs_give_tables_of_zeros(kind, shape):
     ids, batch = kind.put(np.zeros(shape, np.int32)), shape[:-2]
     _, counts, stats = xaccel.label_with_stats(ids, spatial_dims=2, capacity=3)
     assert_array_equal(kind.get(counts), np.zeros(batch, np.int32), strict=True)
-    for table in stats, xaccel.measure(ids, spatial_dims=2, capacity=3):
+    measures = xaccel.measure(ids, spatial_dims=2, capacity=3)
+    assert_array_equal(kind.get(measures.pop("count")), kind.get(counts), strict=True)
+    edges = [] if batch else [xaccel.superpixel_adjacency(ids, count=1, wait=False)]
+    for table in stats, measures, *edges:
         for column in kind.get_all(table).values():
             assert column.shape == (*batch, 3) and not column.any()
 
@@ -137,6 +142,11 @@ def with_a_nan():
             chessboard,
             lambda x: xaccel.label_with_stats(x, connectivity=4, dtype="uint16", capacity=2),
             "65535",
+        ),
+        (
+            lambda: -np.eye(9, dtype=np.int32),
+            lambda x: (None, xaccel.measure(x, capacity=2)["count"]),
+            "negative",
         ),
         (with_a_nan, lambda x: xaccel.peaks(x, 1, wait=False), "NaN"),
         (with_a_nan, lambda x: xaccel.superpixels(x, wait=False), "NaN"),

@@ -9,6 +9,7 @@ from torch import Tensor
 import xaccel
 
 from .._minmax import EVERY_CHANNEL
+from .._superpixel_measures import EDGES_PER_REGION
 from .._types import Arguments
 from . import _shapes
 from ._schema import Schema
@@ -59,7 +60,7 @@ def _vmap_in_turn(operator: "Operator", items: int, stacks: Arguments, options: 
     ]
     if isinstance(results[0], Tensor):
         return torch.stack(results)[:items]
-    return tuple(torch.stack(parts)[:items] for parts in zip(*results, strict=True))
+    return type(results[0])(torch.stack(parts)[:items] for parts in zip(*results, strict=True))
 
 
 def _refuse_vmap(operator: "Operator", *_: object) -> Any:
@@ -68,10 +69,11 @@ def _refuse_vmap(operator: "Operator", *_: object) -> Any:
 
 
 def _given_capacity(rule: VmapRule) -> VmapRule:
-    """The rule for results whose length is fixed only if the call has a capacity."""
+    """The rule for results whose length is fixed only by a capacity, or a count in its place."""
 
     def vmap(operator: "Operator", items: int, stacks: Arguments, options: Arguments) -> Any:
-        chosen = _refuse_vmap if options.get("capacity") is None else rule
+        is_fixed = options.get("capacity") is not None or options.get("wait") is False
+        chosen = rule if is_fixed else _refuse_vmap
         return chosen(operator, items, stacks, options)
 
     return vmap
@@ -153,9 +155,13 @@ _RECIPES = {
     "superpixels_with_origins": Recipe(
         "(Tensor, Tensor, Tensor)", _shapes.superpixels_and_origins, _given_capacity(_vmap_in_turn)
     ),
-    "superpixel_stats": Recipe(_COLUMNS, _shapes.table_of(xaccel.superpixel_stats), _refuse_vmap),
+    "superpixel_stats": Recipe(
+        _COLUMNS, _shapes.table_of(xaccel.superpixel_stats), _given_capacity(_vmap_in_turn)
+    ),
     "superpixel_adjacency": Recipe(
-        _COLUMNS, _shapes.table_of(xaccel.superpixel_adjacency), _refuse_vmap
+        _COLUMNS,
+        _shapes.table_of(xaccel.superpixel_adjacency, EDGES_PER_REGION),
+        _given_capacity(_vmap_in_turn),
     ),
     "superpixel_contours": Recipe(_ONE, _shapes.contours, _vmap_in_turn),
     "superpixel_mean_image": Recipe(_ONE, _shapes.painting, _vmap_in_turn),

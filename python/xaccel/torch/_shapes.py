@@ -106,19 +106,21 @@ def numbers_and_ids(labels: Tensor, given: Arguments) -> tuple[Tensor, Tensor]:
     return labels.new_empty(labels.shape, dtype=torch.int32), old
 
 
-def table_of(function: Callable[..., Any]) -> Shapes:
+def table_of(function: Callable[..., Any], rows_per_count: int = 1) -> Shapes:
     """Makes the shape function for the columns that are a function's last result."""
 
     def columns(first: Tensor, given: Arguments) -> list[Tensor]:
         options = {name: value for name, value in given.items() if name.startswith("spacing")}
         table = empty_table(function, describe_for_table(first, given), **options)
         batch = () if given.get("capacity") is None else _batch(first, given)
-        rows = *batch, _rows(given)
+        is_counted = given.get("wait") is False and given["count"] is not None
+        rows = *batch, given["count"] * rows_per_count if is_counted else _rows(given)
         return [
             first.new_empty(
-                (*rows, *column.shape[len(rows) :]), dtype=getattr(torch, column.dtype.name)
+                batch if name == "count" else (*rows, *column.shape[len(rows) :]),
+                dtype=getattr(torch, column.dtype.name),
             )
-            for column in table.values()
+            for name, column in table.items()
         ]
 
     return columns

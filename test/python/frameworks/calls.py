@@ -72,6 +72,12 @@ OF_FIXED_SHAPE = {
     "measure up to a capacity": lambda volume: xaccel.measure(
         volume, volume[..., None], spatial_dims=2, capacity=4
     ),
+    "superpixel_stats without waiting": lambda regions: xaccel.superpixel_stats(
+        regions, count=90, wait=False
+    ),
+    "superpixel_adjacency without waiting": lambda regions: xaccel.superpixel_adjacency(
+        regions, count=90, wait=False
+    ),
     "renumber up to a capacity": lambda ids: xaccel.renumber(ids * 7, capacity=8),
     "superpixels_with_origins up to a capacity": lambda other, regions: (
         xaccel.superpixels_with_origins(other, previous=regions, size=6, capacity=50)
