@@ -49,9 +49,7 @@ OF_FIXED_SHAPE = {
     ),
     "superpixels": lambda photo, regions: xaccel.superpixels(photo, previous=regions, size=6),
     "superpixels of BASS": lambda photo: xaccel.superpixels(photo, size=6, method="bass"),
-    "superpixels of bands": lambda volume: xaccel.superpixels(
-        volume.swapaxes(0, 2), size=6, color="raw"
-    ),
+    "superpixels of bands": lambda photo: xaccel.superpixels(photo[..., :2], size=6, color="raw"),
     "superpixels of a batch": lambda volume: xaccel.superpixels(volume, size=6, spatial_dims=2),
     "superpixel_contours": lambda regions: xaccel.superpixel_contours(regions, thick=True),
     "superpixel_mean_image": lambda regions, photo: xaccel.superpixel_mean_image(regions, photo),
@@ -73,7 +71,7 @@ OF_FIXED_SHAPE = {
         volume, volume[..., None], spatial_dims=2, capacity=4
     ),
     "superpixel_stats without waiting": lambda regions: xaccel.superpixel_stats(
-        regions, count=90, wait=False
+        regions % 4, count=4, wait=False
     ),
     "superpixel_adjacency without waiting": lambda regions: xaccel.superpixel_adjacency(
         regions, count=90, wait=False
