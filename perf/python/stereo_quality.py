@@ -48,7 +48,7 @@ def with_confidence(command: str, scene: Path) -> tuple[Any, Any]:
     with tempfile.TemporaryDirectory() as folder:
         result, confidence = Path(folder, "disparity.png"), Path(folder, "confidence.png")
         outputs = [f"--output={result}", f"--confidence={confidence}"]
-        inputs = [scene / "left.png", scene / "right.png", f"--disparities={search_range(scene)}"]
+        inputs = [f"{scene}/left.png", f"{scene}/right.png", f"--disparities={search_range(scene)}"]
         subprocess.run(
             [command, "stereo", *inputs, *outputs], check=True, stdout=subprocess.DEVNULL
         )

@@ -33,7 +33,7 @@ def print_photographs(photos: list[Any]) -> None:
     }
     batch = np.stack([*itertools.islice(itertools.cycle(photos), 64)])
     for name, options in settings.items():
-        segment = functools.partial(xaccel.superpixels, **options)
+        segment: Any = functools.partial(xaccel.superpixels, **options)
         expected, _ = segment(photos[0], device="cpu")
         assert np.array_equal(segment(cupy.asarray(photos[0]))[0].get(), expected)
         times = [gpu_ms(segment, np.ascontiguousarray(photo)) for photo in photos[:8]]

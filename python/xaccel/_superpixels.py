@@ -180,9 +180,9 @@ class Segmenting:
             self._warn_of_clamping()
         return counts.result(may_fail=self._has_floats)
 
-    def _enqueue(self, **tables: _core.View | None) -> int:
-        inputs = self._image, self._mask, self._previous
-        return _core.superpixels(self._call.context, *inputs, self._options, self._view, **tables)
+    def _enqueue(self, **tables: Any) -> int:
+        arguments = self._image, self._mask, self._previous, self._options, self._view
+        return _core.superpixels(self._call.context, *arguments, **tables)
 
     def _warn_of_clamping(self) -> None:
         if self._has_floats and self._options.get("color") != "raw":
