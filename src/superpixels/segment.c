@@ -136,8 +136,8 @@ static xa_sp_run part_of(xa_sp_run r, int32_t first, int32_t items)
 {
     xa_sp_views* v = &r.state.views;
     xa_image* const stacks[] = {&v->image,  &v->mask,    &v->previous, &v->previous_ids,
-                                &v->labels, &v->origins, &v->ids};
-    for (size_t i = 0; i < sizeof stacks / sizeof *stacks; i++)
+                                &v->labels, &v->origins, &v->ids,      NULL};
+    for (int i = 0; stacks[i]; i++)
         if (stacks[i]->data)
             *stacks[i] = xa_items_of(stacks[i], first, items);
     v->count = xa_rows_of(&v->count, first, items);

@@ -137,7 +137,7 @@ TEST_P(Xaccel_Stereo, stands_in_for_sgbm)
 // Small patches of the left image also appear in the right one, at random disparities.
 StereoPair speckledPair()
 {
-    const StereoPair pair(size, 1, range);
+    StereoPair pair(size, 1, range);
     RNG random(1);
     for (int i = 0; i < 60; i++) {
         const Rect patch(random.uniform(range, size.width - 16),

@@ -87,7 +87,8 @@ bool xa_has_cuda_started(int32_t index)
     void* context = NULL;
     unsigned flags = 0;
     int is_active = 0;
-    if (!driver.get_context || driver.get_context(&context) != CUDA_SUCCESS)
+    if (!driver.get_context || !driver.get_device || !driver.get_primary_state ||
+        driver.get_context(&context) != CUDA_SUCCESS)
         return false;
     if (index < 0 && context)
         return true;

@@ -160,6 +160,7 @@ XA_INLINE uint32_t xa_stereo_descriptor(xa_stereo_cost cost, xa_channel_order or
 {
     if (cost == XA_STEREO_COST_GRADIENT)
         return is_coarse ? xa_stereo_coarse_gradients(at) : xa_stereo_gradients(at);
+    // NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Assign): a tile has at least one row
     const uint32_t upper = at.colour[0], lower = at.colour[is_coarse ? at.pitch : 0];
     return xa_stereo_colour_descriptor(xa_stereo_mean_colour(upper, upper, lower, lower), order);
 }

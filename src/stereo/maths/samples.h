@@ -87,6 +87,7 @@ XA_INLINE int32_t xa_stereo_probe(const xa_stereo_job* job, int32_t item, int32_
 // The measured window, on the host.
 xa_stereo_window xa_stereo_find_window(const xa_stereo_job* job, int32_t item);
 
+// NOLINTBEGIN(clang-analyzer-core.NullDereference): every view has an image
 XA_INLINE uint32_t xa_stereo_sample(const void* row, xa_type type, int32_t index,
                                     xa_stereo_window window)
 {
@@ -95,6 +96,7 @@ XA_INLINE uint32_t xa_stereo_sample(const void* row, xa_type type, int32_t index
     const int32_t sample = xa_clamp(((const uint16_t*)row)[index], window.low, window.high);
     return (uint32_t)((sample - window.low) * window.gain >> 16);
 }
+// NOLINTEND(clang-analyzer-core.NullDereference)
 
 XA_INLINE uint32_t xa_stereo_colour_in_row(const void* row, xa_type type, int32_t channels,
                                            int32_t x, xa_stereo_window window)

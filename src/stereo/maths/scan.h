@@ -58,6 +58,7 @@ XA_INLINE int32_t xa_stereo_room_to_shear(const xa_stereo_job* job, int level, i
 XA_INLINE int32_t xa_stereo_best_shear(const int32_t* top, const int32_t* upper,
                                        const int32_t* lower, const int32_t* bottom, int32_t room)
 {
+    // NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): a block has all strips
     int32_t best = top[0] + upper[0] + lower[0] + bottom[0];
     XA_UNROLL
     for (int outer = 1; outer <= XA_STEREO_MAX_SHEAR; outer++) {

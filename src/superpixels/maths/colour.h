@@ -18,6 +18,7 @@ enum {
 
 XA_INLINE int32_t xa_sp_pack(int32_t l, int32_t a, int32_t b)
 {
+    // NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): no field is negative
     return l | a << 10 | b << 20;
 }
 
