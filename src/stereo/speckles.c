@@ -69,9 +69,12 @@ xa_status xa_stereo_despeckle_on_host(xa_engine* engine, const xa_stereo_job* jo
         return XA_OK;
     xa_speckles speckles;
     XA_TRY(xa_stereo_plan_speckles(engine, job, &speckles));
-    xa_run_tasks(engine->options, job->items * job->height, weave_row, &speckles);
+    xa_context_options threads = *engine->options;
+    if (engine->backend->device == XA_DEVICE_REFERENCE) // which starts no threads
+        threads.threads = 1;
+    xa_run_tasks(&threads, job->items * job->height, weave_row, &speckles);
     XA_TRY(engine->backend->label(engine, &speckles.net));
-    xa_run_tasks(engine->options, job->items, count_item, &speckles);
-    xa_run_tasks(engine->options, job->items * job->height, erase_row, &speckles);
+    xa_run_tasks(&threads, job->items, count_item, &speckles);
+    xa_run_tasks(&threads, job->items * job->height, erase_row, &speckles);
     return XA_OK;
 }
