@@ -15,8 +15,10 @@ from ._types import (
     MAX_CHANNELS,
     NARROW_INTEGERS,
     REALS,
+    Arguments,
     Array,
     DType,
+    count_channels,
     count_spatial_axes,
     name_of,
     require_type,
@@ -62,6 +64,18 @@ class Call:
         require_type(name, array.dtype, REALS)
         self.set_size(array.shape, spatial_dims, name)
         return array
+
+    def pictures(
+        self, name: str, given: object, options: Arguments, most: int = MAX_CHANNELS
+    ) -> tuple[Array, int | None]:
+        """Checks a first input that is an image or a batch, and also gives its channels."""
+        array, spatial_dims = self.library.adopt(name, given), options.get("spatial_dims")
+        if spatial_dims not in (2, None):
+            raise ValueError(f"spatial_dims must be 2 or None, not {spatial_dims!r}")
+        axis = options.get("channel_axis")
+        channels = count_channels(array.shape, spatial_dims, axis, name, most)
+        self.set_size(array.shape[:-1] if channels else array.shape, spatial_dims, name)
+        return array, channels
 
     def set_size(self, shape: tuple[int, ...], spatial_dims: object, name: str = "image") -> None:
         self.size = space = tuple(shape)

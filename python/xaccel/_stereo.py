@@ -5,7 +5,7 @@ from typing import Literal
 from . import _core
 from ._call import Call
 from ._routing import routed
-from ._types import Arguments, Array, Device, DType, Order, count_channels, require_type
+from ._types import Arguments, Array, Device, DType, Order, require_type
 
 _DISPARITY_TYPES = ("float32", "int16")
 
@@ -118,12 +118,7 @@ def stereo_with_confidence(
 
 def _match(given: Arguments, *, with_confidence: bool) -> tuple[Array, Array]:
     with Call(given["left"], given["device"]) as call:
-        left = call.library.adopt("left", given["left"])
-        spatial_dims = given["spatial_dims"]
-        if spatial_dims not in (2, None):
-            raise ValueError(f"spatial_dims must be 2 or None, not {spatial_dims!r}")
-        channels = count_channels(left.shape, spatial_dims, given["channel_axis"], "left")
-        call.set_size(left.shape[:-1] if channels else left.shape, spatial_dims, "left")
+        left, _ = call.pictures("left", given["left"], given)
         dtype = require_type("left", left.dtype, ("uint8", "uint16"))
         right = call.input("right", given["right"], (dtype,), channels=True)
         masks = call.mask("mask", given["mask"]), call.mask("right_mask", given["right_mask"])

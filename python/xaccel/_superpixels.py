@@ -20,7 +20,6 @@ from ._types import (
     Device,
     Order,
     Usual,
-    count_channels,
     name_of,
     require_type,
 )
@@ -215,11 +214,7 @@ def _view_image(call: Call, given: Arguments) -> tuple[_core.View, str]:
         call.size = view.size
         return view, name_of(given["image"].dtype)
 
-    image = library.adopt("image", given["image"])
-    if spatial_dims not in (2, None):
-        raise ValueError(f"spatial_dims must be 2 or None, not {spatial_dims!r}")
-    channels = count_channels(image.shape, spatial_dims, channel_axis, most=MAX_RAW_CHANNELS)
-    call.set_size(image.shape[:-1] if channels else image.shape, spatial_dims)
+    image, channels = call.pictures("image", given["image"], given, MAX_RAW_CHANNELS)
     dtype = require_type("image", image.dtype, REALS)
     if is_raw:
         is_bool = dtype == "bool"
