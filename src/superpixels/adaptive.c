@@ -34,7 +34,7 @@ static const step from_grid[] = {
     {SWEEP, 0}, {SWEEP, 0}, {SPLIT, 150}, {SWEEP, 0}, {SPLIT, 240}, {SWEEP, 0},
     {DESCEND, 0}, {RESUME, 0}, {SWEEP, 0}, {MERGE, 190}, {SWEEP, 0}, {RENEW, 115}, {MERGE, 150},
     {SWEEP, 0}, {DESCEND, 0}, {SWEEP, 0}, {MERGE, 115},
-    {TO_PIXELS, 0}, {SWEEP, 0}, {MERGE, 100}, {END, 0}};
+    {TO_PIXELS, 0}, {SWEEP, 0}, {MERGE, 100}, {SWEEP, 0}, {END, 0}};
 
 // The grid ignores the mask, so the regions inside may have to double several times to meet a count.
 static const step to_count_in_mask[] = {
@@ -42,9 +42,9 @@ static const step to_count_in_mask[] = {
     {DESCEND, 0}, {RESUME, 0}, {SWEEP, 0}, {SPLIT, 180}, {SWEEP, 0}, {SPLIT, 180}, {SWEEP, 0},
     {SPLIT, 180}, {RENEW, 115},
     {DESCEND, 0}, {SWEEP, 0}, {SPLIT, 180}, {SWEEP, 0}, {MERGE, 145}, {SWEEP, 0}, {MERGE, 115},
-    {TO_PIXELS, 0}, {SWEEP, 0}, {MERGE, 100}, {END, 0}};
+    {TO_PIXELS, 0}, {SWEEP, 0}, {MERGE, 100}, {SWEEP, 0}, {END, 0}};
 
-static const step on_pixels[] = {{SWEEP, 0}, {SPROUT, 105}, {MERGE, 100}, {SWEEP, 0}, {END, 0}};
+static const step on_pixels[] = {{SPROUT, 105}, {MERGE, 100}, {SWEEP, 0}, {END, 0}};
 
 // The borders of small regions have little way to go, so fewer fits do as well. Settling wears away
 // the thin regions that coarse cells leave across a sharp edge.

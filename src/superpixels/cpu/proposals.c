@@ -18,18 +18,30 @@ static void propose_splits(void* work, int band)
         bands->state.ranks[label] = how->propose(&bands->state, how->round, label);
 }
 
-static void apply_splits(void* work, int band)
+XA_INLINE void leave_if_accepted(const xa_sp_state* s, xa_sp_ledger* ledger, int32_t x, int32_t y)
 {
+    const int32_t target = xa_sp_target_of(s, s->labels[y * s->width + x]);
+    if (target != XA_SP_NONE && xa_sp_is_leaving(s, y * s->width + x))
+        xa_sp_move_cell(s, ledger, x, y, target);
+}
+
+// After a round of seeds, `spare` is zero but for the few cells that were proposed.
+static XA_VECTORISED(void, apply_splits, (void* work, int band), (work, band))
+{
+    static const int32_t zeros[XA_WORD_BITS];
     const xa_sp_bands* bands = work;
+    const xa_sp_round* round = bands->detail;
     const xa_sp_state s = bands->state;
     const xa_sp_span rows = xa_sp_share(bands, band, s.height);
     xa_sp_ledger ledger;
     xa_sp_open_ledger(&ledger, bands);
     for (int32_t y = rows.begin; y < rows.end; y++)
-        for (int32_t x = 0; x < s.width; x++) {
-            const int32_t target = xa_sp_target_of(&s, s.labels[y * s.width + x]);
-            if (target != XA_SP_NONE && xa_sp_is_leaving(&s, y * s.width + x))
-                xa_sp_move_cell(&s, &ledger, x, y, target);
+        for (int32_t left = 0; left < s.width; left += XA_WORD_BITS) {
+            uint64_t cells = round->from_seeds
+                                 ? xa_different(&s.spare[y * s.width + left], zeros, s.width - left)
+                                 : xa_low_bits(s.width - left);
+            for (; cells; cells &= cells - 1)
+                leave_if_accepted(&s, &ledger, left + xa_lowest_bit64(cells), y);
         }
     xa_sp_close_ledger(&ledger);
 }
@@ -38,7 +50,7 @@ static xa_status split(xa_engine* engine, const xa_sp_state* s, splitting how)
 {
     xa_sp_run_bands(engine, s, propose_splits, &how);
     xa_sp_reference_choose(s, how.round);
-    xa_sp_run_bands(engine, s, apply_splits, NULL);
+    xa_sp_run_bands(engine, s, apply_splits, how.round);
     return XA_OK;
 }
 

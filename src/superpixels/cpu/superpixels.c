@@ -1,6 +1,14 @@
 // Superpixels on the CPU. superpixels/segment.c runs these stages.
 #include "superpixels/cpu/stages.h"
 
+static xa_sp_loop* loop_of(xa_sp_pass_name name)
+{
+    return name == xa_sp_witness_pass          ? xa_sp_cpu_witnesses
+           : name == xa_sp_shift_previous_pass ? xa_sp_cpu_shift_previous
+           : name == xa_sp_find_seeds_pass     ? xa_sp_cpu_find_seeds
+                                               : xa_sp_run_pass;
+}
+
 static void run_band_of_pass(void* work, int band)
 {
     const xa_sp_bands* bands = work;
@@ -14,7 +22,7 @@ static void run_band_of_pass(void* work, int band)
         pass.top = rows.begin;
         pass.bottom = rows.end;
     }
-    xa_sp_run_pass(&bands->state, pass);
+    loop_of(pass.name)(&bands->state, pass);
 }
 
 static xa_status run_pass(xa_engine* engine, const xa_sp_state* s, xa_sp_pass pass)

@@ -11,11 +11,16 @@
 enum { XA_SP_OUTSIDE = -2 }; // masked in both frames, and so in no piece
 
 // Beyond the previous frame's edge, its regions stretch on.
-XA_INLINE int32_t xa_sp_previous_label(const xa_sp_state* s, int32_t x, int32_t y)
+XA_INLINE const int32_t* xa_sp_previous_place(const xa_sp_state* s, int32_t x, int32_t y)
 {
     const xa_image* previous = &s->views.previous;
-    return XA_ROW(const int32_t, *previous,
-                  xa_clamp(y, 0, previous->height - 1))[xa_clamp(x, 0, previous->width - 1)];
+    return XA_ROW(const int32_t, *previous, xa_clamp(y, 0, previous->height - 1)) +
+           xa_clamp(x, 0, previous->width - 1);
+}
+
+XA_INLINE int32_t xa_sp_previous_label(const xa_sp_state* s, int32_t x, int32_t y)
+{
+    return *xa_sp_previous_place(s, x, y);
 }
 
 // The previous label that a pixel starts with. One without borrows a neighbour's, or the holes of a
@@ -74,7 +79,9 @@ XA_INLINE void xa_sp_note_origin(const xa_sp_state* s, int32_t x, int32_t y)
     const int32_t* own = XA_ROW(const int32_t, *pieces, row) + column;
     const int32_t piece = *own, west = own[-(x > 0)];
     const int32_t north = XA_ROW(const int32_t, *pieces, row - (y > 0))[column];
-    if (piece > 0 && (s->level > 0 || ((x == 0 || west != piece) && (y == 0 || north != piece))))
+    const bool is_corner = (x == 0 || west != piece) && (y == 0 || north != piece);
+    if (piece > 0 && (s->level > 0 || is_corner) &&
+        xa_atomic_peek32(&s->origins[piece - 1]) == XA_SP_NONE)
         xa_atomic_store(&s->origins[piece - 1], xa_sp_origin_at(s, s->tally->shift, column, row));
 }
 

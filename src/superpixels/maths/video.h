@@ -39,6 +39,20 @@ XA_INLINE int64_t xa_sp_pair(const xa_sp_state* s, int32_t a, int32_t b)
     return INT64_C(1) << 32 | xa_min(xa_sp_contrast(s, a, b), XA_SP_MAX_CONTRAST);
 }
 
+typedef struct xa_sp_pixel_pair {
+    int32_t x, y, far_x, far_y;
+} xa_sp_pixel_pair;
+
+// A witness's pairs lie across and down in turn.
+XA_INLINE xa_sp_pixel_pair xa_sp_pair_of(const xa_sp_state* s, int32_t witness, int index)
+{
+    xa_sp_pixel_pair p = {0, 0, 0, 0};
+    xa_sp_scatter(s, (uint32_t)(witness * XA_SP_PAIRS_EACH + index), &p.x, &p.y);
+    p.far_x = xa_min(p.x + index % 2 * s->reach, s->width - 1);
+    p.far_y = xa_min(p.y + (1 - index % 2) * s->reach, s->height - 1);
+    return p;
+}
+
 // A round begins with a pass over the witnesses, each of which looks at a few pairs.
 XA_INLINE void xa_sp_witness(const xa_sp_state* s, int32_t witness, int32_t unused)
 {
@@ -48,13 +62,9 @@ XA_INLINE void xa_sp_witness(const xa_sp_state* s, int32_t witness, int32_t unus
     int64_t pairs[XA_SP_PAIR_KINDS] = {0};
     XA_UNROLL
     for (int i = 0; i < XA_SP_PAIRS_EACH; i++) {
-        int32_t x = 0, y = 0;
-        xa_sp_scatter(s, (uint32_t)(witness * XA_SP_PAIRS_EACH + i), &x, &y);
-        const int32_t across = i % 2, down = 1 - across;
-        const int32_t far_x = xa_min(x + across * s->reach, s->width - 1),
-                      far_y = xa_min(y + down * s->reach, s->height - 1);
-        const int32_t own = y * s->width + x, apart = far_y * s->width + far_x;
-        const int32_t adjacent = own + (far_x > x) + (far_y > y) * s->width;
+        const xa_sp_pixel_pair p = xa_sp_pair_of(s, witness, i);
+        const int32_t own = p.y * s->width + p.x, apart = p.far_y * s->width + p.far_x;
+        const int32_t adjacent = own + (p.far_x > p.x) + (p.far_y > p.y) * s->width;
         const bool counts =
             !((s->colours[own] | s->colours[apart] | s->colours[adjacent]) & XA_SP_MASKED);
         const int64_t pair = counts * xa_sp_pair(s, own, apart);
@@ -63,8 +73,8 @@ XA_INLINE void xa_sp_witness(const xa_sp_state* s, int32_t witness, int32_t unus
         XA_UNROLL
         for (int kind = 0; kind < XA_SP_SHIFTS; kind++) {
             const xa_sp_shift by = xa_sp_shift_to_try(s, kind);
-            pairs[kind] += pair * (xa_sp_previous_label(s, x + by.x, y + by.y) ==
-                                   xa_sp_previous_label(s, far_x + by.x, far_y + by.y));
+            pairs[kind] += pair * (xa_sp_previous_label(s, p.x + by.x, p.y + by.y) ==
+                                   xa_sp_previous_label(s, p.far_x + by.x, p.far_y + by.y));
         }
     }
     for (int kind = 0; kind < XA_SP_PAIR_KINDS; kind++)
@@ -124,32 +134,43 @@ XA_INLINE void xa_sp_judge(const xa_sp_state* s, int32_t x, int32_t y)
     }
 }
 
-// A pass over the blocks of `step` cells a side, before a round of splits from seeds. It clears
-// `spare`. In `offers` it leaves each region's *seed*: of the squares of 2 x 2 cells at the blocks'
-// corners, that within it which fits worst. A square counts as its best cell, so that neither a
-// speck nor a blurred border is taken for news.
-XA_INLINE void xa_sp_find_seeds(const xa_sp_state* s, int32_t x, int32_t y)
+// A region's *seed* is, of the squares of 2 x 2 cells at the corners of blocks of `step` cells a
+// side, that within it which fits worst. A square counts as its best cell, so that neither a speck
+// nor a blurred border is taken for news. This offers the square of block (x, y).
+XA_INLINE void xa_sp_offer_seed(const xa_sp_state* s, int32_t x, int32_t y)
 {
     const int32_t corner = s->step * (y * s->width + x), label = s->labels[corner];
-    const int32_t columns = xa_min(s->width - s->step * x, s->step),
-                  rows = xa_min(s->height - s->step * y, s->step);
-    XA_UNROLL
-    for (int i = 0; i < XA_SP_WIDEST_BLOCK * XA_SP_WIDEST_BLOCK; i++)
-        if (i / XA_SP_WIDEST_BLOCK < rows && i % XA_SP_WIDEST_BLOCK < columns)
-            s->spare[corner + i / XA_SP_WIDEST_BLOCK * s->width + i % XA_SP_WIDEST_BLOCK] = 0;
-    const int32_t right = columns > 1, below = rows > 1 ? s->width : 0;
+    const int32_t right = s->step * x + 1 < s->width,
+                  below = s->step * y + 1 < s->height ? s->width : 0;
     const int32_t cells[4] = {corner, corner + right, corner + below, corner + below + right};
     bool is_within = label != XA_SP_NONE;
     for (int i = 0; i < 4; i++)
         is_within &= s->labels[cells[i]] == label;
     if (!is_within)
         return;
+    // Most squares cannot beat the region's seed so far, and their first cell shows it.
     const int32_t faint = 16 * XA_SP_FAINT_CONTRAST;
+    const uint64_t best = xa_atomic_peek64(&s->offers[label]);
+    const int32_t bar = best == XA_SP_NO_OFFER ? faint + 1 : INT32_MAX - (int32_t)(best >> 32);
     int32_t least = xa_sp_misfit(s, corner, label);
-    for (int i = 1; i < 4 && least > faint; i++)
+    for (int i = 1; i < 4 && least >= bar; i++)
         least = xa_min(least, xa_sp_misfit(s, cells[i], label));
-    if (least > faint)
+    if (least >= bar)
         xa_atomic_lower64(&s->offers[label], xa_sp_offer(INT32_MAX - least, corner));
+}
+
+// A pass over those blocks, before a round of splits from seeds. It clears `spare`, and leaves the
+// seeds in `offers`.
+XA_INLINE void xa_sp_find_seeds(const xa_sp_state* s, int32_t x, int32_t y)
+{
+    int32_t* corner = &s->spare[s->step * (y * s->width + x)];
+    const int32_t columns = xa_min(s->width - s->step * x, s->step),
+                  rows = xa_min(s->height - s->step * y, s->step);
+    XA_UNROLL
+    for (int i = 0; i < XA_SP_WIDEST_BLOCK * XA_SP_WIDEST_BLOCK; i++)
+        if (i / XA_SP_WIDEST_BLOCK < rows && i % XA_SP_WIDEST_BLOCK < columns)
+            corner[i / XA_SP_WIDEST_BLOCK * s->width + i % XA_SP_WIDEST_BLOCK] = 0;
+    xa_sp_offer_seed(s, x, y);
 }
 
 // Writes what the caller's tables have room for about the region that had `label`, and ends as
