@@ -5,20 +5,22 @@
 Needs CuPy, SciPy and scikit-image. Every call allocates its results.
 """
 
+import itertools
 import statistics
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
 import cupy
 import numpy as np
 from gpu_timing import gpu_ms
-from timing import UHD, masks, median_ms, photograph, print_heading, print_row, print_table
+from timing import UHD, masks, median_ms, print_heading, print_row, print_table
+from workloads import operations
 
 import xaccel
 
 SHAPES = (128, 128), (512, 512), (1080, 1920), UHD
-ROUNDS, ROUND_SECONDS = 7, 0.01
+ROUND_SECONDS = 0.01
 SETTLING_CALLS = 6  # in which `auto` times both devices
 
 
@@ -61,30 +63,16 @@ def through_cuda() -> None:
     print_table("A NumPy mask through CUDA", ("The bytes alone", "xaccel"), rows, max)
 
 
-def operations(shape: tuple[int, int]) -> Iterator[tuple[str, Callable[..., object]]]:
-    inputs, photo = masks(shape), photograph(shape)
-    for name in "50% noise", "blobs", "0.1% set":
-        for function in xaccel.label, xaccel.label_with_stats, xaccel.distance:
-            yield f"{function.__name__}, {name}", partial(function, inputs[name])
-    blobs, heights = inputs["blobs"], photo[..., 1].copy()
-    labels, regions = xaccel.label(blobs)[0], xaccel.superpixels(photo)[0]
-    yield "min_max_loc", partial(xaccel.min_max_loc, heights)
-    yield "measure", partial(xaccel.measure, labels, heights)
-    yield "renumber", partial(xaccel.renumber, labels)
-    yield "remove_small", partial(xaccel.remove_small, blobs, 20)
-    yield "fill_holes", partial(xaccel.fill_holes, blobs)
-    yield "expand", partial(xaccel.expand, labels, 5)
-    yield "split", partial(xaccel.split, blobs)
-    yield "watershed", partial(xaccel.watershed, heights, labels)
-    yield "superpixels", partial(xaccel.superpixels, photo)
-    yield "superpixel_stats", partial(xaccel.superpixel_stats, regions, photo)
-    yield "stereo", partial(xaccel.stereo, photo, np.roll(photo, -7, axis=1))
-
-
 def times_in_turns(calls: list[Callable[[], object]]) -> list[float]:
-    """Each call's median of its rounds, so that a busy moment on the host falls on all alike."""
-    rounds = [[median_ms(call, ROUND_SECONDS) for call in calls] for _ in range(ROUNDS)]
-    return [statistics.median(times) for times in zip(*rounds, strict=True)]
+    """Each call's median over rounds in every order.
+
+    So a busy moment on the host, and what one device leaves in the caches, fall on all alike.
+    """
+    times: list[list[float]] = [[] for _ in calls]
+    for order in itertools.permutations(range(len(calls))):
+        for index in order:
+            times[index].append(median_ms(calls[index], ROUND_SECONDS))
+    return [statistics.median(each) for each in times]
 
 
 def choice_of_device() -> None:

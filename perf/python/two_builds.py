@@ -1,0 +1,64 @@
+"""Times two builds of the package in turns, on one CPU thread: GCC's and Clang's, say.
+
+pip install --no-deps --target gcc .
+CC=clang CXX=clang++ pip install --no-deps --target clang .
+python perf/python/two_builds.py gcc clang
+"""
+
+import argparse
+import functools
+import multiprocessing
+import sys
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
+
+from timing import median_ms, print_table
+
+ROUNDS, ROUND_SECONDS = 7, 0.02
+
+
+@functools.cache
+def calls_of(folder: str) -> dict[str, Callable[..., object]]:
+    """Only for a worker, since a process can import only one of the builds."""
+    sys.path.insert(0, folder)
+    from workloads import operations, variations
+
+    import xaccel
+
+    xaccel.set_threads(1)
+    return dict([*operations((1080, 1920)), *variations((1080, 1920))])
+
+
+def names_in(folder: str) -> list[str]:
+    return list(calls_of(folder))
+
+
+def time_in(folder: str, name: str) -> float:
+    return median_ms(functools.partial(calls_of(folder)[name], device="cpu"), ROUND_SECONDS)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folders", nargs=2, metavar="FOLDER")
+    parser.add_argument("--only", default="", help="the calls whose names hold this")
+    arguments = parser.parse_args()
+    start = multiprocessing.get_context("spawn")
+    workers = [(ProcessPoolExecutor(1, start), folder) for folder in arguments.folders]
+
+    def least_times(name: str) -> tuple[str, float, float]:
+        rounds = [
+            [worker.submit(time_in, folder, name).result() for worker, folder in workers]
+            for _ in range(ROUNDS)
+        ]
+        first, second = map(min, zip(*rounds, strict=True))
+        return name, first, second
+
+    names = workers[0][0].submit(names_in, arguments.folders[0]).result()
+    rows = [least_times(name) for name in names if arguments.only in name]
+    print_table("One thread, 1920×1080", tuple(arguments.folders), rows, max)
+    for worker, _ in workers:
+        worker.shutdown()
+
+
+if __name__ == "__main__":
+    main()
