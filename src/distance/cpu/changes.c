@@ -28,7 +28,8 @@ XA_INLINE void read_of_size(const reader* lines, int32_t at, uint32_t size, uint
 {
     const ptrdiff_t offset = at * lines->step;
     if (lines->is_contiguous) {
-        const char* pixels = lines->starts[0] + offset;
+        uint32_t pixels[XA_LANES]; // without this copy, Clang reads them one by one
+        memcpy(pixels, lines->starts[0] + offset, (size_t)XA_LANES * size);
         XA_VECTOR_LOOP(simdlen(XA_LANES))
         for (int i = 0; i < XA_LANES; i++)
             values[i] = xa_value_in_row(pixels, size, i);
@@ -88,7 +89,7 @@ static XA_VECTORISED_TO_512(void, find_changes,
 
     memcpy(side, changes->before, sizeof side);
     for (int32_t row = 0; row <= last - begin; row++) {
-        XA_SHORT_VECTOR_LOOP
+        XA_VECTOR_LOOP(simdlen(XA_LANES))
         for (int i = 0; i < XA_LANES; i++) {
             side[i] = values[row + 1][i] != values[row][i] ? (uint32_t)(begin + row - 1) : side[i];
             changes->nearest[row][i] = side[i];
@@ -101,7 +102,7 @@ static XA_VECTORISED_TO_512(void, find_changes,
     look_for_changes(&lines, last, bundle->length, changes->after);
     memcpy(side, changes->after, sizeof side);
     for (int32_t row = last - begin; row >= 0; row--) {
-        XA_SHORT_VECTOR_LOOP
+        XA_VECTOR_LOOP(simdlen(XA_LANES))
         for (int i = 0; i < XA_LANES; i++) {
             changes->nearest[row][i] = xa_nearer(changes->nearest[row][i], side[i], begin + row);
             side[i] = values[row + 1][i] != values[row][i] ? (uint32_t)(begin + row) : side[i];

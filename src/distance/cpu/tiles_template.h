@@ -115,12 +115,14 @@ XA_INLINE cost_t solve_tile(const xa_distance_job* job, const xa_plan* plan, var
     for (int u = 0; u < XA_TILE; u++)
         in_every_column &= words[u];
     const cost_t start = in_every_column == ~0u ? 0 : (cost_t)-1;
-    for (uint32_t v = 0; v < XA_TILE; v++)
+    for (uint32_t v = 0; v < XA_TILE; v++) {
+        const uint32_t first = (t->y0 + v) * job->row_span + t->x0;
         for (uint32_t u = 0; u < XA_TILE; u++) {
             t->costs[v][u] = start;
             if (kind.with_nearest)
-                t->sites[v][u] = (int32_t)((t->y0 + v) * job->row_span + t->x0 + u);
+                t->sites[v][u] = (int32_t)(first + u);
         }
+    }
     if (start == 0 || t->left[0].x == XA_NO_SITE)
         return start;
 

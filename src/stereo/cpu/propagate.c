@@ -76,6 +76,7 @@ XA_INLINE void send(const xa_stereo_level* level, int slots, const senders* s,
     const int16_t rebate = (int16_t)level->ground_rebate;
     const int16_t jump = (int16_t)level->jump, max_jump = (int16_t)level->max_jump;
     int16_t h[XA_STEREO_SLOTS][LANES], least[LANES];
+    XA_VECTOR_LOOP()
     XA_STEREO_EACH_LANE(lane)
     {
         least[lane] = INT16_MAX;
@@ -115,9 +116,11 @@ XA_INLINE void send_row(const xa_stereo_pass* pass, int slots, int32_t y)
         prefetch(pass, y + 2, first);
         senders s;
         sum_beliefs(from, slots, s.beliefs);
-        for (int a = 0; a < slots; a++)
+        for (int a = 0; a < slots; a++) {
+            XA_VECTOR_LOOP()
             XA_STEREO_EACH_LANE(lane)
-        s.places[a][lane] = from.labels[a * from.pitch + lane] * level.jump;
+            s.places[a][lane] = from.labels[a * from.pitch + lane] * level.jump;
+        }
         XA_UNROLL
         for (int side = 0; side < XA_STEREO_SIDES; side++) {
             const int32_t to_x = parity + xa_stereo_step_x(side), to_y = y + xa_stereo_step_y(side);

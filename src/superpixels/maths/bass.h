@@ -15,6 +15,7 @@
 
 #include "superpixels/maths/move.h"
 
+#include <float.h>
 #include <math.h>
 
 enum {
@@ -122,7 +123,7 @@ XA_INLINE int32_t xa_bass_choose(const xa_sp_state* s, const int32_t* at, int32_
                                  xa_sp_cell cell)
 {
     int32_t best = XA_SP_NONE;
-    float lowest = 0;
+    float lowest = FLT_MAX;
     for (int32_t untried = XA_SP_EDGE_NEIGHBOURS, ring = 0; untried; untried &= ~ring) {
         const int32_t label = at[untried & 1    ? -stride
                                  : untried & 16 ? stride
@@ -135,10 +136,8 @@ XA_INLINE int32_t xa_bass_choose(const xa_sp_state* s, const int32_t* at, int32_
             return *at;
         const float cost =
             xa_bass_cost(s, label, cell) + s->beta * (float)(8 - xa_count_bits((uint32_t)ring));
-        if (best == XA_SP_NONE || cost < lowest) {
-            best = label;
-            lowest = cost;
-        }
+        best = cost < lowest ? label : best;
+        lowest = cost < lowest ? cost : lowest;
     }
     return best == XA_SP_NONE ? *at : best;
 }
