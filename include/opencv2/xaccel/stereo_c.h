@@ -25,11 +25,11 @@ XA_API xa_status xaStereo(const CvArr* left, const CvArr* right, const xa_stereo
 
 /** @brief xa_stereo_masked() for arrays. Either mask may be null too.
 
-@param left, right, mask, rightMask, options as for xa_stereo_masked().
+@param left, right, mask, right_mask, options as for xa_stereo_masked().
 @param disparity, confidence as in #xa_stereo_outputs.
 */
 XA_API xa_status xaStereoMasked(const CvArr* left, const CvArr* right, const CvArr* mask,
-                                const CvArr* rightMask, const xa_stereo_options* options,
+                                const CvArr* right_mask, const xa_stereo_options* options,
                                 CvArr* disparity, CvArr* confidence);
 
 /** Takes the place of `CvStereoBMState`. */

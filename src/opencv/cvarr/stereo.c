@@ -12,14 +12,14 @@ xa_status xaStereo(const CvArr* left, const CvArr* right, const xa_stereo_option
 }
 
 xa_status xaStereoMasked(const CvArr* left, const CvArr* right, const CvArr* mask,
-                         const CvArr* rightMask, const xa_stereo_options* options, CvArr* disparity,
-                         CvArr* confidence)
+                         const CvArr* right_mask, const xa_stereo_options* options,
+                         CvArr* disparity, CvArr* confidence)
 {
     xa_cvarr_call call = {0};
     const xa_image left_view = xa_cvarr_input(&call, "left", left);
     const xa_image right_view = xa_cvarr_input(&call, "right", right);
     const xa_image mask_view = xa_cvarr_input(&call, "mask", mask);
-    const xa_image right_mask_view = xa_cvarr_input(&call, "rightMask", rightMask);
+    const xa_image right_mask_view = xa_cvarr_input(&call, "right_mask", right_mask);
     const xa_stereo_outputs outputs = {.disparity = xa_cvarr_output(&call, "disparity", disparity),
                                        .confidence =
                                            xa_cvarr_output(&call, "confidence", confidence)};
