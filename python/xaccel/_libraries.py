@@ -174,9 +174,7 @@ class CuPy(Library):
         return block, block.ptr
 
     def is_capturing(self) -> bool:
-        return bool(
-            self.stream_handle and self.module.cuda.runtime.streamIsCapturing(self.stream_handle)
-        )
+        return _cupy_captures(self.module.cuda, self.stream_handle)
 
     def adopt(self, name: str, given: Any) -> Array:
         if not isinstance(given, self.array_type):
@@ -195,6 +193,11 @@ class CuPy(Library):
         return self.module.cuda.Device(self.gpu)
 
 
+# Not a method: a scope that referred to its library would keep the pools alive in a cycle.
+def _cupy_captures(cuda: ModuleType, stream_handle: int) -> bool:
+    return bool(stream_handle and cuda.runtime.streamIsCapturing(stream_handle))
+
+
 class _CuPyStream(contextlib.AbstractContextManager[object]):
     """A call's scope on a stream that can capture, which also selects the `device` if there is one.
 
@@ -208,7 +211,7 @@ class _CuPyStream(contextlib.AbstractContextManager[object]):
 
     def __enter__(self) -> None:
         scopes = [] if self._device is None else [self._device]
-        if self._cuda.runtime.streamIsCapturing(self._stream_handle):
+        if _cupy_captures(self._cuda, self._stream_handle):
             keep = functools.partial(self._keep, self._cuda.get_allocator())
             scopes.append(self._cuda.using_allocator(keep))
         for scope in scopes:
