@@ -59,7 +59,7 @@ void stereoMasked(InputArray left, InputArray right, InputArray mask, InputArray
     const bool isTyped = disparity.needed() && disparity.fixedType();
     const int type = oneOfTypes(isTyped ? "disparity" : "dtype",
                                 isTyped ? disparity.type() : options.dtype, {CV_16S, CV_32F});
-    Call call("left", left, stream, Call::Takes::stacks);
+    Call call("left", left, stream, Call::Takes::batches);
     const Items &rights = call.inputItems("right", right), &masks = call.inputItems("mask", mask),
                 &rightMasks = call.inputItems("rightMask", rightMask);
     const Items& disparities = call.outputItems("disparity", disparity, call.shape(), type);

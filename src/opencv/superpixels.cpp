@@ -20,7 +20,7 @@ void segment(InputArray image, OutputArray labels, InputArray mask,
              const SuperpixelsOptions& options, const StreamRef& stream, RecordsOf recordsOf)
 {
     const xa_superpixels_options core = coreOptions(options);
-    Call call("image", image, stream, Call::Takes::stacks);
+    Call call("image", image, stream, Call::Takes::batches);
     const Items& masks = call.inputItems("mask", mask);
     const Items& results = call.outputItems("labels", labels, call.shape(), CV_32S);
     const xa_image counts = recordsOf(call);

@@ -169,6 +169,20 @@ TEST_P(Xaccel_Superpixels, bass_and_raw_colour_reach_the_core)
     }
 }
 
+TEST_P(Xaccel_Superpixels, raw_colour_may_have_many_bands)
+{
+    Mat bands;
+    cv::merge(std::vector<Mat>{superpixelScene(sceneSize, 1), superpixelScene(sceneSize, 2)},
+              bands);
+    ASSERT_GT(bands.channels(), 4);
+    xaccel::SuperpixelsOptions given;
+    xa_superpixels_options options = xa_superpixels_defaults();
+    given.color = options.color = XA_SUPERPIXELS_RAW;
+    Array labels = array();
+    xaccel::superpixels(array(bands).get(), labels.get(), noArray(), given);
+    EXPECT_TRUE(sameBits(labels.download(), referenceLabels(bands, options)));
+}
+
 TEST_P(Xaccel_Superpixels, each_item_of_a_batch_is_as_alone)
 {
     const std::vector<Mat> images = {superpixelScene(sceneSize, 1), superpixelScene(sceneSize, 2)};

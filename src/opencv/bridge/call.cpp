@@ -88,7 +88,7 @@ const Items& absent()
 
 Call::Call(const char* name, InputArray image, const StreamRef& stream, Takes takes, UMats umats)
     : takes_(takes), inOpenCl_(umats == UMats::inOpenCl && liesInOpenCl(image)),
-      isBatch_(takes == Takes::stacks && isBatch(image)), hasStream_(stream.handle() != nullptr),
+      isBatch_(takes != Takes::images && isBatch(image)), hasStream_(stream.handle() != nullptr),
       items_(itemCount(image))
 {
     const xa_image& view = inputItems(name, image).image();

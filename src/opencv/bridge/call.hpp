@@ -26,7 +26,7 @@ namespace xaccel {
 
 class Call {
 public:
-    enum class Takes { images, stacks };
+    enum class Takes { images, batches, stacks }; // `batches` are stacks without volumes
     // How an image that is a UMat is used: mapped to the host, or in its OpenCL buffer if possible.
     enum class UMats { mapped, inOpenCl };
 
