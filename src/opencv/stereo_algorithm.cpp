@@ -32,25 +32,11 @@ struct Settings {
     void set##Name(int) override {}
 // clang-format on
 
-class StereoAlgorithm final : public StereoConstantSpaceBP {
+class StereoAlgorithm final : public WithSettings<StereoConstantSpaceBP, Settings> {
 public:
-    explicit StereoAlgorithm(const StereoOptions& options) : settings_{options} {}
+    using WithSettings::WithSettings;
 
-    StereoOptions getOptions() const override { return settings_.options; }
-    void setOptions(const StereoOptions& options) override { settings_.options = options; }
     String getDefaultName() const override { return "xaccel_StereoConstantSpaceBP"; }
-
-    void write(FileStorage& storage) const override
-    {
-        Settings(settings_).saved().write(storage, getDefaultName());
-    }
-
-    void read(const FileNode& node) override
-    {
-        Settings loaded;
-        loaded.saved().read(node, getDefaultName());
-        settings_ = loaded;
-    }
 
     void compute(InputArray left, InputArray right, OutputArray disparity) override
     {
@@ -79,9 +65,6 @@ public:
     XA_PROPERTY(int, SpeckleRange, options.speckleRange)
     XA_IGNORED_PROPERTY(BlockSize)
     XA_IGNORED_PROPERTY(Disp12MaxDiff)
-
-private:
-    Settings settings_;
 };
 
 } // namespace

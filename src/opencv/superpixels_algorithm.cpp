@@ -104,28 +104,14 @@ struct Survey {
     xa_count edges = {};
 };
 
-class SuperpixelsAlgorithm final : public Superpixels {
+class SuperpixelsAlgorithm final : public WithSettings<Superpixels, Settings> {
 public:
-    explicit SuperpixelsAlgorithm(const SuperpixelsOptions& options) : settings_{options} {}
+    using WithSettings::WithSettings;
 
-    SuperpixelsOptions getOptions() const override { return settings_.options; }
-    void setOptions(const SuperpixelsOptions& options) override { settings_.options = options; }
     bool getVideoMode() const override { return settings_.videoMode; }
     void setVideoMode(bool videoMode) override { settings_.videoMode = videoMode; }
     String getDefaultName() const override { return "xaccel_Superpixels"; }
     void clear() override { last_ = next_ = {}; }
-
-    void write(FileStorage& storage) const override
-    {
-        Settings(settings_).saved().write(storage, getDefaultName());
-    }
-
-    void read(const FileNode& node) override
-    {
-        Settings loaded;
-        loaded.saved().read(node, getDefaultName());
-        settings_ = loaded;
-    }
 
     // Works in the other frame, so that a failure leaves the last result as it was.
     void iterate(InputArray image, InputArray mask, const StreamRef& stream) override
@@ -234,7 +220,6 @@ public:
     }
 
 private:
-    Settings settings_;
     Frame last_, next_;
 };
 

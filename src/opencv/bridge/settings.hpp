@@ -31,6 +31,34 @@ struct SavedSettings {
     void read(const FileNode& node, const String& algorithm) const;
 };
 
+// An Algorithm that keeps and saves its `Settings`, which have `options` and `saved()`.
+template <typename Interface, typename Settings>
+class WithSettings : public Interface {
+public:
+    using Options = decltype(Settings::options);
+
+    explicit WithSettings(const Options& options) : settings_{options} {}
+
+    Options getOptions() const override { return settings_.options; }
+    void setOptions(const Options& options) override { settings_.options = options; }
+
+    void write(FileStorage& storage) const override
+    {
+        Settings(settings_).saved().write(storage, this->getDefaultName());
+    }
+
+    // Reads into a copy, so that a refused file changes nothing.
+    void read(const FileNode& node) override
+    {
+        Settings loaded;
+        loaded.saved().read(node, this->getDefaultName());
+        settings_ = loaded;
+    }
+
+protected:
+    Settings settings_;
+};
+
 } // namespace xaccel
 } // namespace cv
 
