@@ -15,7 +15,7 @@ class SuperpixelVideo:
     """Divides one frame after another into superpixels, which stay still where the picture does.
 
     Args:
-        options: Those of `superpixels`, such as `count` or `color`.
+        options: Those of `superpixels`, such as `count` or `color`, but not `method`.
     """
 
     def __init__(self, **options: Any) -> None:
@@ -23,8 +23,6 @@ class SuperpixelVideo:
         usual = {name: p.default for name, p in parameters.items() if name not in _NOT_OPTIONS}
         if unknown := options.keys() - usual.keys():
             raise TypeError(f"SuperpixelVideo takes no option {min(unknown)!r}")
-        if options.get("method") == "bass":
-            raise ValueError("the method bass takes no video")
         self._options = usual | options
         self._labels: Array = None
         self._ids: Array = None  # the next unused id, and then each region's

@@ -109,18 +109,19 @@ def superpixels_with_origins(
     iterations: int = 1,
     compactness: float = 1.0,
     color_deviation: float = 2.0,
-    beta: float = _BETA,
-    alpha: float = _ALPHA,
+    beta: float = 0.75,
+    alpha: float = 1.0,
     split_and_merge: bool = True,
     order: Order = "rgb",
-    method: Method = "adaptive",
     color: Color = "srgb",
     sigma: float | None = None,
     out: Array = None,
     capacity: int | None = None,
     device: Device = "auto",
 ) -> tuple[Array, Any, Array]:
-    """Divides a video's frame like `superpixels`, with the same options, and traces its regions.
+    """Divides a video's frame like `superpixels`, and traces its regions.
+
+    It has the same options, but no batch and no `method`, since BASS takes no previous frame.
 
     Args:
         capacity: Gives so many origins, filled up with 0 or cut short, and leaves the count as

@@ -164,7 +164,7 @@ def test_a_refused_frame_leaves_the_video_as_it_was(photo):
     np.testing.assert_equal(upset.segment(photo), steady.segment(photo))
     with pytest.raises(TypeError, match="no option 'previous'"):
         xaccel.SuperpixelVideo(previous=None)
-    with pytest.raises(ValueError, match="bass takes no video"):
+    with pytest.raises(TypeError, match="no option 'method'"):
         xaccel.SuperpixelVideo(method="bass")
 
 

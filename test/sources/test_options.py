@@ -37,6 +37,7 @@ NOT_KEYWORDS = {
     xaccel.label: {"has_background"},  # background=None says it
     xaccel.label_with_stats: {"has_background", "numbering", "method"},  # tables need the defaults
     xaccel.distance: {"naming"},
+    xaccel.superpixels_with_origins: {"method"},  # BASS takes no previous frame
 }
 SUBCOMMANDS = {"regions": ["measure", "split", "watershed", "clean"]}
 # Of these, `n` and `distance` are the values of --keep-largest and --expand.
