@@ -1,4 +1,4 @@
-// xaccel measure, split, watershed and clean: what comes after labelling.
+// xaccel measure, split, peaks, watershed and clean: what comes after labelling.
 #include "measures.hpp"
 
 #include "regions/options.h"
@@ -69,6 +69,21 @@ void split(RegionsArguments& given, Run& run)
     int count = 0;
     run.compute(
         [&] { count = xaccel::splitTouching(run.items(mask), run.items(labels), given.options); });
+    run.report["count"] = count;
+    saveRegions(given, run, labels);
+}
+
+void peaks(RegionsArguments& given, Run& run)
+{
+    const cv::Mat heights = readHeights(run.inputs, run.input);
+    const cv::Mat mask = run.inputs.mask(given.mask);
+    given.measures.prepare(run.inputs);
+    const cv::Mat labels(heights.size(), CV_32S);
+    int count = 0;
+    run.compute([&] {
+        count =
+            xaccel::peaks(run.items(heights), run.items(labels), run.items(mask), given.options);
+    });
     run.report["count"] = count;
     saveRegions(given, run, labels);
 }
@@ -173,6 +188,16 @@ void addSplit(CLI::App& app)
     it.addOptions({"--prominence"});
 }
 
+void addPeaks(CLI::App& app)
+{
+    Declared it(app, "peaks", "Label the peaks of an image", peaks);
+    it.command.addStack("The heights");
+    it.command.addFile("--mask", it.given->mask, "Search only where this is set");
+    it.addLabels();
+    it.addOptions({"--prominence"});
+    it.command.flag("--prominence")->default_str("")->required(); // no default suits all units
+}
+
 void addWatershed(CLI::App& app)
 {
     Declared it(app, "watershed", "Flood an image from markers", watershed);
@@ -211,6 +236,7 @@ void addClean(CLI::App& app)
 void addRegions(CLI::App& app)
 {
     addSplit(app);
+    addPeaks(app);
     addWatershed(app);
     addClean(app);
     addMeasure(app);

@@ -1,4 +1,4 @@
-"""xaccel measure, split, watershed and clean, against SciPy and scikit-image."""
+"""xaccel measure, split, peaks, watershed and clean, against SciPy and scikit-image."""
 
 import re
 
@@ -75,6 +75,16 @@ def test_split_and_watershed_part_two_discs(xaccel):
     assert np.array_equal(Image.open(xaccel.folder / "out.png"), halves)
 
 
+def test_peaks_are_the_centres_of_two_discs(xaccel):
+    heights = save(xaccel, "in.tif", ndimage.distance_transform_edt(DISCS))
+    start = "peaks", heights, "-o", "out.tif", "--stats", "out.csv", "--prominence"
+    assert xaccel(*start, 0.5)["count"] == 2
+    assert read_csv(xaccel, "out.csv")["centroid_x"].tolist() == [20, 44]
+    assert xaccel(*start, 9)["count"] == 1
+    assert xaccel(*start, 0.5, "--mask", save(xaccel, "right.png", X > 32))["count"] == 1
+    assert tifffile.imread(xaccel.folder / "out.tif")[20, [20, 44]].tolist() == [0, 1]
+
+
 def test_clean_takes_its_steps_in_order(xaccel):
     ring = DISCS & (np.hypot(X - 20, Y - 20) > 3)
     image = (ring * 200 + (Y < 2) * 7 + (X == 65) * (Y == 30) * 9).astype("u1")
@@ -99,6 +109,8 @@ def test_clean_takes_its_steps_in_order(xaccel):
         ("measure good.png -o t.csv --intensity small.png", 1, "small.png: must be 70x40"),
         ("watershed nan.tif --markers good.png -o t.tif", 1, "nan.tif: .*NaN"),
         ("watershed good.png --markers negative.tif -o t.tif", 1, "negative.tif: .*negative id"),
+        ("peaks nan.tif --prominence 1 -o t.tif", 1, "nan.tif: .*NaN"),
+        ("peaks good.png -o t.tif", 2, "--prominence"),
         ("split good.png -o t.tif --columns area", 2, "--stats"),
         ("clean good.png -o t.tif", 2, "--fill-holes"),
     ],

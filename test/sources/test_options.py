@@ -39,7 +39,7 @@ NOT_KEYWORDS = {
     xaccel.distance: {"naming"},
     xaccel.superpixels_with_origins: {"method"},  # BASS takes no previous frame
 }
-SUBCOMMANDS = {"regions": ["measure", "split", "watershed", "clean"]}
+SUBCOMMANDS = {"regions": ["measure", "split", "peaks", "watershed", "clean"]}
 # Of these, `n` and `distance` are the values of --keep-largest and --expand.
 NOT_FLAGS = {"has_background", "spacing_x", "spacing_y", "spacing_z", "order", "n", "distance"}
 NUMBER = r"[-−]?\d(?:[\d,]*\d)?(?:\.\d+)?⁶?"
