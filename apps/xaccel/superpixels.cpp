@@ -4,12 +4,12 @@
 
 #include "superpixels/options.h"
 
+#include <algorithm>
 #include <iostream>
+#include <memory>
 
 namespace command {
 namespace {
-
-using xaccel::Superpixels;
 
 struct SuperpixelsArguments {
     std::string mask, stats, adjacency;
@@ -19,64 +19,108 @@ struct SuperpixelsArguments {
     bool isRaw() const { return options.color == xaccel::SUPERPIXELS_RAW; }
 };
 
-// A row for each region, and a column for each band. Measuring leaves out the label 0.
-cv::Mat rawMeans(const Superpixels& superpixels, const cv::Mat& image)
+// Of a matrix without gaps. An empty one gives an absent view.
+xa_image viewOf(const cv::Mat& matrix)
 {
-    cv::Mat labels, ids, means, values = image;
-    superpixels.getLabels(labels);
-    if (image.depth() == CV_64F)
-        image.convertTo(values, CV_32F);
-    xaccel::measure(cv::Mat(labels + 1), ids, means, {xaccel::COLUMN_INTENSITY_MEAN}, values);
+    constexpr xa_type byDepth[] = {XA_U8, XA_I8, XA_U16, XA_I16, XA_I32, XA_F32, XA_F64};
+    return xa_packed_image(matrix.empty() ? nullptr : matrix.data, matrix.cols, matrix.rows,
+                           byDepth[matrix.depth()], matrix.channels(), XA_MEMORY_HOST);
+}
+
+// One page's result. The core measures it, since the class Superpixels takes no batch.
+struct Page {
+    // Fills the views of `wanted`. Those of colours need `isInColour`.
+    void measure(const xa_superpixels_measures& wanted, bool isInColour = false) const
+    {
+        xa_context_options options = xa_context_defaults();
+        options.device = XA_DEVICE_CPU;
+        const std::unique_ptr<xa_context, void (*)(xa_context*)> context(
+            xa_context_create(&options), xa_context_destroy);
+        if (!context)
+            throw std::bad_alloc();
+        const xa_image regions = viewOf(labels), pixels = viewOf(isInColour ? image : cv::Mat());
+        // An empty mask leaves no region, which the core would refuse.
+        if (xa_superpixels_measure(context.get(), &regions, &pixels, std::max(count, 1), &wanted))
+            CV_Error(cv::Error::StsError, xa_context_message(context.get()));
+    }
+
+    cv::Mat image, labels;
+    int count;
+};
+
+// A row for each region, and a column for each band. Measuring leaves out the label 0.
+cv::Mat rawMeans(const Page& page)
+{
+    cv::Mat ids, means, values = page.image;
+    if (values.depth() == CV_64F)
+        page.image.convertTo(values, CV_32F);
+    xaccel::measure(cv::Mat(page.labels + 1), ids, means, {xaccel::COLUMN_INTENSITY_MEAN}, values);
     return means;
 }
 
-cv::Mat rgbMeans(const Superpixels& superpixels, const cv::Mat& image)
+Table statsOf(const Page& page, bool isRaw)
 {
-    cv::Mat bgr, rgb;
-    superpixels.getMeanColors(image, bgr);
-    if (!bgr.empty())
-        cv::flip(bgr, rgb, 1);
-    return rgb;
+    const int rows = page.count;
+    if (rows == 0)
+        return Table(1);
+    const cv::Mat areas(rows, 1, CV_32S), centroids(rows, 2, CV_64F), covariances(rows, 3, CV_64F);
+    cv::Mat means = isRaw ? rawMeans(page) : cv::Mat(rows, page.image.channels(), CV_64F);
+    xa_superpixels_measures wanted = {};
+    wanted.areas = viewOf(areas);
+    wanted.centroids = viewOf(centroids);
+    wanted.covariances = viewOf(covariances);
+    wanted.colors = viewOf(isRaw ? cv::Mat() : means);
+    page.measure(wanted, !isRaw);
+    if (!isRaw)
+        cv::flip(means, means, 1); // from BGR
+    return {rowNumbers(rows), areas, centroids, covariances, means};
 }
 
-using Results = std::vector<cv::Ptr<Superpixels>>; // by page
-
-Bytes statsOf(const Results& results, const Items& images, bool isRaw, const Layout& layout)
+Bytes encodeStats(const std::vector<Page>& pages, bool isRaw, const Layout& layout)
 {
     std::vector<Table> tables;
-    for (size_t page = 0; page < results.size(); page++) {
-        cv::Mat areas, centroids, covariances;
-        results[page]->getShapes(areas, centroids, covariances);
-        tables.push_back({rowNumbers(areas.rows), areas, centroids, covariances,
-                          (isRaw ? rawMeans : rgbMeans)(*results[page], images[page])});
-    }
+    tables.reserve(pages.size());
+    for (const Page& page : pages)
+        tables.push_back(statsOf(page, isRaw));
+    const int bands = pages[0].image.channels();
     std::string header =
         "label,area,centroid_x,centroid_y,covariance_xx,covariance_xy,covariance_yy";
-    for (int band = 0; isRaw && band < images[0].channels(); band++)
+    for (int band = 0; isRaw && band < bands; band++)
         header += cv::format(",band_%d", band);
     if (!isRaw)
-        header += images[0].channels() == 1 ? ",gray" : ",red,green,blue";
+        header += bands == 1 ? ",gray" : ",red,green,blue";
     return encodeCsv(header, tables, layout);
 }
 
-Bytes adjacencyOf(const Results& results, const Layout& layout)
+Bytes encodeAdjacency(const std::vector<Page>& pages, const Layout& layout)
 {
-    std::vector<Table> tables(results.size(), Table(1));
-    for (size_t page = 0; page < results.size(); page++)
-        results[page]->getAdjacency(tables[page][0]);
+    constexpr int64 edgesPerRegion = 3; // the graph of connected regions is planar
+    std::vector<Table> tables;
+    for (const Page& page : pages) {
+        const cv::Mat edges(cv::saturate_cast<int>(edgesPerRegion * page.count + 1), 3, CV_32S);
+        xa_count found = {};
+        xa_superpixels_measures wanted = {};
+        wanted.edges = viewOf(edges);
+        wanted.edge_count = xa_on_host(&found);
+        page.measure(wanted);
+        tables.push_back({edges.rowRange(0, found.count)});
+    }
     return encodeCsv("a,b,length", tables, layout);
 }
 
 // Each region in its mean colour, with darker borders.
-cv::Mat superpixelsPreview(const Superpixels& superpixels, const cv::Mat& image)
+cv::Mat superpixelsPreview(const Page& page)
 {
-    cv::Mat picture, contours;
-    superpixels.getMeanColors(image, cv::noArray(), picture);
+    const cv::Mat contours(page.labels.size(), CV_8U);
+    cv::Mat picture(page.image.size(), page.image.type());
+    xa_superpixels_measures wanted = {};
+    wanted.mean_image = viewOf(picture);
+    wanted.contours = viewOf(contours);
+    page.measure(wanted, true);
     picture.convertTo(picture, CV_8U,
-                      image.depth() == CV_8U    ? 1
-                      : image.depth() == CV_16U ? 1 / 257.0
-                                                : 255);
-    superpixels.getLabelContourMask(contours, false);
+                      picture.depth() == CV_8U    ? 1
+                      : picture.depth() == CV_16U ? 1 / 257.0
+                                                  : 255);
     cv::Mat(picture * 0.7).copyTo(picture, contours);
     return picture;
 }
@@ -108,30 +152,28 @@ void execute(SuperpixelsArguments given, Run& run)
                               : run.inputs.photograph(run.input, "; --color raw takes any bands");
     const cv::Mat mask = run.inputs.mask(given.mask), labels(image.size(), CV_32S);
     const Layout& layout = run.inputs.layout;
-    const Items images = run.items(image), masks = run.items(mask);
-    Results results(images.size());
-    for (cv::Ptr<Superpixels>& result : results)
-        result = Superpixels::create(given.options);
     run.compute([&] {
-        for (size_t page = 0; page < results.size(); page++)
-            results[page]->iterate(images[page], masks.empty() ? cv::Mat() : masks[page]);
+        xaccel::superpixels(run.items(image), run.items(labels), run.items(mask), given.options);
     });
     if (!given.isRaw())
         warnOfClamping(run.input, image, mask);
 
+    std::vector<Page> pages;
     int64 count = 0;
-    for (int page = 0; page < layout.pages; page++) {
-        count += results[page]->getNumberOfSuperpixels();
-        results[page]->getLabels(layout.pageOf(labels, page));
+    for (int index = 0; index < layout.pages; index++) {
+        const cv::Mat regions = layout.pageOf(labels, index);
+        const int highest =
+            *std::max_element(regions.ptr<int>(), regions.ptr<int>() + regions.total());
+        pages.push_back({layout.pageOf(image, index), regions, highest + 1});
+        count += pages.back().count;
     }
     run.report["count"] = count;
     run.saveLabels(run.output, labels);
-    run.save(given.stats, [&] { return statsOf(results, images, given.isRaw(), layout); });
-    run.save(given.adjacency, [&] { return adjacencyOf(results, layout); });
+    run.save(given.stats, [&] { return encodeStats(pages, given.isRaw(), layout); });
+    run.save(given.adjacency, [&] { return encodeAdjacency(pages, layout); });
     run.savePreview(labels, [&](const cv::Mat& middle) {
-        return given.isRaw()
-                   ? colouredLabels(middle + 1)
-                   : superpixelsPreview(*results[layout.pages / 2], layout.middleOf(image));
+        return given.isRaw() ? colouredLabels(middle + 1)
+                             : superpixelsPreview(pages[layout.pages / 2]);
     });
 }
 

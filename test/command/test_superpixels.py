@@ -122,12 +122,20 @@ def test_each_slice_is_as_alone(xaccel, device, photograph, tmp_path):
     tifffile.imwrite(tmp_path / "pages.tif", pages, photometric="rgb")
     start = "superpixels", "pages.tif", "-o", "all.tif", "--device", device
     assert "--slices" in xaccel.fails(*start)
-    count = xaccel(*start, "--slices", "--stats", "s.csv", "--preview", "p.png")["count"]
-    assert len(np.genfromtxt(tmp_path / "s.csv", delimiter=",", names=True)) == count
-    for page, labels in zip(pages, tifffile.imread(tmp_path / "all.tif"), strict=True):
-        Image.fromarray(page).save(tmp_path / "one.png")
-        xaccel("superpixels", "one.png", "-o", "one.tif")
+
+    def rows(name):
+        return np.loadtxt(tmp_path / name, delimiter=",", skiprows=1)
+
+    tables = "--stats", "s.csv", "--adjacency", "a.csv"
+    count = xaccel(*start, "--slices", *tables, "--preview", "p.png")["count"]
+    together = {name: rows(name) for name in ("s.csv", "a.csv")}
+    assert len(together["s.csv"]) == count
+    for index, labels in enumerate(tifffile.imread(tmp_path / "all.tif")):
+        Image.fromarray(pages[index]).save(tmp_path / "one.png")
+        xaccel("superpixels", "one.png", "-o", "one.tif", *tables)
         assert np.array_equal(labels, tifffile.imread(tmp_path / "one.tif"))
+        for name, table in together.items():
+            assert np.array_equal(table[table[:, 0] == index, 1:], rows(name))
 
 
 @pytest.mark.usefixtures("photograph")
@@ -141,6 +149,8 @@ def test_refusals(xaccel, tmp_path):
     assert ".tif" in xaccel.fails(*start, "--mask", "none.png", "--stats", "s.csv")
     tifffile.imwrite(tmp_path / "nan.tif", np.full((9, 9), np.nan, np.float32))
     assert "NaN" in xaccel.fails("superpixels", "nan.tif", "-o", "out.png")
+    tifffile.imwrite(tmp_path / "last.tif", np.float32([0, np.nan]).repeat(81).reshape(2, 9, 9))
+    assert "NaN" in xaccel.fails("superpixels", "last.tif", "-o", "out.tif", "--slices")
     assert not (tmp_path / "out.png").exists()
 
 
