@@ -79,7 +79,8 @@ def test_python_runs(page, tmp_path):
         compile(code, page.name, "exec")
     program = tmp_path / "page.py"
     program.write_text("\n".join(code for code in codes if not OPTIONAL_IMPORT.search(code)))
-    run([sys.executable, program], cwd=tmp_path)
+    samples = {"PYTHONPATH": str(ROOT / "samples")}  # which a page may import
+    run([sys.executable, "-B", program], cwd=tmp_path, env=os.environ | samples)
 
 
 @pytest.mark.parametrize("code", cases("python", OPTIONAL_IMPORT.search))
