@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 import cc3d
+import edt
 import numpy as np
 import pytest
 import skimage
@@ -12,7 +13,7 @@ from scipy import ndimage
 import xaccel
 
 PAGE = Path(__file__).parents[2] / "doc/equivalents.md"
-PEERS = {"scipy.ndimage": ndimage, "skimage": skimage, "cc3d": cc3d}
+PEERS = {"scipy.ndimage": ndimage, "skimage": skimage, "cc3d": cc3d, "edt": edt}
 
 
 def rows():
