@@ -19,7 +19,8 @@ To begin, see @ref tutorial_xaccel_pores.
   costs a copy and waits for the device. Arrays that overlap in any other way are refused.
 - A refused call throws cv::Exception, and leaves its outputs as they were.
 
-Labelling, distance, regions and minmax also take volumes and batches.
+Labelling, distance, regions and minmax also take volumes and batches. Superpixels and stereo take
+batches.
 
 - A *volume* is a Mat or a UMat of three dimensions, (z, y, x), or any part of one; or a
   cuda::GpuMatND, in an OpenCV whose InputArray takes that.

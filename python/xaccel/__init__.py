@@ -1,8 +1,7 @@
 """Fast labelling, distance transform, regions, minMaxLoc, superpixels and stereo.
 
-Each function takes arrays of NumPy, CuPy, PyTorch or, on the host, JAX, and returns arrays of the
-same kind on the same device. Every device gives the same bits. On a GPU the work goes to the
-current stream.
+Each function takes arrays of NumPy, CuPy, PyTorch or JAX, and returns arrays of the same kind on
+the same device. Every device gives the same bits. On a GPU the work goes to the current stream.
 """
 
 from ._clean import clear_border, expand, fill_holes, keep_largest, relabel, remove_small, renumber

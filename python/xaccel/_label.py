@@ -37,7 +37,7 @@ def label(
 ) -> tuple[Array, Any]:
     """Labels the connected components of an image or a volume, or of each in a batch.
 
-    By default the result is that of ``scipy.ndimage.label(image, numpy.ones((3, 3)))``.
+    By default the result is that of ``scipy.ndimage.label`` with a structure of ones.
 
     Args:
         image: (height, width) or (depth, height, width), of any real type.

@@ -78,7 +78,7 @@ typedef enum xa_device {
 
 A *volume* is one 3-D image, made of slices. A *batch* holds independent images or volumes of one
 size, at most 2²⁴, and each of these *items* gets the result that it would get alone. Labelling,
-distance and minMaxLoc take both.
+distance, regions and minMaxLoc take both. Superpixels and stereo take batches.
 
 Any stride and alignment is right, as long as no two pixels share a byte. A view that has a negative
 stride or is not aligned to its type is copied first, and rows aligned to 16 bytes are the fastest.

@@ -36,8 +36,8 @@ typedef struct xa_stereo_options {
     int32_t disparities;   /**< how many are searched, from 1 to 1,024; default 128 */
     int32_t iterations;    /**< from 1 to 1,000; default 6. Blocks of 2×2 pixels do a third. */
     /** From 1 to 8; default 4. Every disparity is tried on blocks of 2^(levels − 1) pixels a side,
-    but of at least 2, and on all sizes from there to 8. Sizes too large for the image are left out.
-  */
+    but of at least 2, and on all sizes from there to 8. Sizes that are too large for the image
+    are left out. */
     int32_t levels;
     /** The disparities that a block of 2×2 pixels keeps, from 1 to 1,024; default 4. Each coarser
     level keeps twice as many, and none more than 8. */
@@ -70,8 +70,8 @@ typedef struct xa_stereo_outputs {
     range within -2,047 … 2,047. */
     xa_image disparity;
     /** Optional, #XA_U8: from 0 to 255. It is high where the match is distinct, the views agree and
-    the surface is smooth, and 0 for a marked pixel. Without the check the views count as agreeing.
-  */
+    the surface is smooth, and 0 for a marked pixel. Without the check, the views count as
+    agreeing. */
     xa_image confidence;
     uint64_t reserved[32];
 } xa_stereo_outputs;

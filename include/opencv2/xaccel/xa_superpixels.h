@@ -124,7 +124,7 @@ typedef struct xa_superpixels_measures {
 
 @param context the context.
 @param labels #XA_I32, within the limits of xa_superpixels(). Negative labels belong to no region.
-@param image null, or an image of the labels' size as for xa_superpixels(). `colors` and
+@param image null, or sRGB or grey of the labels' size, as for xa_superpixels(). `colors` and
 `mean_image` need it. Floats are clamped in the same way and averaged in steps of 2⁻²⁴.
 @param regions the height of the tables, `edges` aside: the count, or any number above it where
 the count stays on the device. A label that reaches it is #XA_ERROR_DATA.
