@@ -129,7 +129,7 @@ def test_each_number_reaches_the_field_that_the_core_checks_by_its_name(function
         (
             superpixels,
             xaccel.superpixels_with_origins,
-            {"previous", "wait", "spatial_dims", "channel_axis"},
+            {"previous", "wait", "spatial_dims", "channel_axis", "method"},
         ),
         (stereo, xaccel.stereo_with_confidence, set()),
     ],
