@@ -55,15 +55,14 @@ gpu_sanitizers() {
     attempt grep SUMMARY "$gpu_logs"/*check*.log
 }
 
-# A round is one case of each of the 17 functions, and the test has 40 rounds for each repeat.
+# For each repeat, a thread of test_many_cases has 4 cases of each of the 17 functions.
 gpu_properties() {
     say "Random calls against the reference"
-    local jobs repeat seed back_ends=(cuda cuda-from-host)
-    jobs=$(nproc)
-    repeat=$((${XACCEL_GPU_CASES:-100000} / 680 / jobs + 1))
-    for ((seed = 1; seed <= jobs; seed++)); do
-        XACCEL_TEST_SEED=$((1000 + seed)) XACCEL_TEST_REPEAT=$repeat in_background "random-$seed" \
-            "$gpu_build/bin/test_properties" "${back_ends[seed % 2]}" 'random_calls*'
+    local back_end repeat=$((${XACCEL_GPU_CASES:-1000000} / 2 / 68 / $(nproc) + 1))
+    for back_end in cuda cuda-from-host; do
+        CMOCKA_TEST_ABORT=1 XACCEL_TEST_REPEAT=$repeat in_background "random-$back_end" \
+            "$gpu_build/bin/test_many_cases" "$back_end"
+        await_background
     done
     XACCEL_TEST_FULL=1 XACCEL_TEST_REPEAT=100 in_background random-opencl \
         "$gpu_build/bin/test_properties" opencl 'random_calls*'
@@ -75,7 +74,7 @@ gpu_properties() {
 }
 
 gpu_memory() {
-    say "Memory over 100,000 calls, at ten times the pixels, and when it runs out"
+    say "Memory over 100,000 calls, at ten times the pixels, when it runs out, and on the worst patterns"
     local memory=$gpu_build/bin/test_memory
     XACCEL_TEST_FULL=1 in_background memory-cpu "$memory" cpu
     XACCEL_TEST_FULL=1 attempt "$memory" cuda
@@ -83,6 +82,8 @@ gpu_memory() {
     XACCEL_TEST_FULL=1 attempt "$memory" opencl
     await_background
     cat "$gpu_logs/memory-cpu.log"
+    XACCEL_TEST_FULL=1 attempt "$gpu_build/bin/test_worst_patterns" cuda
+    XACCEL_TEST_FULL=1 attempt "$gpu_build/bin/test_worst_patterns" cpu
 }
 
 gpu_limits() {

@@ -110,6 +110,7 @@ def test_memory_that_runs_out_while_a_tiff_is_encoded(xaccel, tmp_path):
     tifffile.imwrite(tmp_path / "noise.tif", noise)
     arguments = "clean", "noise.tif", "--min-area", 0, "--device", "cpu", "-o"
     alone = os.environ | {"OPENCV_FOR_THREADS_NUM": "1", "OPENBLAS_NUM_THREADS": "1"}
+    alone["MALLOC_ARENA_MAX"] = "1"  # or a higher cap can let glibc reserve more, and so fail
 
     def capped(mebibytes):
         return {"before": ("prlimit", f"--as={mebibytes << 20}"), "env": alone}

@@ -4,12 +4,26 @@
 #include <stdlib.h>
 #include <string.h>
 
+#ifdef XA_HAVE_CUDA
+#include <cuda_runtime_api.h>
+#endif
+
 static void poison(fixture* f, xa_buffer buffer)
 {
     const int32_t size = buffer.size < 64 << 20 ? (int32_t)buffer.size : 64 << 20;
     if (!size)
         return;
-    void* bytes = memset(malloc((size_t)size), random_between(f, 1, 255), (size_t)size);
+    const int byte = random_between(f, 1, 255);
+#ifdef XA_HAVE_CUDA
+    if (f->device == XA_DEVICE_CUDA) {
+        assert_int_equal(
+            cudaMemsetAsync(buffer.data, byte, (size_t)size, f->context->options.cuda_stream),
+            cudaSuccess);
+        assert_int_equal(f->engine->backend->wait(f->engine), XA_OK);
+        return;
+    }
+#endif
+    void* bytes = memset(malloc((size_t)size), byte, (size_t)size);
     const xa_image from = xa_packed_image(bytes, size, 1, XA_U8, 1, XA_MEMORY_HOST);
     const xa_image to = xa_packed_image(buffer.data, size, 1, XA_U8, 1, f->engine->backend->memory);
     assert_int_equal(f->engine->backend->copy(f->engine, &to, &from), XA_OK);

@@ -310,10 +310,15 @@ xa_image random_stack_size(fixture* f, int32_t pixels)
 
 request random_request(fixture* f, function which)
 {
+    return shrunken_request(f, which, 1);
+}
+
+request shrunken_request(fixture* f, function which, int32_t shrink)
+{
     if (takes_stacks(which) && one_in(f, 2))
-        return random_stack_request(f, which, random_stack_size(f, 60000));
-    const int32_t width = random_side(f, KIND(which).max_width);
-    const int32_t height = random_side(f, KIND(which).max_height);
+        return random_stack_request(f, which, random_stack_size(f, 60000 / shrink / shrink));
+    const int32_t width = random_side(f, KIND(which).max_width / shrink);
+    const int32_t height = random_side(f, KIND(which).max_height / shrink);
     const bool is_batch = !takes_stacks(which) && takes_batches(which) && one_in(f, 3);
     return random_stack_request(
         f, which, stack_size(width, height, 0, is_batch ? random_between(f, 1, 3) : 0));

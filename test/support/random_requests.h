@@ -22,6 +22,9 @@ xa_image random_stack_size(fixture* f, int32_t pixels);
 // or batches, where the function takes them.
 request random_request(fixture* f, function which);
 
+// The same, with sides that are `shrink` times shorter.
+request shrunken_request(fixture* f, function which, int32_t shrink);
+
 // Default options and every output, on a scene of small blocks.
 request usual_request(fixture* f, function which, int32_t width, int32_t height);
 request usual_stack_request(fixture* f, function which, xa_image size);
