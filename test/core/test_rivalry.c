@@ -65,6 +65,17 @@ static void one_slow_call_changes_nothing(void** state)
     assert_true(run(rivalry, 10, 2, 1) == 1);
 }
 
+static void a_long_interruption_is_soon_forgiven(void** state)
+{
+    (void)state;
+    xa_rivalries all = {0};
+    xa_rivalry* rivalry = new_rivalry(&all, XA_RIVAL_CPU);
+    run(rivalry, 10, 1, 2);
+    run(rivalry, 2, 500, 2);
+    run(rivalry, 40, 1, 2);
+    assert_int_equal(rivalry->favourite, XA_RIVAL_CPU);
+}
+
 static void a_trial_that_was_put_off_comes_later(void** state)
 {
     (void)state;
@@ -96,6 +107,7 @@ int main(void)
         cmocka_unit_test(a_hopeless_device_is_never_tried),
         cmocka_unit_test(the_choice_follows_a_change),
         cmocka_unit_test(one_slow_call_changes_nothing),
+        cmocka_unit_test(a_long_interruption_is_soon_forgiven),
         cmocka_unit_test(a_trial_that_was_put_off_comes_later),
         cmocka_unit_test(each_kind_has_its_own_until_it_is_the_oldest),
     };
