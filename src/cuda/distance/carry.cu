@@ -17,7 +17,6 @@ template <unsigned shares>
 __global__ void __launch_bounds__(shares* warp_size) carry_sites(const xa_plan plan)
 {
     __shared__ uint32_t firsts[shares][warp_size], lasts[shares][warp_size];
-    await_previous_kernel();
     const uint32_t column_blocks = plan.columns.pitch / warp_size;
     const bool takes_columns = blockIdx.x < column_blocks;
     const xa_packing packing = takes_columns ? plan.columns : plan.rows;
@@ -30,6 +29,7 @@ __global__ void __launch_bounds__(shares* warp_size) carry_sites(const xa_plan p
     uint32_t* before = packing.before + line;
     uint32_t* after = packing.after + line;
 
+    await_previous_kernel();
     uint32_t first = XA_NO_SITE, last = XA_NO_SITE;
 #pragma unroll 4
     for (uint32_t k = begin; k < end; k++) {

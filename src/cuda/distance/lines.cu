@@ -100,9 +100,6 @@ template <typename Metric>
 __global__ void __launch_bounds__(most_warps* warp_size)
     solve(const Metric metric, const xa_plan plan, int32_t height, uint32_t part_length)
 {
-    // If stage 4 started early, its blocks would crowd onto the few multiprocessors that have room:
-    // 15% slower at 1920×1080.
-    await_previous_kernel(NextKernel::starts_after);
     const uint32_t plane = plan.planes > 1 ? blockIdx.x / (plan.tiles_x + 1) : 0;
     const Line<Metric> line = {metric, plan, blockIdx.x - plane * (plan.tiles_x + 1),
                                plane * plan.tiles_y * XA_TILE,
@@ -113,6 +110,9 @@ __global__ void __launch_bounds__(most_warps* warp_size)
     while (length / coarsest > most_unbounded_searches)
         coarsest *= refinement;
 
+    // If stage 4 started early, its blocks would crowd onto the few multiprocessors that have room:
+    // 15% slower at 1920×1080.
+    await_previous_kernel(NextKernel::starts_after);
     for (uint32_t step = coarsest; step >= XA_TILE; step /= refinement) {
         const uint32_t coarser = step * refinement;
         for (uint32_t at = threadIdx.y * step; at <= length; at += blockDim.y * step) {

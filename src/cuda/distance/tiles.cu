@@ -360,8 +360,8 @@ __global__ void __launch_bounds__(tiles_per_block* warp_size,
     solve(const Metric metric, const xa_distance_job job, const xa_plan plan, bool in_doubles)
 {
     __shared__ Workspace<with_nearest> workspaces[tiles_per_block];
-    await_previous_kernel();
     const TilePlace place(plan, blockIdx.x * tiles_per_block + threadIdx.y);
+    await_previous_kernel();
     if (place.plane < plan.planes)
         Tile<Metric, with_nearest>(metric, job, plan, workspaces[threadIdx.y], place)
             .solve(in_doubles);

@@ -30,18 +30,23 @@ static XA_VECTORISED(uint32_t, find_other_key,
     return XA_NO_SITE;
 }
 
+// Clang would compute these in 64 bits, and then pack them.
+static const uint32_t lane_numbers[XA_LANES] = {0, 1, 2,  3,  4,  5,  6,  7,
+                                                8, 9, 10, 11, 12, 13, 14, 15};
+
 // Solves `count` pixels of the latest run from position `first`, and spoils up to XA_LANES more.
 XA_INLINE void solve_run(const line* l, bool of_sites, uint32_t first, int32_t count,
                          cost_t* restrict costs, int32_t* restrict sites)
 {
     const uint32_t before = l->before, after = l->after, own = -(uint32_t)of_sites;
     const cost_t none = -(cost_t)(!of_sites & ((before & after) == XA_NO_SITE));
-    for (int32_t done = 0; done < count; done += XA_LANES, costs += XA_LANES, sites += XA_LANES)
-        XA_VECTOR_LOOP()
-    for (int i = 0; i < XA_LANES; i++) {
-        const uint32_t at = first + done + i;
-        costs[i] = cost_along(l->weights, xa_umin(at - before, after - at) & ~own) | none;
-        sites[i] = (at & own) | (xa_nearer(before, after, at) & ~own);
+    for (int32_t done = 0; done < count; done += XA_LANES, costs += XA_LANES, sites += XA_LANES) {
+        XA_VECTOR_LOOP(simdlen(XA_LANES))
+        for (int i = 0; i < XA_LANES; i++) {
+            const uint32_t at = first + done + lane_numbers[i];
+            costs[i] = cost_along(l->weights, xa_umin(at - before, after - at) & ~own) | none;
+            sites[i] = (at & own) | (xa_nearer(before, after, at) & ~own);
+        }
     }
 }
 

@@ -192,7 +192,8 @@ XA_INLINE cost_t solve_any_tile(const xa_distance_job* job, const xa_plan* plan,
                               : solve_tile(job, plan, (variant){false, false}, t);
 }
 
-static XA_VECTORISED(void, solve_band, (const xa_distance_work* work, int band), (work, band))
+static XA_VECTORISED_TO_512(void, solve_band, (const xa_distance_work* work, int band),
+                            (work, band))
 {
     const xa_distance_job job = *work->job; // copies, which stores cannot alias
     const xa_plan plan = work->plan;
