@@ -21,7 +21,7 @@ options from their defaults function, and other structs from a designated initia
 #endif
 
 #define XA_VERSION_MAJOR 1
-#define XA_VERSION_MINOR 0
+#define XA_VERSION_MINOR 1
 #define XA_VERSION_PATCH 0
 
 #ifdef __cplusplus
