@@ -1,6 +1,6 @@
 # What only a GPU shows. Needs CUDA's toolkit, with nvcc and compute-sanitizer on PATH, and the GPU
 # to itself. XACCEL_GPU_STEPS chooses among the steps below; `limits` takes about 70 GB on the host
-# and as much on the GPU.
+# and as much on the GPU. CUDAARCHS=75-virtual tests the oldest PTX.
 # shellcheck shell=bash disable=SC2154
 gpu_build=$root/build/test-gpu
 gpu_logs=$results/gpu
@@ -95,7 +95,7 @@ gpu_limits() {
 say "The core for this GPU"
 mkdir -p "$gpu_logs"
 cmake -S "$root" -B "$gpu_build" -G Ninja -DXACCEL_TESTS=ON -DXACCEL_CUDA=ON -DXACCEL_OPENCV=OFF \
-    -DCMAKE_CUDA_ARCHITECTURES=native -DCMAKE_CUDA_FLAGS=-lineinfo >/dev/null
+    -DCMAKE_CUDA_ARCHITECTURES="${CUDAARCHS:-native}" -DCMAKE_CUDA_FLAGS=-lineinfo >/dev/null
 cmake --build "$gpu_build" >"$gpu_logs/build.log" || { cat "$gpu_logs/build.log" && false; }
 for step in ${XACCEL_GPU_STEPS:-tests sanitizers properties memory limits}; do
     XACCEL_REQUIRE_GPU=1 "gpu_$step"
