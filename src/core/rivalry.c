@@ -54,9 +54,11 @@ void xa_note_time(xa_rivalry* rivalry, xa_rival rival, double time)
     if (behind == 0)
         return;
     if (behind < lead) {
-        // It may only have been interrupted, so its defeat counts as narrow: it soon gets a trial.
+        // A favourite that has slowed down may only have been interrupted. So its defeat counts as
+        // narrow, and it soon gets a trial.
         const double narrow = fmin(lead, behind * (1 + least_loss));
-        set_times(rivalry, rivalry->favourite, narrow, narrow);
+        if (rival == rivalry->favourite)
+            set_times(rivalry, rival, narrow, narrow);
         rivalry->favourite = other;
         rivalry->since_trial = 0;
     } else if (rivalry->since_trial > patience * fmax(behind - lead, least_loss * lead)) {

@@ -64,6 +64,7 @@ xa_status xa_sp_choose_start(xa_sp_run* r)
         if (step <= s->reach)
             XA_TRY(try_shifts(r, step));
     s->turn = 0;
+    // A fresh frame has no use for the pieces, but only the host knows the verdict yet.
     if (!xa_sp_is_on_host(r) || s->tally->start != XA_SP_FRESH) {
         XA_TRY(find_pieces(r));
         XA_TRY(XA_SP_RUN_PASS(r, xa_sp_admit_pieces, 1, 1));

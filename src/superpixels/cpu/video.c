@@ -7,7 +7,8 @@
 XA_INLINE void prefetch_around(const xa_sp_state* s, int32_t x, int32_t y)
 {
     XA_PREFETCH_TO_READ(&s->colours[y * s->width + x]);
-    for (int index = 0; index<XA_SP_SHIFTS; index += s->step> 1 ? 1 : 3) {
+    const int stride = s->step == 1 ? 3 : 1; // shifts one pixel apart in a row share a cache line
+    for (int index = 0; index < XA_SP_SHIFTS; index += stride) {
         const xa_sp_shift by = xa_sp_shift_to_try(s, index);
         XA_PREFETCH_TO_READ(xa_sp_previous_place(s, x + by.x, y + by.y));
     }
@@ -26,7 +27,8 @@ XA_VECTORISED(void, xa_sp_cpu_witnesses, (const xa_sp_state* s, xa_sp_pass pass)
     }
 }
 
-// Most pixels just copy a label.
+// Most pixels just copy a label. The ends of a row, and rows with a negative label, take the long
+// way.
 XA_VECTORISED(void, xa_sp_cpu_shift_previous, (const xa_sp_state* state, xa_sp_pass pass),
               (state, pass))
 {
@@ -36,7 +38,7 @@ XA_VECTORISED(void, xa_sp_cpu_shift_previous, (const xa_sp_state* state, xa_sp_p
                   end = xa_clamp(s.width - shift.x, begin, pass.right);
     for (int32_t y = pass.top; y < pass.bottom; y++) {
         const int32_t* from = xa_sp_previous_place(&s, 0, y + shift.y);
-        int32_t* restrict to = &s.spare[y * s.width], signs = 0;
+        int32_t *to = &s.spare[y * s.width], signs = 0;
         for (int32_t x = begin; x < end; x++)
             signs |= to[x] = from[x + shift.x];
         for (int32_t x = pass.left; x < (signs < 0 ? end : begin); x++)

@@ -79,6 +79,7 @@ XA_INLINE void xa_sp_note_origin(const xa_sp_state* s, int32_t x, int32_t y)
     const int32_t* own = XA_ROW(const int32_t, *pieces, row) + column;
     const int32_t piece = *own, west = own[-(x > 0)];
     const int32_t north = XA_ROW(const int32_t, *pieces, row - (y > 0))[column];
+    // All of a piece has one origin, and looking it up misses the cache: once is enough.
     const bool is_corner = (x == 0 || west != piece) && (y == 0 || north != piece);
     if (piece > 0 && (s->level > 0 || is_corner) &&
         xa_atomic_peek32(&s->origins[piece - 1]) == XA_SP_NONE)
