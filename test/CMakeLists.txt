@@ -48,6 +48,8 @@ foreach(source IN LISTS programs)
   target_link_libraries(${name} PRIVATE xaccel_test_support)
   add_test(NAME ${name} COMMAND ${name})
 endforeach()
+# Its assertions run on threads, from which cmocka cannot return to its runner.
+set_tests_properties(test_many_cases PROPERTIES ENVIRONMENT CMOCKA_TEST_ABORT=1)
 # It watches the device's free memory, and takes all of it.
 set_tests_properties(test_memory PROPERTIES RUN_SERIAL ON)
 if(TEST test_fork AND CMAKE_CROSSCOMPILING_EMULATOR)

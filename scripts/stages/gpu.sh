@@ -48,6 +48,7 @@ gpu_sanitizers() {
     await_background
     for tool in memcheck initcheck synccheck; do
         in_background "$tool-large" sanitize "$tool" "$properties" cuda 'large_calls*'
+        in_background "$tool-stacks" sanitize "$tool" "$properties" cuda '*_of_stacks*'
     done
     await_background
     XACCEL_TEST_REPEAT=2 in_background racecheck sanitize_races "$properties" cuda 'first_calls*'
@@ -90,6 +91,7 @@ gpu_limits() {
     say "Images, volumes and batches at the limits"
     XACCEL_TEST_FULL=1 attempt "$gpu_build/bin/test_huge"
     XACCEL_TEST_FULL=1 attempt "$gpu_build/bin/test_huge_stacks"
+    XACCEL_TEST_FULL=1 attempt "$gpu_build/bin/test_huge_regions"
 }
 
 say "The core for this GPU"

@@ -62,7 +62,8 @@ static void a_first_call_survives(void** state)
 {
     fixture* f = begin_test(state);
     FOR_EACH_FUNCTION (which, f)
-        fail_each_in_turn(f, NULL, usual_request(f, which, 21, 13));
+        FOR_EACH_FORM (how, which)
+            fail_each_in_turn(f, NULL, request_in_form(f, which, how, 29, 21));
 }
 
 static void growth_survives(void** state)
@@ -73,13 +74,12 @@ static void growth_survives(void** state)
         fail_each_in_turn(f, &small, usual_request(f, which, 21, 13));
 }
 
-static void stacks_survive(void** state)
+static void batches_of_volumes_survive(void** state)
 {
     fixture* f = begin_test(state);
     const request small = usual_request(f, MINMAX, 1, 1);
     FOR_EACH_FUNCTION (which, f)
         if (takes_stacks(which)) {
-            fail_each_in_turn(f, NULL, usual_stack_request(f, which, stack_size(21, 13, 5, 0)));
             request batch = usual_stack_request(f, which, stack_size(9, 7, 2, 20));
             if (which == DISTANCE)
                 batch.options.distance.naming = XA_SITE_COMPONENT;
@@ -142,7 +142,7 @@ int main(int argc, char** argv)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_first_call_survives),
         cmocka_unit_test(growth_survives),
-        cmocka_unit_test(stacks_survive),
+        cmocka_unit_test(batches_of_volumes_survive),
         cmocka_unit_test(calls_of_several_steps_survive),
         cmocka_unit_test(auto_goes_on_with_the_cpu),
     };

@@ -64,6 +64,7 @@ static void pixels_and_sides(void** state)
         {MEASURE_REGIONS, {INT32_MAX, 1}, {1 << 30, 2}, "2147483647 pixels"},
         {WATERSHED, {46340, 46341}, {46341, 46341}, "2147483647 pixels"},
         {SPLIT, {1 << 30, 1}, {(1 << 30) + 1, 1}, "1073741824 pixels a side"},
+        {EXPAND, {1 << 30, 1}, {(1 << 30) + 1, 1}, "1073741824 pixels a side"},
         {MINMAX, {INT32_MAX, 1}, {1 << 16, 1 << 15}, "2147483647 pixels"},
         {MINMAX, {46340, 46341}, {INT32_MAX, 1000}, "2147483647 pixels"},
         {DISTANCE, {(1 << 30) - 1, 2}, {1 << 30, 2}, "2147483647 pixels"},
@@ -162,6 +163,11 @@ static void voxels_and_items(void** state)
             assert_within(imaginary_stack(which, limits[i].within));
             assert_past(f, imaginary_stack(which, limits[i].past), XA_ERROR_LIMIT, limits[i].words);
         }
+    for (function which = STEREO; which <= SUPERPIXELS; which++) {
+        assert_within(imaginary_stack(which, (int32_t[]){100, 100, 0, 1 << 24}));
+        assert_past(f, imaginary_stack(which, (int32_t[]){1, 1, 0, (1 << 24) + 1}), XA_ERROR_LIMIT,
+                    "16777216 items");
+    }
     assert_within(imaginary_stack(LABEL, (int32_t[]){1, 1, INT32_MAX, 0}));
     assert_within(imaginary_stack(MINMAX, (int32_t[]){1, 1, INT32_MAX, 0}));
     assert_past(f, imaginary_stack(DISTANCE, (int32_t[]){1, 1, (1 << 30) + 1, 0}), XA_ERROR_LIMIT,
@@ -229,6 +235,13 @@ static void regions_and_edges(void** state)
     assert_past(f, r, XA_ERROR_ARGUMENT, "regions must be from 1 to 1073741824");
 }
 
+static void ellipses_of_a_long_image(void** state)
+{
+    request r = imaginary(MEASURE_REGIONS, INT32_MAX, 1);
+    r.columns[0] = XA_COLUMN_ECCENTRICITY;
+    assert_past(begin_test(state), r, XA_ERROR_LIMIT, "for covariances and ellipses");
+}
+
 static void within_the_limits_a_cap_gives_a_status(void** state)
 {
     fixture* f = begin_test(state);
@@ -241,6 +254,11 @@ static void within_the_limits_a_cap_gives_a_status(void** state)
                                which == RELABEL || which == RENUMBER;
         r.image.stride = is_frugal ? -r.image.stride : r.image.stride;
         assert_refused(f, submit_under_a_cap(f->context, &r), XA_ERROR_MEMORY, "no host memory");
+        if (takes_stacks(which) && !is_frugal) {
+            r = imaginary_stack(which, (int32_t[]){1 << 10, 1 << 9, 1 << 9, 2});
+            assert_refused(f, submit_under_a_cap(f->context, &r), XA_ERROR_MEMORY,
+                           "no host memory");
+        }
         check_request(f, usual_request(f, which, 40, 30));
     }
 }
@@ -257,6 +275,7 @@ int main(int argc, char** argv)
         cmocka_unit_test(kinds_of_distance_in_a_volume),
         cmocka_unit_test(real_spacings_fit_a_large_volume),
         cmocka_unit_test(regions_and_edges),
+        cmocka_unit_test(ellipses_of_a_long_image),
         cmocka_unit_test(within_the_limits_a_cap_gives_a_status),
     };
     return RUN_ON_EVERY_BACK_END(ANY_OPERATION, tests, argc, argv);

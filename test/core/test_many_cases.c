@@ -1,6 +1,6 @@
 // Random calls in bulk, against the reference. Processes would take turns on a GPU, and cudaFree
 // waits for all of it, so here each core has a thread with its own stream and pool of memory.
-// A failure ends the program; CMOCKA_TEST_ABORT=1 shows its message.
+// Run it with CMOCKA_TEST_ABORT=1, as CTest does, so that any thread can report a failure.
 #include "platform/threads.h"
 #include "support/trial.h"
 

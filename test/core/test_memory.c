@@ -64,8 +64,9 @@ static void mixed_calls_leave_memory_flat(void** state)
         FOR_EACH_FUNCTION (which, f) {
             const int32_t width = random_between(f, 1, side), height = random_between(f, 1, side);
             const bool is_stack = takes_stacks(which) && random_between(f, 0, 1);
+            const int32_t items = takes_batches(which) ? random_between(f, 0, 2) : 0;
             const xa_image size =
-                is_stack ? random_stack_size(f, side * side) : stack_size(width, height, 0, 0);
+                is_stack ? random_stack_size(f, side * side) : stack_size(width, height, 0, items);
             trials[count] = place_mixed_trial(f, random_stack_request(f, which, size));
             statuses[count] = submit(f->context, &trials[count].placed);
             count++;
@@ -88,12 +89,12 @@ typedef struct cost {
     double seconds; // the least of several calls
 } cost;
 
-// Of a call with packed views. Unless it is on regions, it has no optional input and one output.
+// Of a call with packed views. Unless it is on regions, it has no mask or values, and one output.
 static cost cost_of(fixture* f, request r)
 {
     const bool needs_all = is_on_regions(r.function);
     if (!needs_all)
-        r.values.data = r.mask.data = r.previous.data = NULL;
+        r.values.data = r.mask.data = NULL;
     int outputs = 0;
     FOR_EACH_PARAMETER (p, &r) {
         const xa_image view = argument(&r, p);
@@ -120,15 +121,23 @@ static void ten_times_the_pixels_take_ten_times_the_memory(void** state)
     fixture* f = begin_test(state);
     if (f->device == XA_DEVICE_REFERENCE)
         skip();
-    FOR_EACH_FUNCTION (which, f) {
-        const bool is_heavy = which == STEREO || which == SUPERPIXELS;
-        const int32_t shrink = is_full_run() ? 1 : is_heavy && is_emulated(f) ? 24 : 8;
-        const cost usual = cost_of(f, usual_request(f, which, 1920 / shrink, 1080 / shrink));
-        const cost large = cost_of(f, usual_request(f, which, 6072 / shrink, 3415 / shrink));
-        printf("%s: %zu bytes and %.3f ms, then %zu bytes and %.3f ms\n", name_of(which),
-               usual.bytes, 1e3 * usual.seconds, large.bytes, 1e3 * large.seconds);
-        assert_in_range(large.bytes, usual.bytes, 11 * usual.bytes);
-    }
+    FOR_EACH_FUNCTION (which, f)
+        FOR_EACH_FORM (how, which) {
+            const bool is_heavy = which == STEREO || which == SUPERPIXELS;
+            const bool is_slow = is_emulated(f) && (is_heavy || how == A_BATCH);
+            // A larger batch may employ more threads, each with its own scratch.
+            if (how != AN_IMAGE && (is_slow || f->context->options.threads > 1))
+                continue;
+            const int32_t shrink = is_full_run() ? 1 : is_heavy && is_emulated(f) ? 24 : 8;
+            const cost usual =
+                cost_of(f, request_in_form(f, which, how, 1920 / shrink, 1080 / shrink));
+            const cost large =
+                cost_of(f, request_in_form(f, which, how, 6072 / shrink, 3415 / shrink));
+            printf("%s, %s: %zu bytes and %.3f ms, then %zu bytes and %.3f ms\n", name_of(which),
+                   name_of_form(how), usual.bytes, 1e3 * usual.seconds, large.bytes,
+                   1e3 * large.seconds);
+            assert_in_range(large.bytes, usual.bytes, 11 * usual.bytes);
+        }
 }
 
 static void a_stack_takes_at_most_ten_bytes_a_voxel(void** state)
@@ -140,7 +149,8 @@ static void a_stack_takes_at_most_ten_bytes_a_voxel(void** state)
     const xa_image sizes[] = {stack_size(65, 63, 66, 0), stack_size(200, 190, 5, 0),
                               stack_size(28, 28, 0, 300)};
     FOR_EACH_FUNCTION (which, f)
-        if (takes_stacks(which) && !is_on_regions(which)) // test_regions.c has their bounds
+        if (takes_stacks(which) &&
+            !is_on_regions(which)) // which need more: see test_worst_patterns.c
             for (int i = 0; i < 6; i++) {
                 request r = usual_stack_request(f, which, sizes[i / 2]);
                 if (i % 2 && which == LABEL)

@@ -138,18 +138,19 @@ static void the_callers_threads_share_a_stack(void** state)
 {
     fixture* f = begin_with_own_threads(state);
     FOR_EACH_FUNCTION (which, f)
-        if (takes_stacks(which)) {
-            const int32_t scale = which == MINMAX ? 15 : is_on_regions(which) ? 1 : 5;
+        if (takes_batches(which)) {
+            const int32_t scale = which == MINMAX ? 15 : which <= DISTANCE ? 5 : 1;
             const xa_image sizes[] = {stack_size(90, 70, 12 * scale, 0),
                                       stack_size(28, 28, 0, 100 * scale)};
-            for (int i = 0; i < case_count(2); i++) {
+            for (int i = !takes_stacks(which); i < 2; i++) {
                 lent_tasks = 0;
                 xa_context_set_threads(f->context, random_between(f, 2, 9));
-                check_request(f, usual_stack_request(f, which, sizes[i % 2]));
+                request r = usual_stack_request(f, which, sizes[i]);
+                r.previous.data = r.previous_ids.data = NULL; // a video takes its items in turn
+                check_request(f, r);
                 free_images(f);
                 if (lent_tasks < 2)
-                    fail_msg("%s used no thread for a %s", name_of(which),
-                             i % 2 ? "batch" : "volume");
+                    fail_msg("%s used no thread for a %s", name_of(which), i ? "batch" : "volume");
             }
         }
 }

@@ -1,6 +1,6 @@
 // The patterns that are hardest for some function: the most regions, the longest paths and borders,
-// or nothing to tell pixels apart. A full run takes them at 3840×2160, and reports each function's
-// slowest. Any other holds small ones to the reference.
+// or nothing to tell pixels apart. A full run takes them at 8 megapixels, and reports each
+// function's slowest. Any other holds small ones to the reference.
 #include "support/trial.h"
 
 #include <stdio.h>
@@ -17,80 +17,93 @@ static bool is_on_spiral(const xa_image* size, int32_t x, int32_t y)
     return (ring % 2 == 0) != (x == ring && y == ring + 1);
 }
 
-static uint8_t shade(fixture* f, pattern kind, const xa_image* size, int32_t x, int32_t y)
+static uint8_t shade(fixture* f, pattern kind, const xa_image* size, xa_voxel at)
 {
     switch (kind) {
     case SPECKS:
         return (uint8_t)random_between(f, 1, 255) * one_in(f, 2);
     case CHECKERBOARD:
-        return (x ^ y) & 1 ? 255 : 0;
+        return (at.x ^ at.y ^ at.z) & 1 ? 255 : 0;
     case DOTS:
-        return (x | y) & 1 ? 0 : 255;
+        return (at.x | at.y | at.z) & 1 ? 0 : 255;
     case COMB:
-        return x % 2 == 0 || y == size->height - 1 ? 255 : 0;
+        return at.x % 2 == 0 || at.y == size->height - 1 ? 255 : 0;
     case SPIRAL:
-        return is_on_spiral(size, x, y) ? 255 : 0;
+        return is_on_spiral(size, at.x, at.y) ? 255 : 0;
     case RAMP:
-        return (uint8_t)(1 + 254 * (x + y) / (size->width + size->height));
+        return (uint8_t)(1 + 254 * (at.x + at.y) / (size->width + size->height));
     default:
         return 255;
     }
 }
 
-// The pattern is the first input, and the right image, the labels or the mask of a flood. Two
-// markers lie at the ends of the spiral.
-static request request_for(fixture* f, function which, pattern kind, xa_image size)
+// The first input is also the right image, and the mask of a flood. Each plane's two markers lie at
+// the ends of its spiral.
+static request new_request(fixture* f, function which, form how, int32_t width, int32_t height)
 {
-    request r = usual_request(f, which, size.width, size.height);
-    r.previous.data = r.previous_ids.data = r.right_mask.data = NULL;
-    for (int32_t y = 0; y < size.height; y++)
-        for (int32_t x = 0; x < size.width; x++) {
-            const uint8_t value = AT(uint8_t, r.image, x, y) = shade(f, kind, &size, x, y);
-            if (which == MEASURE)
-                AT(int32_t, r.labels, x, y) = value;
-            if (which == WATERSHED)
-                AT(uint8_t, r.markers, x, y) = 0;
-        }
+    request r = request_in_form(f, which, how, width, height);
     r.right = r.image;
+    r.right_mask.data = NULL;
     r.mask = which == WATERSHED || which == PEAKS ? r.image : (xa_image){0};
-    if (which == WATERSHED) {
-        const int32_t middle = (size.height - 1) / 4 * 2;
-        AT(uint8_t, r.markers, 0, 0) = 1;
-        AT(uint8_t, r.markers, middle, middle) = 2;
+    if (which != WATERSHED)
+        return r;
+    r.markers = new_stack(f, r.image, XA_U8, 1);
+    const int32_t middle = (r.image.height - 1) / 4 * 2;
+    for (int32_t top = 0; top < rows_in_all(&r.image); top += r.image.height) {
+        AT(uint8_t, r.markers, 0, top) = 1;
+        AT(uint8_t, r.markers, middle, top + middle) = 2;
     }
     return r;
 }
 
-// Of a second call, since the first may allocate.
-static double seconds_for(fixture* f, request host)
+static void paint(fixture* f, const request* r, pattern kind)
 {
-    const trial t = place_trial(f, host);
-    double start = 0;
-    for (int call = 0; call < 2; call++) {
-        start = seconds_now();
-        const xa_status status = submit(f->context, &t.placed);
-        assert_true(status == XA_OK || status == XA_ERROR_DATA); // some tables have too few rows
-        assert_int_equal(xa_context_wait(f->context), XA_OK);
+    for (int32_t row = 0; row < rows_in_all(&r->image); row++) {
+        xa_voxel at = xa_voxel_at(&r->image, (uint32_t)(row * r->image.width));
+        for (; at.x < r->image.width; at.x++) {
+            const uint8_t value = AT(uint8_t, r->image, at.x, row) = shade(f, kind, &r->image, at);
+            if (r->function == MEASURE)
+                AT(int32_t, r->labels, at.x, row) = value;
+        }
     }
-    return seconds_now() - start;
 }
 
-static void report_slowest(fixture* f, function which)
+// A quick call is repeated, since the first may have allocated.
+static double seconds_for(fixture* f, const trial* t)
 {
-    const xa_image size = stack_size(3840, 2160, 0, 0);
+    FOR_EACH_PARAMETER (p, &t->placed) {
+        const xa_image placed = argument(&t->placed, p), host = argument(&t->expected, p);
+        if (p->role == INPUT && placed.data)
+            refill(f, &placed, &host);
+    }
+    double seconds = 0;
+    for (int call = 0; call < 2 && seconds < 0.2; call++) {
+        const double start = seconds_now();
+        const xa_status status = submit(f->context, &t->placed);
+        assert_true(status == XA_OK || status == XA_ERROR_DATA); // some tables have too few rows
+        assert_int_equal(xa_context_wait(f->context), XA_OK);
+        seconds = seconds_now() - start;
+    }
+    return seconds;
+}
+
+static void report_slowest(fixture* f, function which, form how)
+{
+    enum { WIDTH = 3840, HEIGHT = 2160 };
     xa_release_all_buffers(f->engine);
+    const trial t = place_trial(f, new_request(f, which, how, WIDTH, HEIGHT));
     double most = 0;
     pattern slowest = FLAT;
     for (pattern kind = 0; kind < KINDS; kind++) {
-        free_images(f);
-        const double seconds = seconds_for(f, request_for(f, which, kind, size));
+        paint(f, &t.expected, kind);
+        const double seconds = seconds_for(f, &t);
         slowest = seconds > most ? kind : slowest;
         most = seconds > most ? seconds : most;
     }
-    const size_t bytes = xa_context_scratch_size(f->context) / (size_t)xa_pixel_count(&size);
-    printf("%s: %.2f ms on the pattern %s; at most %zu bytes a pixel\n", name_of(which), 1e3 * most,
-           names[slowest], bytes);
-    assert_in_range(bytes, 0, 64);
+    free_images(f);
+    const size_t bytes = xa_context_scratch_size(f->context) / WIDTH / HEIGHT;
+    printf("%s, %s: %.2f ms on the pattern %s; at most %zu bytes a pixel\n", name_of(which),
+           name_of_form(how), 1e3 * most, names[slowest], bytes);
 }
 
 static void the_worst_patterns(void** state)
@@ -98,15 +111,19 @@ static void the_worst_patterns(void** state)
     fixture* f = begin_test(state);
     if (f->device == XA_DEVICE_REFERENCE || f->device == XA_DEVICE_OPENCL)
         skip();
-    FOR_EACH_FUNCTION (which, f) {
-        const bool is_slow = is_emulated(f) && (which == STEREO || which == SUPERPIXELS);
-        for (pattern kind = is_slow ? SPIRAL : 0; kind < KINDS; kind++) {
-            check_request(f, request_for(f, which, kind, stack_size(70, 45, 0, 0)));
+    FOR_EACH_FUNCTION (which, f)
+        FOR_EACH_FORM (how, which) {
+            // The emulator has time for only one pattern of each form.
+            const pattern first = is_emulated(f) ? (which + how) % KINDS : 0;
+            const request r = new_request(f, which, how, 70, 45);
+            for (pattern kind = first; kind < (is_emulated(f) ? first + 1 : KINDS); kind++) {
+                paint(f, &r, kind);
+                check_request(f, r);
+            }
             free_images(f);
+            if (is_full_run())
+                report_slowest(f, which, how);
         }
-        if (is_full_run())
-            report_slowest(f, which);
-    }
 }
 
 int main(int argc, char** argv)

@@ -348,3 +348,33 @@ request usual_request(fixture* f, function which, int32_t width, int32_t height)
 {
     return usual_stack_request(f, which, stack_size(width, height, 0, 0));
 }
+
+bool has_form(function which, form how)
+{
+    return how == AN_IMAGE   ? true
+           : how == A_VOLUME ? takes_stacks(which)
+           : how == A_BATCH  ? takes_batches(which)
+                             : which == SUPERPIXELS;
+}
+
+const char* name_of_form(form how)
+{
+    static const char* const names[FORMS] = {"image", "volume", "batch", "BASS", "raw", "video"};
+    return names[how];
+}
+
+request request_in_form(fixture* f, function which, form how, int32_t width, int32_t height)
+{
+    const xa_image size = how == A_VOLUME  ? stack_size(width / 4, height / 4, 16, 0)
+                          : how == A_BATCH ? stack_size(width / 4, height / 4, 0, 16)
+                                           : stack_size(width, height, 0, 0);
+    request r = usual_stack_request(f, which, size);
+    if (which == SUPERPIXELS && how != IN_A_VIDEO) {
+        r.previous = r.previous_ids = (xa_image){0};
+        r.options.superpixels.method =
+            how == BY_BASS ? XA_SUPERPIXELS_BASS : XA_SUPERPIXELS_ADAPTIVE;
+        r.options.superpixels.color =
+            how == IN_RAW_COLOUR ? XA_SUPERPIXELS_RAW : XA_SUPERPIXELS_SRGB;
+    }
+    return r;
+}

@@ -29,6 +29,19 @@ request shrunken_request(fixture* f, function which, int32_t shrink);
 request usual_request(fixture* f, function which, int32_t width, int32_t height);
 request usual_stack_request(fixture* f, function which, xa_image size);
 
+// The ways to call a function that take paths of their own. The last three are for superpixels.
+typedef enum form { AN_IMAGE, A_VOLUME, A_BATCH, BY_BASS, IN_RAW_COLOUR, IN_A_VIDEO, FORMS } form;
+
+bool has_form(function which, form how);
+const char* name_of_form(form how);
+
+#define FOR_EACH_FORM(how, which)                                                                  \
+    for (form how = 0; (how) < FORMS; (how)++)                                                     \
+        if (has_form(which, how))
+
+// A usual request. A volume or a batch has 16 planes with a quarter of these sides.
+request request_in_form(fixture* f, function which, form how, int32_t width, int32_t height);
+
 // Room on the host for a small result.
 xa_place new_record(fixture* f, size_t size);
 
