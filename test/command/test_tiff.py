@@ -1,6 +1,7 @@
 """TIFFs as scientific programs save and read them, against tifffile and Pillow."""
 
 import itertools
+import os
 import struct
 
 import numpy as np
@@ -251,6 +252,19 @@ def test_a_position_carries_over_to_a_compressed_result(xaccel, save, tmp_path, 
                 tag: value for tag, (_, value) in POSITION.items()
             }
             assert not file.is_bigtiff
+
+
+@pytest.mark.skipif("XACCEL_TEST_FULL" not in os.environ, reason="it takes 12 GB of memory")
+def test_a_result_past_4_gib_is_a_bigtiff(xaccel, tmp_path):
+    mask = np.zeros((33_000, 33_000), "u1")
+    mask[0, 0] = mask[-1, -1] = 1
+    tifffile.imwrite(tmp_path / "huge.tif", mask, compression="zlib")
+    xaccel("distance", "huge.tif", "--device", "cpu", "-o", "out.tif")
+    with tifffile.TiffFile(tmp_path / "out.tif") as file:
+        assert file.is_bigtiff
+        distances = file.asarray()
+    assert distances.nbytes > 2**32 and distances[0, 0] == distances[-1, -1] == 1
+    assert np.count_nonzero(distances) == 2
 
 
 PLANAR = {"photometric": "rgb", "planarconfig": "separate"}
