@@ -14,7 +14,10 @@ from projects import run
 
 REGISTERS_OF_A_BLOCK, MOST_THREADS = 65536, 1024
 SHARED_BYTES_OF_SM_75 = 64 << 10
-MOST_BYTES_OF_A_TILE_S_RUNS = 32 << 10  # see max_runs in src/cuda/label/shape.cu
+MOST_DYNAMIC_BYTES = {
+    "write_tile": 32 << 10,  # see max_runs in src/cuda/label/shape.cu
+    "rank_ids": 48 << 10,  # sort_shared_bytes in src/cuda/regions/sort.cuh
+}
 
 
 @pytest.fixture(scope="module")
@@ -44,5 +47,6 @@ def test_fixed_and_dynamic_shared_memory_fit_together(kernels):
     }
     assert with_both
     for name, shared in with_both:
-        assert "write_tile" in name, "add this kernel's greatest dynamic size"
-        assert shared + MOST_BYTES_OF_A_TILE_S_RUNS <= SHARED_BYTES_OF_SM_75
+        dynamic = [size for kernel, size in MOST_DYNAMIC_BYTES.items() if kernel in name]
+        assert dynamic, "add this kernel's greatest dynamic size"
+        assert shared + dynamic[0] <= SHARED_BYTES_OF_SM_75
