@@ -36,8 +36,8 @@ static bool is_not_its_id(const scene* s, int32_t x, int32_t y, int64_t i)
 
 static bool is_not_only_inner(const scene* s, int32_t x, int32_t y, int64_t i)
 {
-    const bool is_inner = x >= period() && x / period() < (s->width - 1) / period() &&
-                          y >= period() && y / period() < (s->height - 1) / period();
+    const bool is_inner =
+        x >= period() && x / period() < (s->width - 1) / period() && y >= period();
     return byte_of(s, i) != (is_inner ? s->image[i] : 0);
 }
 
@@ -89,7 +89,9 @@ static void regions_of_a_huge_image(void** state)
                  {RENUMBER, XA_I32, is_not_its_id}, {WATERSHED, XA_U8, is_not_covered},
                  {SPLIT, XA_I32, is_not_its_square}};
     fixture* f = begin_huge(state, MEASURE_REGIONS);
-    const scene s = draw_huge((const int32_t[]){46340, 46341}, paint_squares);
+    // The last row is a wall, so that each row of squares has its peaks in order.
+    const int32_t full[] = {46423, 458 * 101}, small[] = {183, 8 * 11};
+    const scene s = draw_huge(is_full_run() ? full : small, paint_squares);
     check_areas(f, &s);
     for (size_t i = 0; i < sizeof steps / sizeof *steps; i++) {
         request r = {.function = steps[i].which,
