@@ -1,10 +1,11 @@
-"""Python programs written for 1.0.0 still run, and mean the same.
+"""Python programs written for any release still run, and mean the same.
 
-Nothing here may be changed or removed. A later release adds its names, keywords, words and columns.
+Nothing here may be changed or removed. A new release adds its names, keywords, words and columns.
 """
 
 import dataclasses
 import functools
+import importlib.util
 import inspect
 import math
 import typing
@@ -22,7 +23,12 @@ REQUIRED = Parameter.empty
 DEVICE = {"device": ["auto", "cpu", "cuda", "reference"]}
 ORDER = {"order": ["rgb", "bgr"]}
 OUT = {"out": None}
-LABEL = DEVICE | {
+WAIT = {"wait": True}
+CAPACITY = {"capacity": None}
+AXES = {"spatial_dims": [None, 2]}
+CHANNELS = AXES | {"channel_axis": None}
+SPACINGS = {"spacing_x": 1.0, "spacing_y": 1.0, "spacing_z": 1.0}
+LABEL = (DEVICE | AXES) | {
     "connectivity": 8,
     "by_value": False,
     "background": [0, None],
@@ -33,20 +39,22 @@ LABEL = DEVICE | {
 NUMBERING = {"numbering": ["consecutive", "first_pixel"]}
 LABEL_METHOD = {"method": ["auto", "gold", "uf", "uf_hybrid", "lequiv", "naive_prop"]}
 VALUES = {"values": None}
-DISTANCE = DEVICE | {
-    "to": ["zero", "nonzero"],
+DISTANCE = (DEVICE | AXES) | {
+    "to": ["zero", "nonzero", "other"],
     "metric": ["euclidean", "l1", "chessboard"],
     "spacing_x": 1.0,
     "spacing_y": 1.0,
     "signed": False,
     "squared": False,
     "dtype": None,
+    "spacing_z": 1.0,
+    "border": False,
 }
 WHOLE_DISTANCE = DISTANCE | OUT | {"max_distance": math.inf, "method": ["auto", "brute_force"]}
 DASK_DISTANCE = DISTANCE | {"max_distance": REQUIRED}
 NAMING = {"naming": ["index", "rank", "component"]}
-MIN_MAX = DEVICE | {"channel": [None, "each"]}
-STEREO = (DEVICE | ORDER | OUT) | {
+MIN_MAX = DEVICE | CHANNELS | {"channel": [None, "each"]}
+STEREO = (DEVICE | ORDER | OUT | CHANNELS) | {
     "min_disparity": 0,
     "disparities": [128, None],
     "iterations": 6,
@@ -62,6 +70,10 @@ STEREO = (DEVICE | ORDER | OUT) | {
     "local_minima": True,
     "subpixel": True,
     "dtype": None,
+    "mask": None,
+    "right_mask": None,
+    "speckle_size": 0,
+    "speckle_range": 1,
 }
 SUPERPIXELS = (DEVICE | ORDER | OUT) | {
     "previous": None,
@@ -74,8 +86,13 @@ SUPERPIXELS = (DEVICE | ORDER | OUT) | {
     "beta": 0.75,
     "alpha": 1.0,
     "split_and_merge": True,
+    "color": ["srgb", "raw"],
+    "sigma": None,
 }
-MEASURE = DEVICE | {"count": None}
+SUPERPIXELS_METHOD = {"method": ["adaptive", "bass"]}
+MEASURE = DEVICE | WAIT | {"count": None}
+REPAINT = DEVICE | AXES | OUT
+CONNECTED = REPAINT | {"connectivity": [None, 4, 8]}
 
 IMAGE = {"image": REQUIRED}
 MASKED = IMAGE | {"mask": None}
@@ -93,19 +110,32 @@ FUNCTIONS = {
     "info": Function({}, {}),
     "release_contexts": Function({}, {}),
     "set_threads": Function({"threads": REQUIRED}, {}),
-    "label": Function(IMAGE, LABEL | NUMBERING | LABEL_METHOD | OUT, 2),
-    "label_with_stats": Function(IMAGE, LABEL | VALUES | OUT, 3),
+    "label": Function(IMAGE, LABEL | NUMBERING | LABEL_METHOD | OUT | WAIT, 2),
+    "label_with_stats": Function(IMAGE, LABEL | VALUES | OUT | CAPACITY, 3),
     "distance": Function(IMAGE, WHOLE_DISTANCE),
     "distance_with_nearest": Function(IMAGE, WHOLE_DISTANCE | NAMING, 2),
-    "min_max_loc": Function(MASKED, MIN_MAX, 4),
+    "min_max_loc": Function(MASKED, MIN_MAX | WAIT, 4),
     "stereo": Function(PAIR, STEREO),
     "stereo_with_confidence": Function(PAIR, STEREO, 2),
-    "superpixels": Function(MASKED, SUPERPIXELS, 2),
-    "superpixels_with_origins": Function(MASKED, SUPERPIXELS | {"previous": REQUIRED}, 3),
+    "superpixels": Function(MASKED, SUPERPIXELS | SUPERPIXELS_METHOD | CHANNELS | WAIT, 2),
+    "superpixels_with_origins": Function(
+        MASKED, SUPERPIXELS | CAPACITY | {"previous": REQUIRED}, 3
+    ),
     "superpixel_stats": Function(LABELS | {"image": None}, MEASURE),
     "superpixel_adjacency": Function(LABELS, MEASURE),
     "superpixel_contours": Function(LABELS, MEASURE | {"thick": False}),
     "superpixel_mean_image": Function(LABELS | IMAGE, MEASURE),
+    "measure": Function(LABELS | VALUES, DEVICE | AXES | SPACINGS | CAPACITY | {"columns": None}),
+    "relabel": Function(LABELS | {"old": REQUIRED, "new": REQUIRED}, REPAINT | WAIT),
+    "renumber": Function(LABELS, REPAINT | CAPACITY, 2),
+    "keep_largest": Function(IMAGE | {"n": 1}, CONNECTED),
+    "remove_small": Function(IMAGE | {"min_area": REQUIRED}, CONNECTED),
+    "clear_border": Function(IMAGE, CONNECTED),
+    "fill_holes": Function(IMAGE | {"max_area": None}, REPAINT),
+    "expand": Function(LABELS | {"distance": REQUIRED}, REPAINT | SPACINGS),
+    "watershed": Function(IMAGE | {"markers": REQUIRED, "mask": None}, CONNECTED | WAIT),
+    "peaks": Function(IMAGE | {"prominence": REQUIRED, "mask": None}, REPAINT | WAIT, 2),
+    "split": Function({"mask": REQUIRED, "prominence": 0.5}, REPAINT | SPACINGS | WAIT, 2),
     "dask.label": Function(IMAGE, LABEL | NUMBERING, 2),
     "dask.label_with_stats": Function(IMAGE, LABEL | VALUES, 3),
     "dask.distance": Function(IMAGE, DASK_DISTANCE),
@@ -114,8 +144,13 @@ FUNCTIONS = {
 }
 
 MOMENTS = ["centroid_x", "centroid_y", "covariance_xx", "covariance_xy", "covariance_yy"]
+BOX = ["label", "left", "top", "width", "height", "area"]
+INTENSITIES = ["intensity_min", "intensity_max", "intensity_mean"]
+VOLUME_MOMENTS = [*MOMENTS[:2], "centroid_z", *MOMENTS[2:]]
+VOLUME_MOMENTS += ["covariance_xz", "covariance_yz", "covariance_zz"]
 PIXELS = np.arange(48, dtype=np.uint8).reshape(6, 8) % 3
 REGIONS = np.arange(48, dtype=np.int32).reshape(6, 8) // 24
+STACK = np.stack([PIXELS, PIXELS + 1]).astype(np.int32)
 
 
 def find(name):
@@ -125,10 +160,10 @@ def find(name):
     return getattr(module, name)
 
 
-def image_for(name):
+def image_for(name, pixels=PIXELS):
     if name.startswith("dask."):
-        return pytest.importorskip("dask.array").from_array(PIXELS, chunks=4)
-    return PIXELS
+        return pytest.importorskip("dask.array").from_array(pixels, chunks=4)
+    return pixels
 
 
 def choices_of(pinned):
@@ -162,6 +197,8 @@ def test_a_call_takes_every_choice(name):
     positional, keywords, results = FUNCTIONS[name]
     samples = dict.fromkeys(["image", "left", "right"], image_for(name))
     samples |= {"labels": REGIONS, "previous": REGIONS, "max_distance": 2, "threads": None}
+    samples |= {"mask": PIXELS, "markers": REGIONS, "old": np.int32([1]), "new": np.int32([2])}
+    samples |= {"min_area": 2, "distance": 2, "prominence": 1}
     required = [key for key, pinned in (positional | keywords).items() if pinned is REQUIRED]
     call = functools.partial(find(name), **{key: samples[key] for key in required})
 
@@ -195,6 +232,42 @@ def test_the_columns_of_components(name):
     assert_columns(measure(image, values=image)[2], integers, MOMENTS + intensities)
 
 
+@pytest.mark.parametrize("name", ["label_with_stats", "dask.label_with_stats"])
+def test_the_columns_of_components_in_a_volume(name):
+    table = find(name)(image_for(name, STACK), spatial_dims=3)[2]
+    assert_columns(table, [*BOX, "front", "depth"], VOLUME_MOMENTS)
+
+
+def test_the_usual_columns_of_regions():
+    assert_columns(xaccel.measure(REGIONS, PIXELS), BOX, MOMENTS + INTENSITIES)
+    assert_columns(xaccel.measure(STACK, spatial_dims=3), [*BOX, "front", "depth"], VOLUME_MOMENTS)
+
+
+@pytest.mark.parametrize(
+    ("labels", "dtype", "names"),
+    [
+        (PIXELS, np.int32, "euler_number area_convex"),
+        (PIXELS, np.bool_, "touches_border"),
+        (PIXELS, np.float64, "axis_major_length axis_minor_length orientation eccentricity"),
+        (PIXELS, np.float64, "perimeter perimeter_crofton solidity feret_diameter_max"),
+        (PIXELS, np.float64, "intensity_std intensity_sum"),
+        (STACK, np.float64, "surface_area axis_major_length axis_minor_length"),
+    ],
+)
+def test_the_columns_of_regions_that_are_asked_for(labels, dtype, names):
+    table = xaccel.measure(labels, labels, columns=names.split())
+    assert list(table) == ["label", *names.split()]
+    assert [name for name in names.split() if table[name].dtype != dtype] == []
+
+
+def test_the_tables_of_a_batch():
+    batch = np.stack([REGIONS, REGIONS])
+    assert_columns(xaccel.label_with_stats(batch, spatial_dims=2)[2], ["item", *BOX], MOMENTS)
+    assert_columns(xaccel.measure(batch, spatial_dims=2), ["item", *BOX], MOMENTS)
+    fixed = xaccel.measure(batch, spatial_dims=2, capacity=3)
+    assert (fixed["count"].tolist(), fixed["label"].tolist()) == ([1, 1], [[1, 0, 0]] * 2)
+
+
 def test_the_columns_of_superpixels():
     colors = ["color_0", "color_1", "color_2"]
     in_color = xaccel.superpixel_stats(REGIONS, np.dstack([PIXELS] * 3))
@@ -208,6 +281,25 @@ def test_min_max():
     assert isinstance(extrema, find("MinMax")) and extrema.found is True
     assert extrema._fields == ("min", "max", "min_loc", "max_loc")
     assert extrema == (0, 2, (0, 0), (2, 0))
+
+
+def test_a_place_in_a_volume_is_x_y_z():
+    extrema = xaccel.min_max_loc(STACK[..., None], spatial_dims=3, channel_axis=-1)
+    assert extrema == (0, 3, (0, 0, 0), (2, 0, 1))
+
+
+def test_superpixel_video():
+    options = {key: choices_of(pinned)[0] for key, pinned in SUPERPIXELS.items()}
+    del options["previous"], options["out"]
+    video = find("SuperpixelVideo")(**options)
+    assert list(inspect.signature(video.segment).parameters)[:2] == ["image", "mask"]
+    labels, count, ids = video.segment(PIXELS)
+    assert (labels.dtype, labels.shape) == (np.int32, PIXELS.shape)
+    assert (ids.dtype, ids.shape) == (np.int64, (count,))
+
+
+def test_the_module_that_saved_pytorch_programs_need():
+    assert importlib.util.find_spec("xaccel.torch") is not None
 
 
 def test_info():
