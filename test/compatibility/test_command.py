@@ -1,7 +1,7 @@
-"""Scripts written for the command of 1.0.0, which is found in $XACCEL_BIN, still work.
+"""Scripts written for the command of any release still work with the one in $XACCEL_BIN.
 
 Nothing here reads the help or a message, as their wording may change. Nothing here may be changed
-or removed: a later release adds its flags, words, keys and columns to these lists.
+or removed: a new release adds its flags, words, keys and columns to these lists.
 """
 
 import csv
@@ -21,9 +21,17 @@ DISTANCE = "distance dots.png"
 SUPERPIXELS = "superpixels photo.png"
 STEREO = "stereo left.png right.png --disparities 8"
 MOMENTS = "centroid_x,centroid_y,covariance_xx,covariance_xy,covariance_yy"
+BOX = "label,left,top,width,height,area"
+IN_VOLUMES = (
+    f"{BOX},front,depth,centroid_x,centroid_y,centroid_z,covariance_xx,covariance_xy,covariance_yy,"
+    "covariance_xz,covariance_yz,covariance_zz"
+)
 
 SHAPES = [[1, 2, 0, 0], [0, 0, 2, 0], [2, 0, 0, 0]]
 DOTS = [[0, 9, 9], [9, 9, 9]]
+RING = [[0, 0, 0, 0, 0, 7], [0, 5, 5, 5, 0, 0], [0, 5, 0, 5, 0, 0], [0, 5, 5, 5, 0, 0], [0] * 6]
+# Its three pixels meet at an edge, and then at a corner.
+STACK = [[[1, 0, 0], [0, 0, 0]], [[0, 2, 0], [0, 0, 0]], [[0, 0, 0], [0, 0, 3]]]
 
 
 class Command:
@@ -72,6 +80,9 @@ def xaccel(tmp_path_factory):
     images = {"shapes": SHAPES, "dots": DOTS, "photo": photo, "left": photo, "right": right}
     images |= {"grey": photo[..., 0], "half": np.indices(photo.shape[:2])[1] < 50}
     images |= {"-dash": DOTS, "colours": [[[1, 2, 3], [3, 2, 1]]]}
+    images |= {"ring": RING, "hills": [[1, 5, 3, 4, 0]], "seeds": [[4, 0, 0, 0, 6]]}
+    images |= {"gap": [[1, 1, 0, 1, 1]], "corner": [[3, 0], [0, 0]], "slant": [[1, 0], [0, 1]]}
+    images |= {"waist": [[1, 1, 1, 0, 1, 1, 1], [1] * 7, [1, 1, 1, 0, 1, 1, 1]]}
     for name, pixels in images.items():
         Image.fromarray(np.uint8(pixels)).save(folder / f"{name}.png")
     for name, pixels in {"left16": photo, "right16": right}.items():
@@ -79,6 +90,12 @@ def xaccel(tmp_path_factory):
     tifffile.imwrite(folder / "signed.tif", np.int16([[-1, 0]]))
     tifffile.imwrite(folder / "floats.tif", np.float32([[0.5, 1.5]]))
     tifffile.imwrite(folder / "infinite.tif", np.float32([[-np.inf, np.inf]]))
+    tifffile.imwrite(folder / "stack.tif", np.uint8(STACK), photometric="minisblack")
+    bands = {"photometric": "minisblack", "planarconfig": "contig"}
+    tifffile.imwrite(folder / "bands.tif", np.uint8(np.dstack([DOTS, DOTS])), **bands)
+    classes = Image.fromarray(np.uint8([[0, 1]]))
+    classes.putpalette([9, 9, 9, 0, 0, 0])
+    classes.save(folder / "classes.png")
     return Command(folder)
 
 
@@ -109,6 +126,7 @@ DISTANCES = {
     "--metric chessboard --method brute-force --signed": [[-1, 1, 2], [1, 1, 2]],
     "--to nonzero": [[1, 0, 0], [0, 0, 0]],
     "--spacing 1.5,4 --max-distance 4.1": [[0, 1.5, 3], [4, np.inf, np.inf]],
+    "--border": [[0, 1, 1], [1, 1, 1]],
 }
 
 
@@ -127,13 +145,87 @@ def test_the_flags_of_distance(xaccel, flags):
     np.testing.assert_allclose(xaccel.result(f"{DISTANCE} {flags}"), DISTANCES[flags], rtol=1e-6)
 
 
+RESULTS = {
+    "label classes.png": [[1, 0]],
+    "label classes.png --palette colors": [[1, 0]],
+    "label classes.png --palette indices": [[0, 1]],
+    "distance shapes.png --to other --metric l1": [[1, 1, 0, 0], [0, 0, 1, 0], [1, 0, 0, 0]],
+    "split waist.png --prominence 9 --spacing 1,1": [
+        [1, 1, 1, 0, 1, 1, 1],
+        [1] * 7,
+        [1, 1, 1, 0, 1, 1, 1],
+    ],
+    "peaks hills.png --prominence 0.5": [[0, 1, 0, 2, 0]],
+    "peaks hills.png --prominence 1.5": [[0, 1, 0, 0, 0]],
+    "peaks hills.png --prominence 1.5 --mask gap.png": [[0, 1, 0, 2, 0]],
+    "watershed hills.png --markers seeds.png": [[4, 4, 6, 6, 6]],
+    "watershed hills.png --markers seeds.png --mask gap.png": [[4, 4, 0, 6, 6]],
+    "watershed slant.png --markers corner.png --mask slant.png": [[3, 0], [0, 0]],
+    "watershed slant.png --markers corner.png --mask slant.png --connectivity 8": [[3, 0], [0, 3]],
+    "clean shapes.png --min-area 2": [[0, 2, 0, 0], [0, 0, 2, 0], [0, 0, 0, 0]],
+    "clean shapes.png --min-area 2 --connectivity 4": [[0] * 4] * 3,
+    "clean shapes.png --keep-largest 1": [[1, 2, 0, 0], [0, 0, 2, 0], [0, 0, 0, 0]],
+    "clean seeds.png --expand 1": [[4, 4, 0, 6, 6]],
+    "clean seeds.png --expand 1 --spacing 2,1": [[4, 0, 0, 0, 6]],
+    "clean seeds.png --renumber": [[1, 0, 0, 0, 2]],
+    "clean ring.png --fill-holes": [*RING[:2], RING[1], *RING[3:]],
+    "clean ring.png --fill-holes --max-area 0": RING,
+    "clean ring.png --clear-border": [[0] * 6, *RING[1:]],
+}
+
+
+@pytest.mark.parametrize("arguments", RESULTS)
+def test_an_exact_result(xaccel, arguments):
+    assert xaccel.result(arguments).tolist() == RESULTS[arguments]
+
+
+COUNTS = {
+    "label stack.tif": 1,
+    "label stack.tif --connectivity 26": 1,
+    "label stack.tif --connectivity 18": 2,
+    "label stack.tif --connectivity 6": 3,
+    "label stack.tif --slices": 3,
+    "split waist.png": 2,
+    "split waist.png --spacing 0.1,0.1": 1,
+    "peaks hills.png --prominence 0": 2,
+    "measure ring.png": 2,
+}
+
+
+@pytest.mark.parametrize("arguments", COUNTS)
+def test_the_count(xaccel, arguments):
+    output = "count.csv" if arguments.startswith("measure") else "count.tif"
+    report = xaccel.report(f"{arguments} -o {output}")
+    assert_keys(report, count=int)
+    assert report["count"] == COUNTS[arguments]
+
+
+@pytest.mark.parametrize(
+    ("naming", "names"),
+    [("index", [0, 1, 3, 4]), ("rank", [1, 2, 3, 4]), ("component", [1, 1, 2, 2])],
+)
+def test_the_names_of_the_nearest_sites(xaccel, naming, names):
+    xaccel.result(f"distance gap.png --to nonzero --nearest n.tif --naming {naming}")
+    assert xaccel.image("n.tif")[0, [0, 1, 3, 4]].tolist() == names
+
+
+def test_the_third_spacing_is_between_slices(xaccel):
+    distances = xaccel.result("distance stack.tif --to nonzero --spacing 9,9,2")
+    assert distances[:, 0, 0].tolist() == [0, 2, 4]
+
+
 # Superpixels and stereo may improve from release to release, so their results are not pinned.
 ESTIMATES = {
     SUPERPIXELS: ["--size 9", "--count 5", "--alpha 99.5", "--min-area 150", "--compactness 30.5"]
-    + ["--beta 9.5", "--color-deviation 20.5", "--iterations 3", "--no-split-and-merge"],
+    + ["--beta 9.5", "--color-deviation 20.5", "--iterations 3", "--no-split-and-merge"]
+    + ["--method bass", "--color raw", "--color raw --sigma 90.5"],
     STEREO: ["--min-disparity -2", "--check mark", "--check none", "--levels 1", "--iterations 1"]
-    + ["--cost absolute-difference"],
+    + ["--cost absolute-difference", "--candidates 1", "--max-data-term 2.5", "--data-weight 0.25"]
+    + ["--max-disc-term 5.5", "--disc-single-jump 0.5", "--no-subpixel"]
+    + ["--mask half.png", "--right-mask half.png", "--check mark --speckle-size 9999"]
+    + ["--check mark --speckle-size 9 --speckle-range 0"],
     "stereo left16.tif right16.tif --disparities 8": ["--bits 16"],
+    "stereo left.png right.png --disparities 64": ["--no-local-minima"],
 }
 
 
@@ -157,6 +249,12 @@ def test_each_flag_of_an_estimate_has_its_own_effect(xaccel, start):
         ),
         (STEREO, "--min-disparity 0 --check fill --cost gradient --levels 4 --iterations 6", ""),
         (STEREO, "--cost absolute_difference", "--cost absolute-difference"),
+        (SUPERPIXELS, "--method adaptive --color srgb", ""),
+        (f"{SUPERPIXELS} --method bass", "--alpha 0.5 --beta 0.5 --sigma 0.018", ""),
+        (STEREO, "--candidates 4 --max-data-term 20 --data-weight 1", ""),
+        (STEREO, "--max-disc-term 24 --disc-single-jump 4", ""),
+        (f"{STEREO} --check mark", "--speckle-size 0", ""),
+        (f"{STEREO} --check mark --speckle-size 500", "--speckle-range 1", ""),
     ],
 )
 def test_defaults_and_spellings_of_an_estimate(xaccel, start, flags, same_as):
@@ -228,6 +326,82 @@ def test_the_outputs_of_stereo(xaccel):
     assert disparities.dtype == np.float32 and round(np.median(disparities)) == 3
 
 
+ON_REGIONS = [
+    "split {}",
+    "peaks {} --prominence 0",
+    "watershed {0} --markers {0}",
+    "clean {} --renumber",
+]
+
+
+@pytest.mark.parametrize("start", ON_REGIONS)
+def test_the_outputs_of_an_operation_on_regions(xaccel, start):
+    start = start.format("shapes.png")
+    files = "--output o.png --preview p.png --stats s.csv"
+    report = xaccel.report(f"{start} {files} --repeat 2 --device cpu --palette colors")
+    assert_keys(report, device=str, ms=float)
+    assert xaccel.image("o.png").shape == xaccel.image("p.png").shape[:2] == (3, 4)
+    assert xaccel.assert_columns("s.csv", f"{BOX},{MOMENTS}")["label"] == 1
+
+    xaccel.result(
+        f"{start} --stats s.csv --columns area,intensity_sum --intensity shapes.png --spacing 1,2"
+    )
+    xaccel.assert_columns("s.csv", "label,area,intensity_sum")
+
+
+def test_the_outputs_of_measure(xaccel):
+    files = "--output s.csv --preview p.png --intensity ring.png"
+    report = xaccel.report(f"measure ring.png {files} --spacing 2,3 --repeat 2 --device cpu")
+    assert_keys(report, device=str, ms=float, count=int)
+    assert xaccel.image("p.png").shape[:2] == (5, 6)
+    columns = f"{BOX},{MOMENTS},intensity_min,intensity_max,intensity_mean"
+    row = xaccel.assert_columns("s.csv", columns)
+    assert (row["label"], row["area"], row["centroid_x"]) == (5, 48, 4)
+
+
+@pytest.mark.parametrize(
+    ("labels", "columns"),
+    [
+        ("ring.png", "label,axis_major_length,axis_minor_length,orientation,eccentricity"),
+        ("ring.png", "label,perimeter,perimeter_crofton,euler_number,touches_border"),
+        ("ring.png", "label,area_convex,solidity,feret_diameter_max"),
+        (
+            "ring.png",
+            "label,intensity_sum,intensity_std,intensity_mean,intensity_max,intensity_min",
+        ),
+        ("stack.tif", f"{IN_VOLUMES},surface_area"),
+    ],
+)
+def test_the_columns_that_may_be_asked_for(xaccel, labels, columns):
+    xaccel.run(f"measure {labels} -o s.csv --intensity {labels} --columns {columns}")
+    xaccel.assert_columns("s.csv", columns)
+
+
+TABLES = {
+    "label stack.tif -o o.tif --stats": IN_VOLUMES,
+    "measure stack.tif -o": IN_VOLUMES,
+    "label stack.tif --slices -o o.tif --stats": f"slice,{BOX},{MOMENTS}",
+    "measure stack.tif --slices -o": f"slice,{BOX},{MOMENTS}",
+    "superpixels stack.tif --slices -o o.tif --stats": f"slice,label,area,{MOMENTS},gray",
+    "superpixels bands.tif --color raw -o o.tif --stats": f"label,area,{MOMENTS},band_0,band_1",
+    "measure dots.png --intensity bands.tif --columns intensity_max -o": (
+        "label,intensity_max_0,intensity_max_1"
+    ),
+    "measure half.png --intensity photo.png --columns intensity_max -o": (
+        "label,intensity_max_red,intensity_max_green,intensity_max_blue"
+    ),
+} | {
+    f"{start.format('stack.tif')} --slices -o o.tif --stats": f"slice,{BOX},{MOMENTS}"
+    for start in ON_REGIONS
+}
+
+
+@pytest.mark.parametrize("start", TABLES)
+def test_the_columns_of_volumes_slices_and_bands(xaccel, start):
+    xaccel.run(f"{start} s.csv")
+    xaccel.assert_columns("s.csv", TABLES[start])
+
+
 def extrema(report):
     """As JSON, in which an integer differs from a float."""
     assert_keys(report, found=bool, min_loc=list, max_loc=list)
@@ -241,6 +415,8 @@ def extrema(report):
         ("colours.png --channel 2", "[1, 3, [0, 0], [1, 0]]"),
         ("floats.tif", "[0.5, 1.5, [0, 0], [1, 0]]"),
         ("infinite.tif", '["-inf", "inf", [0, 0], [1, 0]]'),
+        ("stack.tif", "[0, 3, [1, 0, 0], [2, 1, 2]]"),
+        ("classes.png --palette indices", "[0, 1, [0, 0], [1, 0]]"),
     ],
 )
 def test_the_report_of_minmax(xaccel, arguments, expected):
@@ -255,6 +431,16 @@ def test_minmax_reports_blue_green_and_red(xaccel):
         "[2, 2, [0, 0], [0, 0]]",
         "[1, 3, [0, 0], [1, 0]]",
     ]
+
+
+def test_slices_are_taken_alone(xaccel):
+    assert list(map(extrema, xaccel.report("minmax stack.tif --slices")["slices"])) == [
+        "[0, 1, [1, 0, 0], [0, 0, 0]]",
+        "[0, 2, [0, 0, 1], [1, 0, 1]]",
+        "[0, 3, [0, 0, 2], [2, 1, 2]]",
+    ]
+    distances = xaccel.result("distance stack.tif --slices --to nonzero --metric l1")
+    assert distances[:, 0, 0].tolist() == [0, 1, 3]
 
 
 @pytest.mark.parametrize("device", ["cpu", "cuda", "opencl"])
