@@ -58,24 +58,24 @@ XA_INLINE void look_for_changes(const reader* lines, int32_t from, int32_t end, 
     read_values(lines, from, own);
     for (int32_t at = from + step; at != end && waiting; at += step) {
         read_values(lines, at, values);
-        waiting = 0;
-        XA_VECTOR_LOOP(reduction(| : waiting))
+        XA_SHORT_VECTOR_LOOP
         for (int i = 0; i < XA_LANES; i++) {
             const bool is_found = (found[i] == (uint32_t)from) & (values[i] != own[i]);
             found[i] = is_found ? (uint32_t)at : found[i];
-            waiting |= found[i] == (uint32_t)from;
         }
+        waiting = 0;
+        for (int i = 0; i < XA_LANES; i++)
+            waiting |= found[i] == (uint32_t)from;
     }
     for (int i = 0; i < XA_LANES; i++)
         found[i] = found[i] == (uint32_t)from ? XA_NO_SITE : found[i];
 }
 
-static XA_VECTORISED_TO_512(void, find_changes,
-                            (const xa_distance_job* job, const xa_bundle* bundle, bool is_first,
-                             xa_changes* restrict changes),
-                            (job, bundle, is_first, changes))
+// Callers pass a constant `is_contiguous`, or Clang would step all the lines' addresses either way.
+XA_INLINE void find_in_lines(reader lines, bool is_contiguous, const xa_bundle* bundle,
+                             bool is_first, xa_changes* restrict changes)
 {
-    const reader lines = open_bundle(job, bundle);
+    lines.is_contiguous = is_contiguous;
     const int32_t begin = changes->begin, last = changes->end - 1;
     if (is_first) {
         for (int i = 0; i < XA_LANES; i++)
@@ -108,6 +108,18 @@ static XA_VECTORISED_TO_512(void, find_changes,
             side[i] = values[row + 1][i] != values[row][i] ? (uint32_t)(begin + row) : side[i];
         }
     }
+}
+
+static XA_VECTORISED_TO_512(void, find_changes,
+                            (const xa_distance_job* job, const xa_bundle* bundle, bool is_first,
+                             xa_changes* restrict changes),
+                            (job, bundle, is_first, changes))
+{
+    const reader lines = open_bundle(job, bundle);
+    if (lines.is_contiguous)
+        find_in_lines(lines, true, bundle, is_first, changes);
+    else
+        find_in_lines(lines, false, bundle, is_first, changes);
 }
 
 void xa_distance_find_changes(const xa_distance_job* job, const xa_bundle* bundle, int32_t begin,

@@ -87,8 +87,8 @@ XA_INLINE void try_pair(const xa_measure* measure, variant kind, const batch* re
             for (int i = 0; i < 2; i++) {
                 const cost_t cost = combine(measure, kind, along_x[i][u], b->along_y[v][pair[i]]);
                 const int32_t site = kind.with_nearest ? b->sites[v][pair[i]] : 0;
-                best_site =
-                    (cost < best) | ((cost == best) & (site < best_site)) ? site : best_site;
+                const int32_t unless_cheaper = cost == best ? xa_min(site, best_site) : best_site;
+                best_site = cost < best ? site : unless_cheaper;
                 best = cost < best ? cost : best;
             }
             t->costs[v][u] = best;
