@@ -8,6 +8,7 @@ python perf/python/two_builds.py gcc clang
 import argparse
 import functools
 import multiprocessing
+import os
 import sys
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
@@ -42,6 +43,8 @@ def main() -> None:
     parser.add_argument("folders", nargs=2, metavar="FOLDER")
     parser.add_argument("--only", default="", help="the calls whose names hold this")
     arguments = parser.parse_args()
+    # Or chance decides whether a worker's results are in new pages, whose faults outweigh the work.
+    os.environ.update(MALLOC_MMAP_THRESHOLD_=str(32 << 20), MALLOC_TRIM_THRESHOLD_=str(1 << 30))
     start = multiprocessing.get_context("spawn")
     workers = [(ProcessPoolExecutor(1, start), folder) for folder in arguments.folders]
 

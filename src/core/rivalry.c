@@ -47,6 +47,10 @@ xa_rival xa_next_rival(const xa_rivalry* rivalry, const double at_best[2])
 
 void xa_note_time(xa_rivalry* rivalry, xa_rival rival, double time)
 {
+    if (!rivalry->has_started[rival]) {
+        rivalry->has_started[rival] = true;
+        return;
+    }
     set_times(rivalry, rival, time, rivalry->times[rival][0]);
     const xa_rival other = other_than(rivalry->favourite);
     const double lead = time_of(rivalry, rivalry->favourite), behind = time_of(rivalry, other);

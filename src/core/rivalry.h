@@ -22,8 +22,8 @@ typedef struct xa_call_kind {
 typedef struct xa_rivalry {
     xa_call_kind kind;
     xa_rival favourite;
-    // Each rival's last two times, or 0. The lesser counts, since a first call allocates and any
-    // may be interrupted.
+    bool has_started[2]; // a rival's first call allocates, so its time is dropped
+    // Each rival's last two times, or 0. The lesser counts, since any call may be interrupted.
     double times[2][2];
     double since_trial; // the favourite's time
 } xa_rivalry;

@@ -21,7 +21,7 @@ static double run(xa_rivalry* rivalry, int calls, double on_cpu, double on_gpu)
     return sum / calls;
 }
 
-static void the_faster_wins_in_four_calls_and_trials_cost_little(void** state)
+static void the_faster_wins_in_six_calls_and_trials_cost_little(void** state)
 {
     (void)state;
     static const double times[][2] = {{1, 1.1}, {1.1, 1}, {1, 3}, {3, 1}, {1, 200}, {200, 1}};
@@ -29,7 +29,7 @@ static void the_faster_wins_in_four_calls_and_trials_cost_little(void** state)
         for (xa_rival first = XA_RIVAL_CPU; first <= XA_RIVAL_GPU; first++) {
             xa_rivalries all = {0};
             xa_rivalry* rivalry = new_rivalry(&all, first);
-            run(rivalry, 4, times[i][0], times[i][1]);
+            run(rivalry, 6, times[i][0], times[i][1]);
             assert_true(run(rivalry, 20, times[i][0], times[i][1]) == 1);
             assert_true(run(rivalry, 100000, times[i][0], times[i][1]) < 1.025);
         }
@@ -59,8 +59,9 @@ static void one_slow_call_changes_nothing(void** state)
     (void)state;
     xa_rivalries all = {0};
     xa_rivalry* rivalry = new_rivalry(&all, XA_RIVAL_GPU);
-    run(rivalry, 1, 2, 500);
-    run(rivalry, 9, 2, 1);
+    run(rivalry, 2, 2, 500); // the first allocates, and the second is interrupted
+    run(rivalry, 4, 2, 1);
+    assert_int_equal(rivalry->favourite, XA_RIVAL_GPU);
     run(rivalry, 1, 2, 50);
     assert_true(run(rivalry, 10, 2, 1) == 1);
 }
@@ -81,7 +82,7 @@ static void a_trial_that_was_put_off_comes_later(void** state)
     (void)state;
     xa_rivalries all = {0};
     xa_rivalry* rivalry = new_rivalry(&all, XA_RIVAL_CPU);
-    run(rivalry, 2, 3, 1);
+    run(rivalry, 3, 3, 1);
     xa_put_off_trial(rivalry);
     assert_true(run(rivalry, 90, 3, 1) == 3);
     run(rivalry, 20, 3, 1);
@@ -103,7 +104,7 @@ static void each_kind_has_its_own_until_it_is_the_oldest(void** state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(the_faster_wins_in_four_calls_and_trials_cost_little),
+        cmocka_unit_test(the_faster_wins_in_six_calls_and_trials_cost_little),
         cmocka_unit_test(a_hopeless_device_is_never_tried),
         cmocka_unit_test(the_choice_follows_a_change),
         cmocka_unit_test(one_slow_call_changes_nothing),
