@@ -175,22 +175,17 @@ XA_INLINE void add_squares(xa_shape_sums* shape, uint64_t bits, uint64_t x, uint
     shape->yy += area * y * y;
 }
 
-static XA_VECTORISED(void, add_extras,
-                     (const xa_label_work* work, const xa_label_sums* sums, int32_t index,
-                      uint64_t bits, xa_voxel origin),
-                     (work, sums, index, bits, origin))
+static void add_intensities(const xa_label_work* work, xa_intensity_sums* sums, uint64_t bits,
+                            xa_voxel origin)
 {
-    const xa_label_job* job = work->job;
-    if (job->tables.covariances.data)
-        add_squares(&sums->shapes[index], bits, (uint64_t)origin.x, (uint64_t)origin.y);
-    if (!job->values.data || !bits)
+    if (!bits)
         return;
     // A view of the word's pixels as a column, since they may be spaced like one.
     const xa_image word = {.data = xa_grid_at(&work->values, origin),
                            .stride = work->values.step,
-                           .type = job->values.type};
+                           .type = work->job->values.type};
     for (; bits; bits &= bits - 1)
-        xa_add_intensity(&sums->intensities[index], &word, (xa_voxel){.y = xa_lowest_bit64(bits)});
+        xa_add_intensity(sums, &word, (xa_voxel){.y = xa_lowest_bit64(bits)});
 }
 
 XA_INLINE void add_piece(const xa_label_work* work, const xa_label_sums* sums, int32_t index,
@@ -212,9 +207,14 @@ XA_INLINE void add_piece(const xa_label_work* work, const xa_label_sums* sums, i
         const xa_depth_sums depth = xa_depth_in_slice(&more, p.z);
         xa_merge_depths(&sums->depths[index], &depth);
     }
-    if (work->job->tables.covariances.data || sums->intensities) {
-        add_extras(work, sums, index, p.top, (xa_voxel){p.x, p.y, p.z, 0});
-        add_extras(work, sums, index, p.bottom, (xa_voxel){p.x, p.y + 1, p.z, 0});
+    if (work->job->tables.covariances.data) {
+        add_squares(&sums->shapes[index], p.top, (uint64_t)p.x, (uint64_t)p.y);
+        add_squares(&sums->shapes[index], p.bottom, (uint64_t)p.x, (uint64_t)p.y + 1);
+    }
+    if (sums->intensities) {
+        add_intensities(work, &sums->intensities[index], p.top, (xa_voxel){p.x, p.y, p.z, 0});
+        add_intensities(work, &sums->intensities[index], p.bottom,
+                        (xa_voxel){p.x, p.y + 1, p.z, 0});
     }
 }
 
