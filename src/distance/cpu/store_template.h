@@ -119,9 +119,7 @@ XA_INLINE int convert(const xa_distance_job* job, const cost_t* costs, const int
 XA_INLINE void put_row(char* restrict to, ptrdiff_t step, const char* from, int size, int32_t count,
                        const cost_t* costs)
 {
-    if (step == size && !costs && count == XA_LANES) {
-        memcpy(to, from, (size_t)XA_LANES * size); // a constant size needs no call
-    } else if (step == size && !costs) {
+    if (step == size && !costs) {
         memcpy(to, from, (size_t)count * size);
     } else if (step == size && size == sizeof(uint32_t)) {
         for (int32_t i = 0; i < count; i++) {
@@ -145,9 +143,14 @@ XA_INLINE void put(const xa_image* output, int size, const xa_block* block, cons
     for (int32_t k = 0, lane = 0; k < block->span_count; lane += block->spans[k++].count) {
         const xa_span span = block->spans[k];
         char* first = xa_address_of(output, size, span.first) + block->offset * down;
-        for (int32_t row = 0, at = lane; row < rows; row++, at += pitch)
-            put_row(first + row * down, across, (const char*)from + at * size, size, span.count,
-                    costs ? costs + at : NULL);
+        // A constant size needs no call. Within put_row, Clang would merge this with the other copy.
+        if (across == size && !costs && span.count == XA_LANES)
+            for (int32_t row = 0, at = lane; row < rows; row++, at += pitch)
+                memcpy(first + row * down, (const char*)from + at * size, (size_t)XA_LANES * size);
+        else
+            for (int32_t row = 0, at = lane; row < rows; row++, at += pitch)
+                put_row(first + row * down, across, (const char*)from + at * size, size, span.count,
+                        costs ? costs + at : NULL);
     }
 }
 
