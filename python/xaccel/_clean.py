@@ -112,20 +112,20 @@ def expand(
 @routed
 def relabel(
     labels: Array,
-    old: Array,
-    new: Array,
+    old_ids: Array,
+    new_ids: Array,
     *,
     spatial_dims: SpatialDims = None,
     out: Array = None,
     wait: bool = True,
     device: Device = "auto",
 ) -> Array:
-    """Replaces each id in `old` by its counterpart in `new`, and every other by 0.
+    """Replaces each id in `old_ids` by its counterpart in `new_ids`, and every other by 0.
 
     Args:
         labels: An image or a volume of ids, as in `measure`.
-        old: A sequence of ids, for all the items of a batch. Of repeated ones the last holds.
-        new: As many numbers of any type, such as a column of `measure`.
+        old_ids: A sequence of ids, for all the items of a batch. Of repeated ones the last holds.
+        new_ids: As many numbers of any type, such as a column of `measure`.
         spatial_dims: 2 or 3: only so many of the last axes are space, and those before are a batch.
         out: An array to write the result to.
         wait: If false, a GPU is not waited for. A negative id then raises no error there, and the
@@ -133,16 +133,22 @@ def relabel(
         device: What computes: "auto", "cpu", "cuda", or the slow "reference".
 
     Returns:
-        An image of the type of `new`.
+        An image of the type of `new_ids`.
     """
     with Call(labels, device) as call:
         view, _ = view_ids(call, "labels", call.stack(labels, spatial_dims, "labels"))
-        old, new = call.library.adopt("old", old), call.library.adopt("new", new)
+        old, new = call.library.adopt("old_ids", old_ids), call.library.adopt("new_ids", new_ids)
         if old.ndim != 1 or old.shape != new.shape:
-            shapes = f"{(*old.shape,)} and {(*new.shape,)}"
-            raise ValueError(f"old and new must be sequences of one length, not of shapes {shapes}")
-        lists = _view_list(call, "old", old, INTEGERS), _view_list(call, "new", new, _NEW_TYPES)
-        result, result_view = call.output(out, None, (require_type("new", new.dtype, _NEW_TYPES),))
+            raise ValueError(
+                "old_ids and new_ids must be sequences of one length, "
+                f"not of shapes {(*old.shape,)} and {(*new.shape,)}"
+            )
+        lists = (
+            _view_list(call, "old_ids", old, INTEGERS),
+            _view_list(call, "new_ids", new, _NEW_TYPES),
+        )
+        dtype = require_type("new_ids", new.dtype, _NEW_TYPES)
+        result, result_view = call.output(out, None, (dtype,))
         run(call, _core.relabel, view, *lists, result_view, wait=wait)
         return result
 

@@ -126,7 +126,7 @@ FUNCTIONS = {
     "superpixel_contours": Function(LABELS, MEASURE | {"thick": False}),
     "superpixel_mean_image": Function(LABELS | IMAGE, MEASURE),
     "measure": Function(LABELS | VALUES, DEVICE | AXES | SPACINGS | CAPACITY | {"columns": None}),
-    "relabel": Function(LABELS | {"old": REQUIRED, "new": REQUIRED}, REPAINT | WAIT),
+    "relabel": Function(LABELS | {"old_ids": REQUIRED, "new_ids": REQUIRED}, REPAINT | WAIT),
     "renumber": Function(LABELS, REPAINT | CAPACITY, 2),
     "keep_largest": Function(IMAGE | {"n": 1}, CONNECTED),
     "remove_small": Function(IMAGE | {"min_area": REQUIRED}, CONNECTED),
@@ -197,7 +197,8 @@ def test_a_call_takes_every_choice(name):
     positional, keywords, results = FUNCTIONS[name]
     samples = dict.fromkeys(["image", "left", "right"], image_for(name))
     samples |= {"labels": REGIONS, "previous": REGIONS, "max_distance": 2, "threads": None}
-    samples |= {"mask": PIXELS, "markers": REGIONS, "old": np.int32([1]), "new": np.int32([2])}
+    samples |= {"mask": PIXELS, "markers": REGIONS}
+    samples |= {"old_ids": np.int32([1]), "new_ids": np.int32([2])}
     samples |= {"min_area": 2, "distance": 2, "prominence": 1}
     required = [key for key, pinned in (positional | keywords).items() if pinned is REQUIRED]
     call = functools.partial(find(name), **{key: samples[key] for key in required})

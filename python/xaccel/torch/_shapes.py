@@ -98,7 +98,7 @@ def basins(image: Tensor, given: Arguments) -> Tensor:
 
 
 def new_ids(labels: Tensor, given: Arguments) -> Tensor:
-    return labels.new_empty(labels.shape, dtype=given["new"].dtype)
+    return labels.new_empty(labels.shape, dtype=given["new_ids"].dtype)
 
 
 def numbers_and_ids(labels: Tensor, given: Arguments) -> tuple[Tensor, Tensor]:

@@ -1,5 +1,6 @@
 """Under each of PyTorch's tracers, every function gives what it gives for NumPy's arrays."""
 
+import importlib
 import inspect
 import runpy
 import subprocess
@@ -14,6 +15,9 @@ import xaccel
 
 torch = pytest.importorskip("torch", minversion="2.10")
 pytree = torch.utils._pytree
+
+# A file for each release, with the `_schema` of each of its operators. They are never edited.
+RELEASED_OPERATORS = Path(__file__).parent / "operators"
 
 
 @pytest.fixture(autouse=True)
@@ -94,6 +98,14 @@ def test_an_exported_program_is_saved_and_loaded(kind, call, strict, tmp_path):
     program = torch.export.export(Module(call), tensors_for(kind, call), strict=strict)
     torch.export.save(program, tmp_path / "program.pt2")
     check(kind, torch.export.load(tmp_path / "program.pt2").module(), call, 1)
+
+
+@pytest.mark.parametrize("release", sorted(RELEASED_OPERATORS.glob("*.txt")), ids=lambda p: p.stem)
+def test_programs_that_a_release_saved_still_find_their_operators(release):
+    importlib.import_module("xaccel.torch")
+    for released in map(torch._C.parse_schema, release.read_text().splitlines()):
+        current = getattr(torch.ops.xaccel, released.name.removeprefix("xaccel::")).default._schema
+        assert current.is_backward_compatible_with(released), f"{released} became {current}"
 
 
 @pytest.mark.filterwarnings("ignore:.*torch.jit.*deprecated", "ignore:torch.as_tensor results")
