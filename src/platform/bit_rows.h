@@ -218,4 +218,10 @@ XA_INLINE uint64_t xa_different(const int32_t* a, const int32_t* b, int32_t coun
     return ~xa_equal_pixels(a, b, xa_min(count, XA_WORD_BITS), sizeof *a) & xa_low_bits(count);
 }
 
+XA_INLINE uint64_t xa_non_zero(const int32_t* values, int32_t count)
+{
+    static const int32_t zeros[XA_WORD_BITS] = {0};
+    return xa_different(values, zeros, count);
+}
+
 #endif

@@ -143,7 +143,8 @@ XA_INLINE void put(const xa_image* output, int size, const xa_block* block, cons
     for (int32_t k = 0, lane = 0; k < block->span_count; lane += block->spans[k++].count) {
         const xa_span span = block->spans[k];
         char* first = xa_address_of(output, size, span.first) + block->offset * down;
-        // A constant size needs no call. Within put_row, Clang would merge this with the other copy.
+        // A constant size needs no call. Within put_row, Clang would merge this with the other
+        // copy.
         if (across == size && !costs && span.count == XA_LANES)
             for (int32_t row = 0, at = lane; row < rows; row++, at += pitch)
                 memcpy(first + row * down, (const char*)from + at * size, (size_t)XA_LANES * size);

@@ -135,11 +135,10 @@ XA_INLINE void price_next_neighbour(const xa_sp_state* s, pricing* restrict p)
 // label. The others are packed at the front for the next round.
 XA_INLINE void retire(pricing* restrict p, xa_sp_batch* restrict moves)
 {
-    static const int32_t zeros[XA_WORD_BITS];
     int32_t kept = 0, moved = moves->count;
     for (int32_t first = 0; first < p->count; first += XA_WORD_BITS) {
         const int32_t rest = p->count - first;
-        const uint64_t unfinished = xa_different(&p->untried[first], zeros, rest);
+        const uint64_t unfinished = xa_non_zero(&p->untried[first], rest);
         const uint64_t leaving = xa_different(&p->best[first], &p->own[first], rest);
         for (uint64_t bits = leaving & ~unfinished; bits; bits &= bits - 1, moved++) {
             const int32_t i = first + xa_lowest_bit64(bits);

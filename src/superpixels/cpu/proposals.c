@@ -28,7 +28,6 @@ XA_INLINE void leave_if_accepted(const xa_sp_state* s, xa_sp_ledger* ledger, int
 // After a round of seeds, `spare` is zero but for the few cells that were proposed.
 static XA_VECTORISED(void, apply_splits, (void* work, int band), (work, band))
 {
-    static const int32_t zeros[XA_WORD_BITS];
     const xa_sp_bands* bands = work;
     const xa_sp_round* round = bands->detail;
     const xa_sp_state s = bands->state;
@@ -38,7 +37,7 @@ static XA_VECTORISED(void, apply_splits, (void* work, int band), (work, band))
     for (int32_t y = rows.begin; y < rows.end; y++)
         for (int32_t left = 0; left < s.width; left += XA_WORD_BITS) {
             uint64_t cells = round->from_seeds
-                                 ? xa_different(&s.spare[y * s.width + left], zeros, s.width - left)
+                                 ? xa_non_zero(&s.spare[y * s.width + left], s.width - left)
                                  : xa_low_bits(s.width - left);
             for (; cells; cells &= cells - 1)
                 leave_if_accepted(&s, &ledger, left + xa_lowest_bit64(cells), y);

@@ -92,10 +92,9 @@ XA_INLINE uint32_t like_seed(const xa_sp_state* s, const region* r, int row, uin
     const int32_t first = first_cell(s, r, row), left = r->window.left;
     if (candidates && !s->quads && left >= 0 && left + XA_SP_WINDOW <= s->width) {
         int32_t likes[XA_SP_WINDOW];
-        static const int32_t zeros[XA_SP_WINDOW] = {0};
         for (int i = 0; i < XA_SP_WINDOW; i++)
             likes[i] = xa_sp_is_like_seed(s, first + i, r->window.seed, r->label);
-        return candidates & (uint32_t)xa_different(likes, zeros, XA_SP_WINDOW);
+        return candidates & (uint32_t)xa_non_zero(likes, XA_SP_WINDOW);
     }
     uint32_t found = 0;
     for (uint32_t bits = candidates; bits; bits &= bits - 1)
