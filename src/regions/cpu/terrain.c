@@ -67,9 +67,9 @@ XA_INLINE void apply_mask(uint8_t* restrict states, uint32_t* restrict levels, c
                           int32_t width, int32_t size)
 {
     for (int32_t x = 0; x < width; x++) {
-        const bool is_inside = xa_id_in_row(mask, x, size);
-        states[x] = is_inside ? states[x] : XA_OUTSIDE;
-        levels[x] |= (uint32_t)is_inside - 1;
+        const uint32_t outside = -(uint32_t)!xa_id_in_row(mask, x, size);
+        states[x] = (states[x] & ~outside) | (XA_OUTSIDE & outside);
+        levels[x] |= outside;
     }
 }
 
