@@ -54,14 +54,10 @@ static void hire(fixture* f, worker* w)
 {
     xa_context_options options = f->context->options;
 #ifdef XA_HAVE_CUDA
-    if (f->device == XA_DEVICE_CUDA) {
+    if (f->device == XA_DEVICE_CUDA)
         options.cuda_allocator = (xa_cuda_allocator){lend, take_back, w->pool};
-        assert_int_equal(
-            cudaStreamCreateWithFlags((cudaStream_t*)&options.cuda_stream, cudaStreamNonBlocking),
-            cudaSuccess);
-    }
 #endif
-    *w = (worker){.f = {.context = xa_context_create(&options),
+    *w = (worker){.f = {.context = context_with_stream(options),
                         .reference = xa_context_create(&f->reference->options),
                         .device = f->device,
                         .memory = f->memory,
@@ -71,16 +67,11 @@ static void hire(fixture* f, worker* w)
 
 static void dismiss(const worker* w)
 {
-    void* stream = w->f.context->options.cuda_stream;
-    xa_context_destroy(w->f.context);
+    destroy_with_stream(w->f.context);
     xa_context_destroy(w->f.reference);
 #ifdef XA_HAVE_CUDA
     for (const block* b = w->pool; b->data; b++)
         cudaFree(b->data);
-    if (stream)
-        cudaStreamDestroy(stream);
-#else
-    (void)stream;
 #endif
 }
 

@@ -4,10 +4,6 @@
 
 #include <pthread.h>
 
-#ifdef XA_HAVE_CUDA
-#include <cuda_runtime_api.h>
-#endif
-
 enum { THREADS = 8, REPEATS = 3, MAX_TASKS = 256 };
 
 typedef struct task {
@@ -42,7 +38,6 @@ static void a_thread_for_each_task(void* pool, int count, xa_task run, void* wor
 
 typedef struct worker {
     xa_context* context;
-    void* stream;
     int count;
     trial trials[FUNCTIONS];
     xa_status statuses[FUNCTIONS], waited;
@@ -50,14 +45,7 @@ typedef struct worker {
 
 static void hire(fixture* f, worker* w)
 {
-    xa_context_options options = f->context->options;
-#ifdef XA_HAVE_CUDA
-    if (f->device == XA_DEVICE_CUDA)
-        assert_int_equal(
-            cudaStreamCreateWithFlags((cudaStream_t*)&options.cuda_stream, cudaStreamNonBlocking),
-            cudaSuccess);
-#endif
-    *w = (worker){.context = xa_context_create(&options), .stream = options.cuda_stream};
+    *w = (worker){.context = context_with_stream(f->context->options)};
     FOR_EACH_FUNCTION (which, f)
         w->trials[w->count++] = place_trial(f, random_request(f, which));
 }
@@ -75,11 +63,7 @@ static void dismiss(fixture* f, const worker* w)
     assert_int_equal(w->waited, XA_OK);
     for (int i = 0; i < w->count; i++)
         assert_as_reference(f, &w->trials[i], w->statuses[i]);
-    xa_context_destroy(w->context);
-#ifdef XA_HAVE_CUDA
-    if (w->stream)
-        cudaStreamDestroy(w->stream);
-#endif
+    destroy_with_stream(w->context);
 }
 
 static void threads_get_their_solo_results(void** state)

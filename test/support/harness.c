@@ -9,6 +9,10 @@
 #include <string.h>
 #include <time.h>
 
+#ifdef XA_HAVE_CUDA
+#include <cuda_runtime_api.h>
+#endif
+
 typedef struct back_end {
     const char* name;
     xa_device device;
@@ -134,6 +138,28 @@ bool is_full_run(void)
 xa_context* fresh_context(const fixture* f)
 {
     return xa_context_create(&f->context->options);
+}
+
+xa_context* context_with_stream(xa_context_options options)
+{
+#ifdef XA_HAVE_CUDA
+    if (options.device == XA_DEVICE_CUDA)
+        assert_int_equal(
+            cudaStreamCreateWithFlags((cudaStream_t*)&options.cuda_stream, cudaStreamNonBlocking),
+            cudaSuccess);
+#endif
+    return xa_context_create(&options);
+}
+
+void destroy_with_stream(xa_context* context)
+{
+    const xa_context_options options = context->options;
+    xa_context_destroy(context);
+    if (options.cuda_stream) {
+#ifdef XA_HAVE_CUDA
+        cudaStreamDestroy(options.cuda_stream);
+#endif
+    }
 }
 
 bool is_emulated(const fixture* f)

@@ -41,6 +41,10 @@ bool is_full_run(void);
 // Another context like the fixture's, which the test must destroy.
 xa_context* fresh_context(const fixture* f);
 
+// A context for another thread: on CUDA it has a stream of its own, which is destroyed with it.
+xa_context* context_with_stream(xa_context_options options);
+void destroy_with_stream(xa_context* context);
+
 // Whether CUDA is the emulator, for which large images are too slow.
 bool is_emulated(const fixture* f);
 
