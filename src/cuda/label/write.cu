@@ -49,38 +49,56 @@ __device__ void label_runs(const xa_label_job& job, const Tiles& tiles, const Ti
             labels[run] = labels[labels[run]];
 }
 
-// Writes the label of every pixel of the tile. Each thread stores `count` neighbours as one vector.
+template <typename Label>
+__device__ ptrdiff_t offset_of(const xa_image& image, xa_voxel at)
+{
+    return at.x * ptrdiff_t{sizeof(Label)} + at.y * image.stride + at.z * image.slice_stride +
+           at.item * image.item_stride;
+}
+
+// Stores neighbouring labels as one vector, with 0 for each that has no bit in `foreground`.
+template <typename Label, int count>
+__device__ void store_labels(char* first, const int (&labels)[count], unsigned foreground)
+{
+    struct alignas(count * sizeof(Label)) {
+        Label values[count];
+    } vector;
+#pragma unroll
+    for (int i = 0; i < count; i++)
+        vector.values[i] = static_cast<Label>(foreground & 1u << i ? labels[i] : 0);
+    *reinterpret_cast<decltype(vector)*>(first) = vector;
+}
+
+// Writes the label of every pixel of the tile, `count` neighbours to a thread. Instructions limit
+// this as much as memory does. So a thread finds its place once, and each turn moves the whole
+// block by one offset: the place of a slot is the sum of the places of its bits.
 template <typename Label, int count, typename Tile>
 __device__ void expand(const xa_image& out, const Tile& tile, const Cell* cells, const int* labels)
 {
-    struct alignas(count * sizeof(Label)) Vector {
-        Label values[count];
-    };
     constexpr int threads_in_cell = 32 / count;
+    const int own_slot = threadIdx.x / threads_in_cell;
     const int column = threadIdx.x % threads_in_cell * count;
-#pragma unroll 1
-    for (int slot = threadIdx.x / threads_in_cell; slot < tile_threads;
-         slot += tile_threads / threads_in_cell) {
-        xa_voxel at = tile.cell_in_slot(slot);
-        at.x += column;
+    xa_voxel own = tile.cell_in_slot(own_slot);
+    own.x += column;
+    const ptrdiff_t own_offset = offset_of<Label>(out, tile.in_input(own));
+#pragma unroll 2
+    for (int slots = 0; slots < tile_threads; slots += tile_threads / threads_in_cell) {
+        const xa_voxel by = tile.cell_in_slot(slots);
+        const xa_voxel at = {own.x + by.x, own.y + by.y, own.z + by.z, own.item + by.item};
         if (!tile.holds(at))
             continue;
-        const Cell cell = cells[slot];
-        const unsigned starts = cell.starts >> column, top = cell.top >> column,
-                       bottom = cell.bottom >> column;
-        Vector upper, lower;
-        int run = cell.run_before(column);
+        const Cell cell = cells[own_slot + slots];
+        const unsigned starts = cell.starts >> column;
+        int run = cell.run_before(column), of_columns[count];
 #pragma unroll
         for (int i = 0; i < count; i++) {
             run += starts >> i & 1;
-            const int label = (top | bottom) >> i & 1 ? labels[run] : 0;
-            upper.values[i] = static_cast<Label>(top >> i & 1 ? label : 0);
-            lower.values[i] = static_cast<Label>(bottom >> i & 1 ? label : 0);
+            of_columns[i] = labels[max(run, 0)];
         }
-        char* first = reinterpret_cast<char*>(&XA_PIXEL(Label, out, tile.in_input(at)));
-        *reinterpret_cast<Vector*>(first) = upper;
+        char* first = static_cast<char*>(out.data) + own_offset + offset_of<Label>(out, by);
+        store_labels<Label>(first, of_columns, cell.top >> column);
         if (tile.row_shift && at.y + 1 < tile.size.y)
-            *reinterpret_cast<Vector*>(first + out.stride) = lower;
+            store_labels<Label>(first + out.stride, of_columns, cell.bottom >> column);
     }
 }
 
