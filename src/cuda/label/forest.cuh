@@ -14,52 +14,70 @@ constexpr unsigned root_flag = 1u << 31;
 
 constexpr unsigned no_node = ~0u;
 
+// Returns a node's root, and points the node at it. Every node that has a parent gets a thread that
+// calls this. The thread writes only that node's entry, but writes each step, so that walks which
+// pass through it leap ever farther. Writing others' entries would undo what their threads gained.
+__device__ __forceinline__ unsigned find_root(volatile unsigned* parent, unsigned node)
+{
+    unsigned root = parent[node];
+    if (root >= root_flag)
+        return node;
+    for (unsigned above; (above = parent[root]) < root_flag; root = above)
+        parent[node] = above;
+    return root;
+}
+
+enum class Memory { shared, global };
+
 // A walk towards a root, which shortens the path as it goes. That races with other threads,
-// harmlessly: only nodes that are no longer roots are written, and always with an ancestor.
+// harmlessly: only nodes that are no longer roots are written, and always with an ancestor. A write
+// to global memory takes so long that it might replace a higher one, so there it is a minimum.
+template <Memory memory>
 struct Climb {
     volatile unsigned* parent;
     unsigned node, above = parent[node];
 
     __device__ bool at_root() const { return above >= root_flag; }
+    __device__ unsigned highest_seen() const { return at_root() ? node : above; }
     __device__ unsigned look_ahead() const { return at_root() ? above : parent[above]; }
 
     __device__ void step(unsigned ahead)
     {
-        if (ahead < root_flag)
+        if (ahead < root_flag && memory == Memory::global)
+            atomicMin(const_cast<unsigned*>(&parent[node]), ahead);
+        else if (ahead < root_flag)
             parent[node] = ahead;
-        node = at_root() ? node : above;
+        node = highest_seen();
         above = ahead;
     }
 };
 
-__device__ __forceinline__ unsigned find_root(unsigned* parent, unsigned node)
-{
-    Climb climb = {parent, node};
-    while (!climb.at_root())
-        climb.step(climb.look_ahead());
-    return climb.node;
-}
-
-// Merges the trees of a and b, hanging the larger root under the smaller. Returns the node that
-// thereby stopped being a root, or no_node if they were one tree already. Every root's entry must
-// equal `root_value`, which the compare-and-swap expects. The two sides climb together, so that
-// their loads overlap.
+// Merges the trees of a and b. Returns the node that thereby stopped being a root, or no_node if
+// they were one tree already. Every root's entry must equal `root_value`, which the
+// compare-and-swap expects.
+//
+// A root is the smallest node of its tree, so any smaller node lies in another, and will do as its
+// parent. Hence only one side has to reach its root, as in Rem's algorithm, and a long chain on the
+// other is not walked. The two sides climb together, so that their loads overlap.
+template <Memory memory = Memory::shared>
 __device__ __forceinline__ unsigned unite(unsigned* parent, unsigned a, unsigned b,
                                           unsigned root_value)
 {
     for (;;) {
-        Climb one = {parent, a}, other = {parent, b};
-        while (!one.at_root() || !other.at_root()) {
-            if (one.above == other.above)
+        Climb<memory> one = {parent, a}, other = {parent, b};
+        for (;;) {
+            a = one.highest_seen();
+            b = other.highest_seen();
+            if (a == b)
                 return no_node;
+            if (a > b ? one.at_root() : other.at_root())
+                break;
             const unsigned one_ahead = one.look_ahead(), other_ahead = other.look_ahead();
             one.step(one_ahead);
             other.step(other_ahead);
         }
-        if (one.node == other.node)
-            return no_node;
-        const unsigned loser = max(one.node, other.node);
-        a = min(one.node, other.node);
+        const unsigned loser = max(a, b);
+        a = min(a, b);
         b = atomicCAS(&parent[loser], root_value, a);
         if (b == root_value)
             return loser;

@@ -39,16 +39,11 @@ __device__ void for_each_bit(unsigned bits, Visit visit)
     }
 }
 
-// Points every run straight at its root. A thread writes only its own runs' entries, but writes
-// each step, which shortens the walks of other threads that pass through them.
-__device__ void flatten(volatile unsigned* parent, int run_count)
+// Points every run straight at its root.
+__device__ void flatten(unsigned* parent, int run_count)
 {
-    for (int run = threadIdx.x; run < run_count; run += tile_threads) {
-        unsigned above = parent[run];
-        if (above < root_flag)
-            while ((above = parent[above]) < root_flag)
-                parent[run] = above;
-    }
+    for (int run = threadIdx.x; run < run_count; run += tile_threads)
+        find_root(parent, run);
     __syncthreads();
 }
 

@@ -40,7 +40,7 @@ xa_status fill_tables(xa_engine* engine, const xa_label_job& job, const Tiles& t
 // Unites two components across a seam. The one that stops being a root loses its bit in root_bits.
 __device__ __forceinline__ void unite_components(const Tiles& tiles, unsigned a, unsigned b)
 {
-    const unsigned loser = unite(tiles.parent, a, b, root_flag);
+    const unsigned loser = unite<Memory::global>(tiles.parent, a, b, root_flag);
     if (loser != no_node && tiles.root_bits) {
         const Tiles::Bit bit = tiles.root_bit(loser);
         atomicAnd(&tiles.root_bits[bit.word], ~bit.mask);
