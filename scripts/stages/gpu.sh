@@ -32,7 +32,7 @@ sanitize() {
 
 # Labelling's union-find races by design, as comments in these functions explain.
 sanitize_races() {
-    local report benign='labelling::(<unnamed>::)?(Climb::|unite\(|find_root\(|flatten\(|mark_seam\()'
+    local report benign='labelling::(<unnamed>::)?(Climb|unite|find_root|mark_seam)\b'
     report=$(compute-sanitizer --tool racecheck --print-limit 0 "$@") || { echo "$report" && return 1; }
     echo "$report"
     ! grep 'access at' <<<"$report" | grep -vE "$benign"
