@@ -175,8 +175,8 @@ XA_INLINE void add_squares(xa_shape_sums* shape, uint64_t bits, uint64_t x, uint
     shape->yy += area * y * y;
 }
 
-static void add_intensities(const xa_label_work* work, xa_intensity_sums* sums, uint64_t bits,
-                            xa_voxel origin)
+XA_INLINE void add_intensities(const xa_label_work* work, xa_intensity_sums* restrict sums,
+                               uint64_t bits, xa_voxel origin)
 {
     if (!bits)
         return;
