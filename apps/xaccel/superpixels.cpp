@@ -125,6 +125,16 @@ cv::Mat superpixelsPreview(const Page& page)
     return picture;
 }
 
+cv::Mat readPhotograph(Run& run)
+{
+    const std::string advice = "; --color raw takes any bands of any type";
+    cv::Mat image = run.inputs.photograph(run.input, advice);
+    if (image.depth() != CV_8U && image.depth() != CV_16U && image.depth() != CV_32F)
+        throw FileError(run.input,
+                        "its samples must be unsigned, of 8 or 16 bits, or floats" + advice);
+    return image;
+}
+
 // An image that was normalised to -1 … 1 would lose half of its range without a word.
 void warnOfClamping(const std::string& path, const cv::Mat& image, const cv::Mat& mask)
 {
@@ -147,9 +157,7 @@ void execute(SuperpixelsArguments given, Run& run)
     const auto usual = xaccel::SuperpixelsOptions::forMethod(given.options.method);
     given.options.beta = given.flags->count("--beta") ? given.options.beta : usual.beta;
     given.options.alpha = given.flags->count("--alpha") ? given.options.alpha : usual.alpha;
-    const cv::Mat image = given.isRaw()
-                              ? run.inputs.spectra(run.input)
-                              : run.inputs.photograph(run.input, "; --color raw takes any bands");
+    const cv::Mat image = given.isRaw() ? run.inputs.spectra(run.input) : readPhotograph(run);
     const cv::Mat mask = run.inputs.mask(given.mask), labels(image.size(), CV_32S);
     const Layout& layout = run.inputs.layout;
     run.compute([&] {

@@ -110,6 +110,21 @@ def test_raw_bands(xaccel, device, tmp_path, dtype):
     assert np.array_equal(stats["band_7"][labels], bands[7]) and set(stats["band_0"]) == {900}
 
 
+def test_doubles_give_the_regions_of_floats(xaccel, photograph, tmp_path):
+    for dtype in "f4", "f8":
+        tifffile.imwrite(tmp_path / "in.tif", (photograph / 255).astype(dtype), photometric="rgb")
+        xaccel("superpixels", "in.tif", "-o", f"{dtype}.tif")
+    assert np.array_equal(*(tifffile.imread(tmp_path / name) for name in ("f4.tif", "f8.tif")))
+
+
+@pytest.mark.parametrize("dtype", ["i1", "i2", "u4", "i4", "i8"])
+def test_other_integers_need_raw_colour(xaccel, photograph, tmp_path, dtype):
+    tifffile.imwrite(tmp_path / "in.tif", (photograph[..., 0] // 2).astype(dtype))
+    start = "superpixels", "in.tif", "-o", "out.tif"
+    assert "or floats; --color raw" in xaccel.fails(*start)
+    assert xaccel(*start, "--color", "raw")["count"] > 1
+
+
 def test_clamped_floats_get_a_warning(xaccel, photograph, tmp_path):
     tifffile.imwrite(tmp_path / "in.tif", np.float32(photograph / 127.5 - 1), photometric="rgb")
     start = "xaccel", "superpixels", "in.tif", "-o", "out.tif"

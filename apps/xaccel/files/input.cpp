@@ -120,6 +120,8 @@ cv::Mat Inputs::photograph(const std::string& path, const std::string& advice)
     cv::merge(found.bands, image);
     if (found.spareBits)
         image *= 1 << found.spareBits;
+    if (image.depth() == CV_64F)
+        image.convertTo(image, CV_32F);
     return image;
 }
 
