@@ -1,5 +1,7 @@
 #include "command.hpp"
 
+#include <opencv2/imgcodecs.hpp>
+
 #include <regex>
 
 namespace command {
@@ -67,6 +69,8 @@ Subcommand::Subcommand(CLI::App& parent, const std::string& name, const std::str
         Run& run = state->run;
         if (state->resultIsImage)
             resultFormat(run.output);
+        else if (!run.output.empty() && cv::haveImageWriter(run.output))
+            throw FileError(run.output, "is named as an image, but the result is a CSV table");
         for (const std::string* path : state->outputs)
             if (!path->empty())
                 run.files.plan(*path);

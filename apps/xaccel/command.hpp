@@ -33,7 +33,7 @@ public:
     void addSlices(); // --slices alone
     // -o and --preview.
     void addResult(const std::string& description);
-    // The same for a result that is a CSV, which may have any name.
+    // The same for a result that is a CSV, which may have any name but an image's.
     void addTable(const std::string& description);
 
     CLI::Option* addFile(const std::string& name, std::string& path,

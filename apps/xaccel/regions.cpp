@@ -219,8 +219,11 @@ void addClean(CLI::App& app)
     it.addLabels();
     CLI::Option* fills = command.app.add_flag("--fill-holes", it.given->fillsHoles,
                                               "Give holes the value round them");
-    it.addOptions({"--connectivity", "--min-area", "--max-area"});
-    command.flag("--max-area")->needs(fills);
+    // Beside --min-area, the table's --max-area would read as the other end of a range.
+    command.app.add_option("--max-hole-area", options.maxArea, "Fill no larger hole")
+        ->check(CLI::Range(0, INT_MAX))
+        ->needs(fills);
+    it.addOptions({"--connectivity", "--min-area"});
     command.app.add_flag("--clear-border", it.given->clearsBorder,
                          "Remove the components that touch the border");
     command.app.add_option("--keep-largest", options.n, "Keep this many components of each value")

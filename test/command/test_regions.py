@@ -54,6 +54,13 @@ def test_round_areas_are_written_as_integers(xaccel):
     assert ",100000," in (xaccel.folder / "out.csv").read_text()
 
 
+def test_a_table_does_not_replace_an_image(xaccel):
+    ids = save(xaccel, "ids.tif", DISCS.astype("u1"))
+    assert "CSV" in xaccel.fails("measure", ids, "-o", ids)
+    assert np.array_equal(tifffile.imread(xaccel.folder / ids), DISCS)
+    assert xaccel("measure", ids, "-o", "table")["count"] == 1
+
+
 def test_nothing_to_measure_gives_the_header(xaccel):
     blank = save(xaccel, "in.png", np.zeros((5, 5), "u1"))
     assert xaccel("measure", blank, "-o", "out.csv", "--columns", "area")["count"] == 0
@@ -94,7 +101,7 @@ def test_clean_takes_its_steps_in_order(xaccel):
         return np.array(Image.open(xaccel.folder / "out.png"))
 
     assert np.array_equal(cleaned("--min-area", 2, "--clear-border", "--fill-holes"), DISCS * 200)
-    assert np.array_equal(cleaned("--fill-holes", "--max-area", 5), image)
+    assert np.array_equal(cleaned("--fill-holes", "--max-hole-area", 5), image)
     assert not cleaned("--keep-largest", 0).any()
     grown = ndimage.distance_transform_edt(~ring) <= 2
     assert np.array_equal(cleaned("--renumber", "--expand", 2, "--min-area", 200), grown)

@@ -169,7 +169,7 @@ RESULTS = {
     "clean seeds.png --expand 1 --spacing 2,1": [[4, 0, 0, 0, 6]],
     "clean seeds.png --renumber": [[1, 0, 0, 0, 2]],
     "clean ring.png --fill-holes": [*RING[:2], RING[1], *RING[3:]],
-    "clean ring.png --fill-holes --max-area 0": RING,
+    "clean ring.png --fill-holes --max-hole-area 0": RING,
     "clean ring.png --clear-border": [[0] * 6, *RING[1:]],
 }
 

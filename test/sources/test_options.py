@@ -40,8 +40,9 @@ NOT_KEYWORDS = {
     xaccel.superpixels_with_origins: {"method"},  # BASS takes no previous frame
 }
 SUBCOMMANDS = {"regions": ["measure", "split", "peaks", "watershed", "clean"]}
-# Of these, `n` and `distance` are the values of --keep-largest and --expand.
-NOT_FLAGS = {"has_background", "spacing_x", "spacing_y", "spacing_z", "order", "n", "distance"}
+NOT_FLAGS = {"has_background", "spacing_x", "spacing_y", "spacing_z", "order"}
+# The values of --keep-largest, --expand and --max-hole-area.
+RENAMED_FLAGS = {"regions": {"n", "distance", "max_area"}}
 NUMBER = r"[-−]?\d(?:[\d,]*\d)?(?:\.\d+)?⁶?"
 
 
@@ -208,4 +209,5 @@ def test_the_commands_flags(operation, rows):
         for name in SUBCOMMANDS.get(operation, [operation])
     )
     flags = {flag.replace("-", "_") for flag in re.findall(r"^ +--(?:no-)?([\w-]+)", usage, re.M)}
-    assert {row.keyword for row in rows} - flags == {row.field for row in rows} & NOT_FLAGS
+    absent = {row.field for row in rows} & NOT_FLAGS | RENAMED_FLAGS.get(operation, set())
+    assert {row.keyword for row in rows} - flags == absent
