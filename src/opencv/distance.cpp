@@ -55,7 +55,7 @@ void runAsOpenCv(InputArray src, OutputArray dst, OutputArray labels, int type,
 {
     if (!src.empty())
         return run(src, dst, labels, type, options, stream);
-    dst.release();
+    dst.create(0, 0, type);
     labels.release();
 }
 

@@ -68,6 +68,9 @@ TEST_P(Xaccel_Distance, an_empty_image_has_empty_results)
     Array empty = array(), dst = array(sampleMask()), labels = array(sampleMask());
     xaccel::distanceTransform(empty.get(), dst.get(), DIST_L2, DIST_MASK_PRECISE);
     EXPECT_TRUE(byOpenCv(Mat(), DIST_L2).empty() && dst.get().empty());
+    Mat fresh;
+    xaccel::distanceTransform(Mat(), fresh, DIST_L2, DIST_MASK_PRECISE);
+    EXPECT_EQ(byOpenCv(Mat(), DIST_L2).type(), fresh.type());
     xaccel::distanceTransform(empty.get(), dst.get(), labels.get(), DIST_L2, DIST_MASK_5);
     EXPECT_TRUE(labels.get().empty());
 }
