@@ -52,6 +52,18 @@ static bool is_not_its_square(const scene* s, int32_t x, int32_t y, int64_t i)
     return ((const int32_t*)s->first)[i] != (s->image[i] ? square : 0);
 }
 
+// No square is larger than the first of its id, and ties go to the first.
+static bool is_not_only_first(const scene* s, int32_t x, int32_t y, int64_t i)
+{
+    return byte_of(s, i) != (x < 2 * period() && y < period() ? s->image[i] : 0);
+}
+
+static bool is_not_swapped(const scene* s, int32_t x, int32_t y, int64_t i)
+{
+    (void)x, (void)y;
+    return byte_of(s, i) != (s->image[i] ? 3 - s->image[i] : 0);
+}
+
 static bool has_id_2(const scene* s, int32_t x, int32_t y, int64_t i)
 {
     (void)x, (void)y;
@@ -84,10 +96,12 @@ static void regions_of_a_huge_image(void** state)
         function which;
         xa_type result;
         visitor is_wrong;
-    } steps[] = {{REMOVE_SMALL, XA_U8, is_changed}, {CLEAR_BORDER, XA_U8, is_not_only_inner},
-                 {FILL_HOLES, XA_U8, is_changed},   {EXPAND, XA_U8, is_not_covered},
-                 {RENUMBER, XA_I32, is_not_its_id}, {WATERSHED, XA_U8, is_not_covered},
-                 {SPLIT, XA_I32, is_not_its_square}};
+    } steps[] = {{REMOVE_SMALL, XA_U8, is_changed},  {CLEAR_BORDER, XA_U8, is_not_only_inner},
+                 {FILL_HOLES, XA_U8, is_changed},    {EXPAND, XA_U8, is_not_covered},
+                 {RENUMBER, XA_I32, is_not_its_id},  {WATERSHED, XA_U8, is_not_covered},
+                 {SPLIT, XA_I32, is_not_its_square}, {KEEP_LARGEST, XA_U8, is_not_only_first},
+                 {PEAKS, XA_I32, is_not_its_square}, {RELABEL, XA_U8, is_not_swapped}};
+    uint8_t ids[] = {1, 2, 1};
     fixture* f = begin_huge(state, MEASURE_REGIONS);
     // The last row is a wall, so that each row of squares has its peaks in order.
     const int32_t full[] = {46423, 458 * 101}, small[] = {183, 8 * 11};
@@ -98,6 +112,8 @@ static void regions_of_a_huge_image(void** state)
                      .options.on_regions = xa_regions_defaults(),
                      .outputs.regions.result = view_of(&s, s.first, steps[i].result)};
         r.image = r.markers = view_of(&s, s.image, XA_U8);
+        r.old_ids = xa_packed_image(ids, 1, 2, XA_U8, 1, XA_MEMORY_HOST);
+        r.new_ids = xa_packed_image(ids + 1, 1, 2, XA_U8, 1, XA_MEMORY_HOST);
         r.options.on_regions.min_area = 2;
         r.options.on_regions.distance = 2;
         run_huge(f, &s, r);
