@@ -31,14 +31,15 @@ enum class Memory { shared, global };
 
 // A walk towards a root, which shortens the path as it goes. That races with other threads,
 // harmlessly: only nodes that are no longer roots are written, and always with an ancestor. A write
-// to global memory takes so long that it might replace a higher one, so there it is a minimum.
+// to global memory may arrive late, and replace an ancestor that is nearer the root. Those have
+// smaller indices, so there it is an atomicMin.
 template <Memory memory>
 struct Climb {
     volatile unsigned* parent;
     unsigned node, above = parent[node];
 
     __device__ bool at_root() const { return above >= root_flag; }
-    __device__ unsigned highest_seen() const { return at_root() ? node : above; }
+    __device__ unsigned farthest_seen() const { return at_root() ? node : above; }
     __device__ unsigned look_ahead() const { return at_root() ? above : parent[above]; }
 
     __device__ void step(unsigned ahead)
@@ -47,7 +48,7 @@ struct Climb {
             atomicMin(const_cast<unsigned*>(&parent[node]), ahead);
         else if (ahead < root_flag)
             parent[node] = ahead;
-        node = highest_seen();
+        node = farthest_seen();
         above = ahead;
     }
 };
@@ -58,7 +59,7 @@ struct Climb {
 //
 // A root is the smallest node of its tree, so any smaller node lies in another, and will do as its
 // parent. Hence only one side has to reach its root, as in Rem's algorithm, and a long chain on the
-// other is not walked. The two sides climb together, so that their loads overlap.
+// other need not be walked to its end. The two sides climb together, so that their loads overlap.
 template <Memory memory = Memory::shared>
 __device__ __forceinline__ unsigned unite(unsigned* parent, unsigned a, unsigned b,
                                           unsigned root_value)
@@ -66,8 +67,8 @@ __device__ __forceinline__ unsigned unite(unsigned* parent, unsigned a, unsigned
     for (;;) {
         Climb<memory> one = {parent, a}, other = {parent, b};
         for (;;) {
-            a = one.highest_seen();
-            b = other.highest_seen();
+            a = one.farthest_seen();
+            b = other.farthest_seen();
             if (a == b)
                 return no_node;
             if (a > b ? one.at_root() : other.at_root())

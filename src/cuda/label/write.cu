@@ -71,7 +71,7 @@ __device__ void store_labels(char* first, const int (&labels)[count], unsigned f
 
 // Writes the label of every pixel of the tile, `count` neighbours to a thread. Instructions limit
 // this as much as memory does. So a thread finds its place once, and each turn moves the whole
-// block by one offset: the place of a slot is the sum of the places of its bits.
+// block by one offset: `own_slot` and `slots` share no bit, so their cells' coordinates add.
 template <typename Label, int count, typename Tile>
 __device__ void expand(const xa_image& out, const Tile& tile, const Cell* cells, const int* labels)
 {
@@ -93,6 +93,7 @@ __device__ void expand(const xa_image& out, const Tile& tile, const Cell* cells,
 #pragma unroll
         for (int i = 0; i < count; i++) {
             run += starts >> i & 1;
+            // `run` is -1 before the tile's first. What is read for the background is discarded.
             of_columns[i] = labels[max(run, 0)];
         }
         char* first = static_cast<char*>(out.data) + own_offset + offset_of<Label>(out, by);
