@@ -1,8 +1,12 @@
-"""Times BASS, batches and video on CuPy arrays. FOLDER has superpixels/*.jpg, of 481×321."""
+"""Times BASS, batches and video on CuPy arrays, and video on one CPU thread too.
+
+FOLDER has superpixels/*.jpg, of 481×321.
+"""
 
 import argparse
 import functools
 import itertools
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +14,7 @@ import cupy
 import numpy as np
 from gpu_timing import gpu_ms
 from PIL import Image
-from timing import print_heading, print_row, print_table
+from timing import median_ms, print_heading, print_row, print_table
 
 import xaccel
 
@@ -51,7 +55,11 @@ def film(photos: list[Any], pan: int) -> list[Any]:
         frame = scene[: FULL_HD[0], pan * time :][:, : FULL_HD[1]].astype(np.int16)
         frame[400:720, 600 + 12 * time :][:, :150] = photos[0][:320, 200:350]
         frames.append(np.clip(frame + rng.integers(-3, 4, frame.shape), 0, 255).astype(np.uint8))
-    return [cupy.asarray(frame) for frame in frames]
+    return frames
+
+
+def cpu_ms(function: Callable[..., Any], *arrays: Any) -> float:
+    return median_ms(lambda: function(*arrays))
 
 
 def video_row(name: str, frames: list[Any], **options: Any) -> tuple[str, float, float]:
@@ -60,7 +68,8 @@ def video_row(name: str, frames: list[Any], **options: Any) -> tuple[str, float,
         previous, _ = xaccel.superpixels(frame, previous=previous, **options)
     segment = functools.partial(xaccel.superpixels, **options)
     following = functools.partial(segment, previous=previous)
-    return name, gpu_ms(segment, frames[-1]), gpu_ms(following, frames[-1])
+    clock = gpu_ms if options["device"] == "cuda" else cpu_ms
+    return name, clock(segment, frames[-1]), clock(following, frames[-1])
 
 
 def main() -> None:
@@ -68,11 +77,15 @@ def main() -> None:
     parser.add_argument("folder", type=Path, metavar="FOLDER")
     photos = read_photographs(parser.parse_args().folder)
     print_photographs(photos)
-    for camera, pan in ("fixed", 0), ("panning", 4):
-        frames = film(photos, pan)
-        rows = [video_row(f"size {size}", frames, size=size) for size in (15, 32)]
-        rows += [video_row(f"{count} regions", frames, count=count) for count in (300, 2000)]
-        print_table(f"1920×1080 video, {camera} camera", ("Fresh", "Following"), rows, worst=max)
+    xaccel.set_threads(1)
+    libraries, pans = {"cuda": cupy, "cpu": np}, {"fixed": 0, "panning": 4}
+    for device, camera in itertools.product(libraries, pans):
+        frames = [libraries[device].asarray(frame) for frame in film(photos, pans[camera])]
+        row = functools.partial(video_row, frames=frames, device=device)
+        rows = [row(f"size {size}", size=size) for size in (15, 32)]
+        rows += [row(f"{count} regions", count=count) for count in (300, 2000)]
+        title = f"1920×1080 video, {camera} camera, {device.upper()}"
+        print_table(title, ("Fresh", "Following"), rows, worst=max)
 
 
 if __name__ == "__main__":
