@@ -7,6 +7,8 @@ python perf/python/two_builds.py gcc clang
 
 import argparse
 import functools
+import itertools
+import math
 import multiprocessing
 import os
 import sys
@@ -47,17 +49,13 @@ def main() -> None:
     os.environ.update(MALLOC_MMAP_THRESHOLD_=str(32 << 20), MALLOC_TRIM_THRESHOLD_=str(1 << 30))
     start = multiprocessing.get_context("spawn")
     workers = [(ProcessPoolExecutor(1, start), folder) for folder in arguments.folders]
-
-    def least_times(name: str) -> tuple[str, float, float]:
-        rounds = [
-            [worker.submit(time_in, folder, name).result() for worker, folder in workers]
-            for _ in range(ROUNDS)
-        ]
-        first, second = map(min, zip(*rounds, strict=True))
-        return name, first, second
-
     names = workers[0][0].submit(names_in, arguments.folders[0]).result()
-    rows = [least_times(name) for name in names if arguments.only in name]
+    times = {name: [math.inf] * 2 for name in names if arguments.only in name}
+    # Rounds spread each call over the whole run, so that a busy moment spoils none.
+    for _, (name, least), build in itertools.product(range(ROUNDS), times.items(), (0, 1)):
+        worker, folder = workers[build]
+        least[build] = min(least[build], worker.submit(time_in, folder, name).result())
+    rows = [(name, first, second) for name, (first, second) in times.items()]
     print_table("One thread, 1920×1080", tuple(arguments.folders), rows, max)
     for worker, _ in workers:
         worker.shutdown()
