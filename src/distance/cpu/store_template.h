@@ -1,6 +1,7 @@
 // distance/maths/store.h for a block of pixels at once, in loops that vectorise. The costs become
 // values of the output's type in a buffer, and those are then copied to their places.
 #include "distance/cpu/costs_template.h"
+#include "distance/maths/plan.h"
 
 typedef union values {
     _Alignas(64) int64_t of_64_bits[XA_BLOCK_PIXELS];
@@ -133,6 +134,15 @@ XA_INLINE void put_row(char* restrict to, ptrdiff_t step, const char* from, int 
     }
 }
 
+// Callers pass constant `bytes`, which need no call. Within put_row, Clang would merge such a copy
+// with the one of any size.
+XA_INLINE void copy_rows(char* restrict to, ptrdiff_t to_stride, const char* from,
+                         ptrdiff_t from_stride, int32_t rows, int bytes)
+{
+    for (int32_t row = 0; row < rows; row++)
+        memcpy(to + row * to_stride, from + row * from_stride, bytes);
+}
+
 // Callers pass a constant `size`.
 XA_INLINE void put(const xa_image* output, int size, const xa_block* block, const values* from,
                    const cost_t* costs)
@@ -143,11 +153,12 @@ XA_INLINE void put(const xa_image* output, int size, const xa_block* block, cons
     for (int32_t k = 0, lane = 0; k < block->span_count; lane += block->spans[k++].count) {
         const xa_span span = block->spans[k];
         char* first = xa_address_of(output, size, span.first) + block->offset * down;
-        // A constant size needs no call. Within put_row, Clang would merge this with the other
-        // copy.
-        if (across == size && !costs && span.count == XA_LANES)
-            for (int32_t row = 0, at = lane; row < rows; row++, at += pitch)
-                memcpy(first + row * down, (const char*)from + at * size, (size_t)XA_LANES * size);
+        const char* source = (const char*)from + lane * size;
+        const bool is_copy = across == size && !costs;
+        if (is_copy && span.count == XA_LANES)
+            copy_rows(first, down, source, pitch * size, rows, XA_LANES * size);
+        else if (is_copy && span.count == XA_TILE)
+            copy_rows(first, down, source, pitch * size, rows, XA_TILE * size);
         else
             for (int32_t row = 0, at = lane; row < rows; row++, at += pitch)
                 put_row(first + row * down, across, (const char*)from + at * size, size, span.count,

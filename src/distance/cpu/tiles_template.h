@@ -2,7 +2,7 @@
 //
 // tiles_32.c and tiles_64.c each include this with their own cost_t and FOR_COST (see
 // costs_template.h). The loops along a tile's row are written for the compiler to vectorise.
-#include "distance/cpu/passes.h"
+#include "distance/cpu/costs_template.h"
 #include "distance/cpu/stages.h"
 
 enum {
@@ -55,19 +55,28 @@ XA_INLINE void tabulate_group(const xa_distance_job* job, const xa_plan* plan, v
         rises[0][k] = y0 - 1 - column.above;
         falls[k] = column.below - (y0 + XA_TILE);
     }
-    for (int v = 0; v < XA_TILE; v++)
-        XA_VECTOR_LOOP()
-    for (int k = 0; k < GROUP; k++)
-        rises[v + 1][k] = (rises[v][k] + 1) & ((words[k] >> v & 1) - 1);
-    for (int v = XA_TILE - 1; v >= 0; v--)
-        XA_VECTOR_LOOP()
+    XA_VECTOR_LOOP()
     for (int k = 0; k < GROUP; k++) {
-        const uint32_t rise = rises[v + 1][k];
-        falls[k] = rise ? falls[k] + 1 : 0;
-        b->along_y[v][first + k] = xa_cost_y(&job->measure, xa_umin(rise, falls[k]));
-        if (kind.with_nearest)
-            b->sites[v][first + k] = xa_site_row(y0 + v, rise, falls[k]) * job->row_span + x[k];
+        XA_UNROLL
+        for (int v = 0; v < XA_TILE; v++)
+            rises[v + 1][k] = (rises[v][k] + 1) & ((words[k] >> v & 1) - 1);
     }
+    for (int v = XA_TILE - 1; v >= 0; v--) {
+        XA_VECTOR_LOOP()
+        for (int k = 0; k < GROUP; k++) {
+            const uint32_t rise = rises[v + 1][k];
+            falls[k] = rise ? falls[k] + 1 : 0;
+            b->along_y[v][first + k] = xa_cost_y(&job->measure, xa_umin(rise, falls[k]));
+            if (kind.with_nearest)
+                b->sites[v][first + k] = xa_site_row(y0 + v, rise, falls[k]) * job->row_span + x[k];
+        }
+    }
+}
+
+// Of the sites that cost the least, the lowest index wins. So any other counts as the highest.
+XA_INLINE int32_t site_if(bool costs_least, int32_t site)
+{
+    return costs_least ? site : INT32_MAX;
 }
 
 // Tries two columns of the batch on every pixel. Taking two at once halves the loads and stores of
@@ -82,18 +91,15 @@ XA_INLINE void try_pair(const xa_measure* measure, variant kind, const batch* re
             along_x[i][u] = xa_cost_x(measure, xa_apart(t->x0 + u, b->x[pair[i]]));
     for (int v = 0; v < XA_TILE; v++)
         for (int u = 0; u < XA_TILE; u++) {
-            cost_t best = t->costs[v][u];
-            int32_t best_site = kind.with_nearest ? t->sites[v][u] : 0;
-            for (int i = 0; i < 2; i++) {
-                const cost_t cost = combine(measure, kind, along_x[i][u], b->along_y[v][pair[i]]);
-                const int32_t site = kind.with_nearest ? b->sites[v][pair[i]] : 0;
-                const int32_t unless_cheaper = cost == best ? xa_min(site, best_site) : best_site;
-                best_site = cost < best ? site : unless_cheaper;
-                best = cost < best ? cost : best;
-            }
+            const cost_t before = t->costs[v][u];
+            const cost_t one = combine(measure, kind, along_x[0][u], b->along_y[v][first]);
+            const cost_t other = combine(measure, kind, along_x[1][u], b->along_y[v][second]);
+            const cost_t best = least(before, least(one, other));
             t->costs[v][u] = best;
             if (kind.with_nearest)
-                t->sites[v][u] = best_site;
+                t->sites[v][u] = xa_min(site_if(before == best, t->sites[v][u]),
+                                        xa_min(site_if(one == best, b->sites[v][first]),
+                                               site_if(other == best, b->sites[v][second])));
         }
 }
 
