@@ -55,11 +55,24 @@ cv::Mat spiral(cv::Size size)
     return image;
 }
 
+// Two paths that wind down side by side, and meet only in the last row.
+cv::Mat twoSnakes(cv::Size size)
+{
+    cv::Mat image(size, CV_8U);
+    image.forEach<uchar>([size](uchar& pixel, const int* at) {
+        const int y = at[0], x = at[1] % (size.width / 2), last = size.width / 2 - 2;
+        const bool isOnPath = y % 2 == 0 ? x <= last : x == (y % 4 == 1 ? 0 : last);
+        pixel = isOnPath || y == size.height - 1 ? 255 : 0;
+    });
+    return image;
+}
+
 std::vector<Input> hardSet(int connectivity)
 {
     const double percolation = connectivity == 4 ? 0.5927 : 0.4073;
     const cv::Mat_<uchar> square({2, 2}, {255, 0, 0, 255});
     return {{"spiral", {spiral(uhd)}},
+            {"two snakes", {twoSnakes(uhd)}},
             {"checkerboard", {cv::repeat(square, uhd.height / 2, uhd.width / 2)}},
             {"one full component", {cv::Mat(uhd, CV_8U, cv::Scalar(255))}},
             noiseInput(uhd, percolation, 1)};

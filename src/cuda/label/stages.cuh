@@ -38,13 +38,20 @@ xa_status write_labels(xa_engine* engine, const xa_label_job& job, const Tiles& 
 xa_status fill_tables(xa_engine* engine, const xa_label_job& job, const Tiles& tiles);
 
 // Unites two components across a seam. The one that stops being a root loses its bit in root_bits.
+//
+// The unions along a winding component happen all at once, and leave a chain with a node for each
+// tile. So each thread stays to point its node at the root, which takes them all a logarithmic
+// time. Otherwise one union at the chain's far end would walk it alone, for milliseconds.
 __device__ __forceinline__ void unite_components(const Tiles& tiles, unsigned a, unsigned b)
 {
     const unsigned loser = unite<Memory::global>(tiles.parent, a, b, root_flag);
-    if (loser != no_node && tiles.root_bits) {
+    if (loser == no_node)
+        return;
+    if (tiles.root_bits) {
         const Tiles::Bit bit = tiles.root_bit(loser);
         atomicAnd(&tiles.root_bits[bit.word], ~bit.mask);
     }
+    find_root(tiles.parent, loser);
 }
 
 } // namespace xa::labelling
