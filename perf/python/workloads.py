@@ -18,7 +18,9 @@ def operations(shape: tuple[int, int]) -> Workloads:
         for function in xaccel.label, xaccel.label_with_stats, xaccel.distance:
             yield f"{function.__name__}, {name}", partial(function, inputs[name])
     blobs, heights = inputs["blobs"], photo[..., 1].copy()
-    labels, regions = xaccel.label(blobs)[0], xaccel.superpixels(photo)[0]
+    # On the CPU, or timing the CPU alone would start the GPU.
+    labels = xaccel.label(blobs, device="cpu")[0]
+    regions = xaccel.superpixels(photo, device="cpu")[0]
     yield "min_max_loc", partial(xaccel.min_max_loc, heights)
     yield "measure", partial(xaccel.measure, labels, heights)
     yield "renumber", partial(xaccel.renumber, labels)
@@ -36,7 +38,7 @@ def variations(shape: tuple[int, int]) -> Workloads:
     """Other types, options and volumes, which have loops of their own."""
     inputs, photo = masks(shape), photograph(shape)
     blobs, gray = inputs["blobs"], photo[..., 1].copy()
-    labels, floats = xaccel.label(blobs)[0], gray.astype(np.float32)
+    labels, floats = xaccel.label(blobs, device="cpu")[0], gray.astype(np.float32)
     yield "min_max_loc, masked", partial(xaccel.min_max_loc, gray, blobs)
     yield "min_max_loc, float", partial(xaccel.min_max_loc, floats)
     yield "min_max_loc, float, masked", partial(xaccel.min_max_loc, floats, blobs)
