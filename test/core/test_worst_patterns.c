@@ -3,6 +3,7 @@
 // function's slowest. Any other holds small ones to the reference.
 #include "support/trial.h"
 
+#include <math.h>
 #include <stdio.h>
 
 typedef enum pattern { FLAT, SPECKS, CHECKERBOARD, DOTS, COMB, SPIRAL, RAMP, KINDS } pattern;
@@ -76,15 +77,18 @@ static double seconds_for(fixture* f, const trial* t)
         if (p->role == INPUT && placed.data)
             refill(f, &placed, &host);
     }
-    double seconds = 0;
-    for (int call = 0; call < 2 && seconds < 0.2; call++) {
+    // The least of three calls, since the first allocates and the host may stall any of them.
+    double least = INFINITY, spent = 0;
+    for (int call = 0; call < 3 && spent < 0.4; call++) {
         const double start = seconds_now();
         const xa_status status = submit(f->context, &t->placed);
         assert_true(status == XA_OK || status == XA_ERROR_DATA); // some tables have too few rows
         assert_int_equal(xa_context_wait(f->context), XA_OK);
-        seconds = seconds_now() - start;
+        const double seconds = seconds_now() - start;
+        least = fmin(least, seconds);
+        spent += seconds;
     }
-    return seconds;
+    return least;
 }
 
 static void report_slowest(fixture* f, function which, form how)
