@@ -123,6 +123,7 @@ XA_INLINE cost_t solve_tile(const xa_distance_job* job, const xa_plan* plan, var
     const cost_t start = in_every_column == ~0u ? 0 : (cost_t)-1;
     for (uint32_t v = 0; v < XA_TILE; v++) {
         const uint32_t first = (t->y0 + v) * job->row_span + t->x0;
+        XA_VECTOR_LOOP()
         for (uint32_t u = 0; u < XA_TILE; u++) {
             t->costs[v][u] = start;
             if (kind.with_nearest)
