@@ -55,7 +55,11 @@ void runAsOpenCv(InputArray src, OutputArray dst, OutputArray labels, int type,
 {
     if (!src.empty())
         return run(src, dst, labels, type, options, stream);
-    dst.create(0, 0, type);
+#if CV_VERSION_MAJOR >= 5
+    dst.release();
+#else
+    dst.create(0, 0, type); // version 4 gives it a type all the same
+#endif
     labels.release();
 }
 

@@ -70,7 +70,7 @@ TEST_P(Xaccel_Distance, an_empty_image_has_empty_results)
     EXPECT_TRUE(byOpenCv(Mat(), DIST_L2).empty() && dst.get().empty());
     Mat fresh;
     xaccel::distanceTransform(Mat(), fresh, DIST_L2, DIST_MASK_PRECISE);
-    EXPECT_EQ(CV_32F, fresh.type()); // as in OpenCV 4; version 5 leaves the type unset
+    EXPECT_EQ(byOpenCv(Mat(), DIST_L2).type(), fresh.type());
     xaccel::distanceTransform(empty.get(), dst.get(), labels.get(), DIST_L2, DIST_MASK_5);
     EXPECT_TRUE(labels.get().empty());
 }
