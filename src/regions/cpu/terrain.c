@@ -62,7 +62,8 @@ XA_INLINE void mark_markers(uint8_t* restrict states, const void* markers, int32
         states[x] = xa_id_in_row(markers, x, size) ? XA_SEED : XA_DRY;
 }
 
-// What lies outside gets the last level, so that it is higher than no seed.
+// What lies outside gets the last level, so that it is higher than no seed. Clang would not
+// vectorise a choice between the states.
 XA_INLINE void apply_mask(uint8_t* restrict states, uint32_t* restrict levels, const void* mask,
                           int32_t width, int32_t size)
 {
