@@ -75,10 +75,16 @@ XA_INLINE xa_voxel xa_next_voxel(const xa_image* image, xa_voxel at)
     return at;
 }
 
-// The row that holds a pixel of a job's view, and that pixel's first channel.
+// The bytes from the first row of a job's view to the one that holds a pixel.
+XA_INLINE ptrdiff_t xa_row_offset(const xa_image* image, xa_voxel at)
+{
+    return at.y * image->stride + at.z * image->slice_stride + at.item * image->item_stride;
+}
+
+// That row, and that pixel's first channel.
 XA_INLINE char* xa_row_of(const xa_image* image, xa_voxel at)
 {
-    return XA_ROW(char, *image, at.y) + at.z * image->slice_stride + at.item * image->item_stride;
+    return (char*)image->data + xa_row_offset(image, at);
 }
 
 // NOLINTNEXTLINE(bugprone-macro-parentheses): a type cannot be parenthesised

@@ -52,8 +52,7 @@ __device__ void label_runs(const xa_label_job& job, const Tiles& tiles, const Ti
 template <typename Label>
 __device__ ptrdiff_t offset_of(const xa_image& image, xa_voxel at)
 {
-    return at.x * ptrdiff_t{sizeof(Label)} + at.y * image.stride + at.z * image.slice_stride +
-           at.item * image.item_stride;
+    return at.x * ptrdiff_t{sizeof(Label)} + xa_row_offset(&image, at);
 }
 
 // Stores neighbouring labels as one vector, with 0 for each that has no bit in `foreground`.
