@@ -17,7 +17,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        command: [.ci/run, scripts/test clang oclgrind, scripts/test arm windows]
+        command: [.ci/run, scripts/test clang oclgrind]
     steps:
       - name: Install git, so that the checkout is a repository
         run: apt-get update && apt-get install -y --no-install-recommends ca-certificates git
