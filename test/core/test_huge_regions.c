@@ -2,17 +2,14 @@
 // closed form. Only a full run has that size, and needs the memory that test_huge.c does.
 #include "support/huge.h"
 
-static int32_t period(void)
-{
-    return is_full_run() ? 101 : 11;
-}
+static int32_t period; // of the walls
 
 // Squares of the ids 1 and 2 in turn, with walls of 0 between them.
 static uint8_t paint_squares(const scene* s, int32_t x, int32_t y)
 {
     (void)s;
-    const bool is_wall = x % period() == period() - 1 || y % period() == period() - 1;
-    return is_wall ? 0 : 1 + (x / period() + y / period()) % 2;
+    const bool is_wall = x % period == period - 1 || y % period == period - 1;
+    return is_wall ? 0 : 1 + (x / period + y / period) % 2;
 }
 
 // Each judge tells whether the result of a pixel is wrong.
@@ -36,8 +33,7 @@ static bool is_not_its_id(const scene* s, int32_t x, int32_t y, int64_t i)
 
 static bool is_not_only_inner(const scene* s, int32_t x, int32_t y, int64_t i)
 {
-    const bool is_inner =
-        x >= period() && x / period() < (s->width - 1) / period() && y >= period();
+    const bool is_inner = x >= period && x / period < (s->width - 1) / period && y >= period;
     return byte_of(s, i) != (is_inner ? s->image[i] : 0);
 }
 
@@ -48,14 +44,14 @@ static bool is_not_covered(const scene* s, int32_t x, int32_t y, int64_t i)
 
 static bool is_not_its_square(const scene* s, int32_t x, int32_t y, int64_t i)
 {
-    const int32_t square = y / period() * xa_divide_up(s->width, period()) + x / period() + 1;
+    const int32_t square = y / period * xa_divide_up(s->width, period) + x / period + 1;
     return ((const int32_t*)s->first)[i] != (s->image[i] ? square : 0);
 }
 
 // No square is larger than the first of its id, and ties go to the first.
 static bool is_not_only_first(const scene* s, int32_t x, int32_t y, int64_t i)
 {
-    return byte_of(s, i) != (x < 2 * period() && y < period() ? s->image[i] : 0);
+    return byte_of(s, i) != (x < 2 * period && y < period ? s->image[i] : 0);
 }
 
 static bool is_not_swapped(const scene* s, int32_t x, int32_t y, int64_t i)
@@ -124,5 +120,6 @@ static void regions_of_a_huge_image(void** state)
 int main(int argc, char** argv)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(regions_of_a_huge_image)};
+    period = is_full_run() ? 101 : 11;
     return RUN_ON_EVERY_BACK_END(ANY_OPERATION, tests, argc, argv);
 }

@@ -4,10 +4,7 @@
 
 #include <math.h>
 
-static int32_t period(void)
-{
-    return is_full_run() ? 101 : 7;
-}
+static int32_t period; // of the walls
 
 // The voxel in row y of all the planes.
 static xa_voxel voxel_of(const scene* s, int32_t x, int32_t y)
@@ -18,12 +15,12 @@ static xa_voxel voxel_of(const scene* s, int32_t x, int32_t y)
 
 static int32_t cells_along(int32_t side)
 {
-    return (side - 1) / period() + 1;
+    return (side - 1) / period + 1;
 }
 
 static bool is_wall(int32_t at)
 {
-    return at % period() == period() - 1;
+    return at % period == period - 1;
 }
 
 static uint8_t paint_cubes(const scene* s, int32_t x, int32_t y)
@@ -34,8 +31,8 @@ static uint8_t paint_cubes(const scene* s, int32_t x, int32_t y)
 
 static int32_t cube_of(const scene* s, xa_voxel at)
 {
-    const int32_t row = at.z / period() * cells_along(s->stack.height) + at.y / period();
-    return row * cells_along(s->width) + at.x / period() + 1;
+    const int32_t row = at.z / period * cells_along(s->stack.height) + at.y / period;
+    return row * cells_along(s->width) + at.x / period + 1;
 }
 
 static bool is_not_its_cube(const scene* s, int32_t x, int32_t y, int64_t i)
@@ -144,5 +141,6 @@ int main(int argc, char** argv)
         cmocka_unit_test(distances_in_huge_stacks),
         cmocka_unit_test(extrema_of_huge_stacks),
     };
+    period = is_full_run() ? 101 : 7;
     return RUN_ON_EVERY_BACK_END(ANY_OPERATION, tests, argc, argv);
 }
