@@ -69,7 +69,18 @@ static void paint(fixture* f, const request* r, pattern kind)
     }
 }
 
-// A quick call is repeated, since the first may have allocated.
+// A random layout may have to be copied first, which would hide the pattern's own time.
+static trial packed_trial(fixture* f, request host)
+{
+    trial t = {host, host, f->random_state};
+    FOR_EACH_PARAMETER (p, &host) {
+        const xa_image view = argument(&host, p);
+        if (view.data)
+            set_argument(&t.placed, p, place_packed(f, &view));
+    }
+    return t;
+}
+
 static double seconds_for(fixture* f, const trial* t)
 {
     FOR_EACH_PARAMETER (p, &t->placed) {
@@ -77,7 +88,7 @@ static double seconds_for(fixture* f, const trial* t)
         if (p->role == INPUT && placed.data)
             refill(f, &placed, &host);
     }
-    // The least of three calls, since the first allocates and the host may stall any of them.
+    // The least of three calls, since the first allocates.
     double least = INFINITY, spent = 0;
     for (int call = 0; call < 3 && spent < 0.4; call++) {
         const double start = seconds_now();
@@ -95,7 +106,7 @@ static void report_slowest(fixture* f, function which, form how)
 {
     enum { WIDTH = 3840, HEIGHT = 2160 };
     xa_release_all_buffers(f->engine);
-    const trial t = place_trial(f, new_request(f, which, how, WIDTH, HEIGHT));
+    const trial t = packed_trial(f, new_request(f, which, how, WIDTH, HEIGHT));
     double most = 0;
     pattern slowest = FLAT;
     for (pattern kind = 0; kind < KINDS; kind++) {

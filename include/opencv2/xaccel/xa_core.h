@@ -82,6 +82,7 @@ distance, regions and minMaxLoc take both. Superpixels and stereo take batches.
 
 Any stride and alignment is right, as long as no two pixels share a byte. A view that has a negative
 stride or is not aligned to its type is copied first, and rows aligned to 16 bytes are the fastest.
+On a GPU, rows that run backwards are copied one by one, which takes microseconds for each.
 A call that does not wait reads pinned host memory only when its stream gets there.
 */
 typedef struct xa_image {
