@@ -99,8 +99,9 @@ static cost cost_of(fixture* f, request r)
     FOR_EACH_PARAMETER (p, &r) {
         const xa_image view = argument(&r, p);
         const bool is_used = view.data && (p->role == INPUT || needs_all || outputs++ == 0);
-        set_argument(&r, p, is_used ? place_packed(f, &view) : (xa_image){0});
+        set_argument(&r, p, is_used ? view : (xa_image){0});
     }
+    r = place_packed_trial(f, r).placed;
     xa_release_all_buffers(f->engine);
     cost least = {0, 1e9};
     for (int i = 0; i < (is_full_run() ? 6 : 1); i++) {

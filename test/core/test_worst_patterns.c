@@ -69,18 +69,6 @@ static void paint(fixture* f, const request* r, pattern kind)
     }
 }
 
-// A random layout may have to be copied first, which would hide the pattern's own time.
-static trial packed_trial(fixture* f, request host)
-{
-    trial t = {host, host, f->random_state};
-    FOR_EACH_PARAMETER (p, &host) {
-        const xa_image view = argument(&host, p);
-        if (view.data)
-            set_argument(&t.placed, p, place_packed(f, &view));
-    }
-    return t;
-}
-
 static double seconds_for(fixture* f, const trial* t)
 {
     FOR_EACH_PARAMETER (p, &t->placed) {
@@ -106,7 +94,7 @@ static void report_slowest(fixture* f, function which, form how)
 {
     enum { WIDTH = 3840, HEIGHT = 2160 };
     xa_release_all_buffers(f->engine);
-    const trial t = packed_trial(f, new_request(f, which, how, WIDTH, HEIGHT));
+    const trial t = place_packed_trial(f, new_request(f, which, how, WIDTH, HEIGHT));
     double most = 0;
     pattern slowest = FLAT;
     for (pattern kind = 0; kind < KINDS; kind++) {

@@ -5,8 +5,12 @@ bool offers(const fixture* f, function which)
     return f->device != XA_DEVICE_OPENCL || which == MINMAX;
 }
 
-static xa_image place_argument(fixture* f, const parameter* p, const xa_image* host)
+typedef enum placement { RANDOM_LAYOUTS, MIXED_MEMORIES, PACKED_VIEWS } placement;
+
+static xa_image place_argument(fixture* f, const parameter* p, const xa_image* host, placement how)
 {
+    if (how == PACKED_VIEWS)
+        return place_packed(f, host);
     if (p->role == INPUT)
         return place_input(f, host);
     return place_output_like(f, host);
@@ -18,8 +22,9 @@ static bool needs_count(const request* r)
     return r->image.count > 1 && (may_overflow || is_on_regions(r->function));
 }
 
-static trial place_arguments(fixture* f, request host, bool is_mixed)
+static trial place_arguments(fixture* f, request host, placement how)
 {
+    const bool is_mixed = how == MIXED_MEMORIES;
     trial t = {host, host, f->random_state};
     const xa_memory usual = f->memory;
     FOR_EACH_PARAMETER (p, &host) {
@@ -28,7 +33,7 @@ static trial place_arguments(fixture* f, request host, bool is_mixed)
         if (is_mixed && p->role == COUNT && !needs_count(&host) && random_between(f, 0, 3) == 0)
             set_argument(&t.placed, p, (xa_image){0});
         else if (view.data)
-            set_argument(&t.placed, p, place_argument(f, p, &view));
+            set_argument(&t.placed, p, place_argument(f, p, &view, how));
     }
     f->memory = usual;
     return t;
@@ -36,12 +41,17 @@ static trial place_arguments(fixture* f, request host, bool is_mixed)
 
 trial place_trial(fixture* f, request host)
 {
-    return place_arguments(f, host, false);
+    return place_arguments(f, host, RANDOM_LAYOUTS);
 }
 
 trial place_mixed_trial(fixture* f, request host)
 {
-    return place_arguments(f, host, true);
+    return place_arguments(f, host, MIXED_MEMORIES);
+}
+
+trial place_packed_trial(fixture* f, request host)
+{
+    return place_arguments(f, host, PACKED_VIEWS);
 }
 
 xa_count count_of(const request* host, int32_t item)

@@ -25,6 +25,9 @@ trial place_trial(fixture* f, request host);
 // The same, but leaves some arguments on the host, and may not ask for the count.
 trial place_mixed_trial(fixture* f, request host);
 
+// Packed copies of every argument, for measuring: a call may have to copy a random layout first.
+trial place_packed_trial(fixture* f, request host);
+
 // Fills `expected`'s outputs from the reference. Fails unless `status` and the placed outputs agree
 // with them bit for bit, and nothing else was written. Returns the count.
 xa_count assert_as_reference(fixture* f, const trial* t, xa_status status);
