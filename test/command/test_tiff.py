@@ -282,6 +282,8 @@ FOUR_BANDS = {"photometric": "rgb", "extratags": GEOTIFF}
         (MASK, {"photometric": "miniswhite", "metadata": None}, None),
         (bands(4, "u1"), FOUR_BANDS | {"extrasamples": ["unspecified"]}, "fourth band"),
         (bands(4, "u1"), FOUR_BANDS | {"extrasamples": ["unassalpha"]}, None),
+        (bands(4, "u1"), {"photometric": "rgb", "extrasamples": ["unspecified"]}, "fourth band"),
+        (bands(4, "u1"), {"photometric": "rgb", "extrasamples": ["assocalpha"]}, None),
         (LABELS, {"extratags": [(42113, "s", 0, "-9999")]}, "nodata value, -9999,"),
         (LABELS, {"extratags": [(42113, "s", 0, "0")]}, None),
     ],

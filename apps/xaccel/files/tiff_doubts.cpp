@@ -32,7 +32,7 @@ void warnOfDoubts(const TiffFile& file, const TiffPage& page)
                         page.samples));
     if (isFromTifffile && page.bits == 1 && page.photometric == PHOTOMETRIC_MINISWHITE)
         warn("says that 0 is white, so False is read as set; if True is, save it as uint8");
-    if (isRgb && page.samples == 4 && !file.position().empty() && !marksAlpha(file))
+    if (isRgb && page.samples == 4 && !marksAlpha(file))
         warn("its fourth band is taken for alpha; if it is data, such as infrared, save it with "
              "PHOTOMETRIC=MINISBLACK");
     if (const double noData = file.noData(); noData != 0)
