@@ -1,5 +1,6 @@
 """What the graphs refuse, accept, hold in memory and send."""
 
+import inspect
 import pickle
 import re
 from collections import Counter
@@ -31,6 +32,14 @@ OPERATIONS = [
 
 def unreadable():
     return da.from_delayed(dask.delayed(pytest.fail)("the image was read"), (4, 4), bool)
+
+
+@pytest.mark.parametrize("name", xaccel.dask.__all__)
+def test_options_have_the_defaults_and_types_of_xaccels(name):
+    ours = inspect.signature(getattr(xaccel.dask, name)).parameters
+    eager = inspect.signature(getattr(xaccel, name)).parameters
+    for option in ours.keys() - {"image", "mask", "values", "max_distance"}:
+        assert ours[option] == eager[option]
 
 
 @pytest.mark.parametrize("operation", OPERATIONS)
