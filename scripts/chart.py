@@ -118,10 +118,15 @@ def python_timings(table: Table) -> Iterator[Timing]:
     task, _, all_threads_column, *peers = table.header
     all_threads = all_threads_column.removeprefix("xaccel, ")
     for name, on_one, on_all, *times in table.rows:
-        for peer, time in zip(peers, times, strict=True):
-            threads, ours = (all_threads, on_all) if peer.endswith(all_threads) else ("1", on_one)
-            if time:
-                image, ratio = f"{table.section}, {name}", float(time) / float(ours)
+        image = f"{table.section}, {name}"
+        timed = {peer: float(time) for peer, time in zip(peers, times, strict=True) if time}
+        alone = {peer: time for peer, time in timed.items() if not peer.endswith(all_threads)}
+        contests = [("1", on_one, alone)]
+        if alone != timed:  # a peer that may take all threads is sometimes faster on one
+            contests.append((all_threads, on_all, timed))
+        for threads, ours, rivals in contests:
+            for peer, time in rivals.items():
+                ratio = time / float(ours)
                 yield Timing(operation, cpu(threads), "Python", task, image, peer_of(peer), ratio)
 
 
